@@ -4,7 +4,6 @@ use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
 
 use crate::Engine;
 use crate::engine::events::CastChange;
-use crate::removed::DEPARTED_SIZE;
 use crate::write::{FactOwner, Write, by_ref};
 
 const DEFAULT_DEPARTED_SIZE: usize = 1_024;
@@ -30,16 +29,17 @@ fn forget_timers(engine: &mut Engine, who: &Name) {
 pub(crate) fn note_departure(engine: &mut Engine, who: &Name, kind: Option<&Name>) {
     let program = &engine.program;
     engine.state.cast.departed.add(who, kind);
-    let setting = Name::from(DEPARTED_SIZE);
-    let stored = engine.state.blackboard().facts().get(&setting, &[]).map(|stored| stored.value.by_ref());
-    let size = stored.or_else(|| program.vocabulary.default_of(&setting)).and_then(|size| size.number());
+    let setting = &program.departed_size;
+    let stored = engine.state.blackboard().facts().get(setting, &[]).map(|stored| stored.value.by_ref());
+    let size = stored.or_else(|| program.vocabulary.default_of(setting)).and_then(|size| size.number());
     let most = size.map_or(DEFAULT_DEPARTED_SIZE, |size| size as usize);
     let oldest = engine.state.cast.departed.take_surplus(kind, most);
     if oldest.is_empty() {
         return;
     }
     let arguments = engine.state.blackboard().facts().iter().flat_map(|fact| &fact.args);
-    let in_world_facts: NameMap<()> = arguments.map(|arg| (Name::from(arg.to_string().as_str()), ())).collect();
+    let name_of = |arg: &Value| arg.as_name().cloned().unwrap_or_else(|| arg.to_string().as_str().into());
+    let in_world_facts: NameMap<()> = arguments.map(|arg| (name_of(arg), ())).collect();
     let mut forgotten = NameMap::default();
     for name in &oldest {
         if program.vocabulary.names.id(name).is_some() || in_world_facts.contains_key(name) {
@@ -50,7 +50,7 @@ pub(crate) fn note_departure(engine: &mut Engine, who: &Name, kind: Option<&Name
     }
     if let Some(first) = oldest.iter().find(|name| forgotten.contains_key(*name)) {
         engine.notes.remark(format_args!(
-            "{} removed characters, from `{first}` on, were forgotten with the facts about them: `{DEPARTED_SIZE}` is {most}",
+            "{} removed characters, from `{first}` on, were forgotten with the facts about them: `{setting}` is {most}",
             forgotten.len()
         ));
         forget_facts_about(engine, &forgotten);
@@ -67,7 +67,10 @@ pub(crate) fn forget_facts_about(engine: &mut Engine, gone: &NameMap<()>) -> boo
     let (had_plays, mut unsets) = (engine.state.forget_plays(is_about_them), Vec::new());
     let members = engine.state.cast.members().map(|member| (FactOwner::of(member.name()), &member.blackboard));
     for (whose, blackboard) in std::iter::once((FactOwner::World, engine.state.blackboard())).chain(members) {
-        for stored in blackboard.facts().in_order(engine.state.now(), is_about_them) {
+        // Unsetting one fact changes no other but its twin, so their order does not matter.
+        for stored in
+            blackboard.facts().iter().filter(|fact| is_about_them(fact) && !fact.has_faded(engine.state.now()))
+        {
             let unset = Write::lasting(None, &stored.name, &by_ref(&stored.args), None);
             unsets.push(Write { whose: whose.clone(), ..unset });
         }

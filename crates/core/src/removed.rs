@@ -4,9 +4,6 @@ use std::collections::VecDeque;
 
 use quipwright_lang::facts::{Name, NameMap};
 
-/// The fact by which a game says how many removed characters of each kind are remembered.
-pub(crate) const DEPARTED_SIZE: &str = "world.departed.size";
-
 /// The characters who were spawned in play, and have been removed.
 #[derive(Clone, Default)]
 pub struct RemovedCharacters {

@@ -11,8 +11,6 @@ use quipwright_lang::facts::{Name, is_slip, nearest, offer, with_hint};
 use quipwright_lang::limits;
 use quipwright_program::Program;
 
-use crate::removed::DEPARTED_SIZE;
-
 /// What an unknown name was used as.
 #[derive(Clone, Copy, Hash)]
 pub enum NameKind {
@@ -74,7 +72,7 @@ fn typo_message(sort: NameKind, text: &str, program: &Program) -> Option<String>
                 nearest(text, keys.iter().copied()).map_or_else(|| format!("it takes `{}`", keys.join("`, `")), offer);
             return Some(format!("the key `{text}` of a request was ignored; {hint}"));
         }
-        NameKind::Fact if program.may_use_fact(&name) || name.folded() == DEPARTED_SIZE => return None,
+        NameKind::Fact if program.may_use_fact(&name) || name == program.departed_size => return None,
         NameKind::Fact => (
             "no rule knows the fact",
             program.vocabulary.facts.iter().map(|(own, _)| own).chain(program.facts_read.keys()).collect(),

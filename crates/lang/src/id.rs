@@ -52,3 +52,8 @@ macro_rules! id_type {
         )+)?
     };
 }
+
+crate::id_type! {
+    /// An entry of the section `conditions`.
+    ConditionId
+}

@@ -24,6 +24,7 @@ mod scripts;
 pub mod solve;
 mod syntax;
 mod template;
+mod template_syntax;
 mod vocabulary;
 
 pub use condition::{parse_condition, parse_terms};
@@ -34,17 +35,18 @@ pub use eval::{Facts, Holder, Location};
 pub use expression::{
     parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task,
 };
+pub use id::ConditionId;
 pub use lexer::{is_word, quote, starts_with_fact};
-pub use locale::{Locale, PluralForm};
+pub use locale::{Locale, PluralForm, Selector};
 pub use parser::{Mention, Problem, Scope};
 pub use pattern::Pattern;
 pub use print::{Literal, key_of};
 pub use script_keys::keys_in;
 pub use scripts::{GameFunction, Host, ScriptEngine, Scripts};
-pub(crate) use syntax::Variants;
 pub use syntax::{
-    Among, Argument, Change, Comparison, Condition, CustomId, Derivation, Effect, Expr, FactRef, Formula, Function,
-    Operator, Owner, Piece, Score, Selector, Shift, Template,
+    Among, Change, Comparison, Condition, CustomId, Effect, Expr, FactRef, Formula, Function, Operator, Owner, Score,
 };
 pub use template::{parse_template, parse_words};
-pub use vocabulary::{Builtin, ConditionId, FactId, FactKind, Vocabulary, reserved_because};
+pub(crate) use template_syntax::Variants;
+pub use template_syntax::{Argument, Passing, Piece, Template};
+pub use vocabulary::{Builtin, Derivation, FactId, FactKind, Shift, Vocabulary, reserved_because};

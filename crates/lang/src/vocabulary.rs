@@ -4,18 +4,15 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Derivation, FactRef, Score};
+use super::{Condition, FactRef, Score};
 use crate::code::Compiled;
 use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
+use crate::id::ConditionId;
+use crate::syntax::{Among, Effect, Formula};
 
 crate::id_type! {
     /// A declared fact.
     FactId for (Name, Declaration)
-}
-
-crate::id_type! {
-    /// An entry of the section `conditions`.
-    ConditionId for NamedCondition
 }
 
 /// The facts that every query has. They are numbered first, in this order.
@@ -64,6 +61,15 @@ pub struct NamedCondition {
     pub name: Name,
     pub condition: Compiled<Condition>,
     pub weight: Score,
+}
+
+impl std::ops::Index<ConditionId> for Vec<NamedCondition> {
+    type Output = NamedCondition;
+
+    #[inline]
+    fn index(&self, id: ConditionId) -> &NamedCondition {
+        &self[id.index()]
+    }
 }
 
 /// What a name is declared as, with its position in that list of the [`Vocabulary`].
@@ -291,4 +297,23 @@ impl Vocabulary {
             _ => condition.parts().iter().any(|part| self.is_scripted(part)),
         }
     }
+}
+
+/// A change to a fact as it is read, for as long as a condition holds.
+#[derive(Serialize, Deserialize)]
+pub struct Shift {
+    pub during: Compiled<Condition>,
+    pub effect: Compiled<Effect>,
+}
+
+/// How a fact's value is worked out.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Derivation {
+    /// The variables that stand for its arguments.
+    pub parameters: Box<[Name]>,
+    /// One more variable, which is tried until some case holds.
+    pub any: Option<(Name, Among)>,
+    /// While it is unset, the first whose condition holds gives its value.
+    pub cases: Compiled<Vec<(Condition, Formula)>>,
+    pub shifts: Vec<Shift>,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::frame::Codes;
-use super::{ClassCode, LaneId, Rank, Test};
+use super::{ClassCode, LaneId, Test};
 use crate::RuleId;
 
 pub(super) const WIDTH: usize = 8;
@@ -82,3 +82,6 @@ impl Entry {
         self.marks >> 31 == 1
     }
 }
+
+/// Higher is better.
+pub type Rank = i64;

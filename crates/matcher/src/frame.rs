@@ -1,6 +1,6 @@
 //! The codes that a search reads, and the codes that each character keeps.
 
-use super::lanes::UNSET;
+use super::test::UNSET;
 use super::{ClassCode, LaneId, Lanes, Test};
 
 /// One character's codes. It is a list until the character has enough facts to pay for a full

@@ -15,9 +15,7 @@ use super::entry::{Entry, Tests};
 use super::roots::RootTable;
 use super::tree::Forest;
 use crate::RuleId;
-
-/// Higher is better.
-pub type Rank = i64;
+use crate::entry::Rank;
 
 /// The topic or actor of a rule that names none.
 pub const ANY: u32 = u32::MAX;

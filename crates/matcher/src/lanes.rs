@@ -5,92 +5,12 @@
 //! between its numbers are classes too. Codes keep the order of the classes, and are spread out so
 //! that a code's high byte is its row in a column.
 
-use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
+use quipwright_lang::facts::{FactType, Name, ValueRef};
 use quipwright_lang::{Condition, Expr, Vocabulary};
-use serde::{Deserialize, Serialize};
 
 use super::{ClassCode, RatedTest, Ready, Scalar, Test};
-
-/// The position of a tested fact's code in a frame.
-pub type LaneId = u16;
-
-pub const NO_LANE: LaneId = LaneId::MAX;
-pub(super) const UNSET: ClassCode = 0;
-const USUAL_ROWS: usize = 32;
-const MOST_CLASSES: usize = 250 << 8;
-
-/// The constants that one fact is tested against, in order. They cut its values into classes, each with a code.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Scale {
-    pub(super) numbers: Vec<f64>,
-    /// The numbers of the names.
-    pub(super) texts: Vec<u32>,
-    pub(super) is_ordered: bool,
-}
-
-impl Scale {
-    fn add(&mut self, constant: &Value, vocabulary: &Vocabulary) {
-        self.numbers.extend(constant.as_number().map(|number| number + 0.0));
-        self.texts.extend(constant.by_ref().text().and_then(|text| vocabulary.names.id(text)));
-    }
-
-    pub fn is_sound(&self, names: usize) -> bool {
-        self.classes() <= MOST_CLASSES && self.texts.is_sorted() && self.texts.iter().all(|id| (*id as usize) < names)
-    }
-
-    /// In a column.
-    pub(super) fn rows(&self) -> usize {
-        usize::from(self.code(self.classes() - 1) >> 8) + 1
-    }
-
-    pub(super) fn other(&self) -> usize {
-        if self.is_ordered { 2 * self.numbers.len() + 2 } else { self.numbers.len() + 1 }
-    }
-
-    pub(super) fn classes(&self) -> usize {
-        self.other() + 1 + self.texts.len()
-    }
-
-    /// With many classes, `1 << shift` neighbours share a row. "Unset" keeps its own.
-    pub(super) fn shift(&self) -> u32 {
-        (self.classes() - 1).div_ceil(USUAL_ROWS - 1).next_power_of_two().trailing_zeros().min(8)
-    }
-
-    pub(super) fn code(&self, class: usize) -> ClassCode {
-        let Some(set) = class.checked_sub(1) else { return UNSET };
-        let shift = self.shift();
-        (((set >> shift) + 1) << 8 | set & ((1 << shift) - 1)) as ClassCode
-    }
-
-    /// The classes at the two ends of a test that does not wrap round.
-    pub(super) fn ends_of(&self, test: Test) -> [u16; 2] {
-        let shift = self.shift();
-        [test.low, test.low + test.span]
-            .map(|code| if code == UNSET { 0 } else { (((code >> 8) - 1) << shift | code & 0xff) + 1 })
-    }
-
-    pub(super) fn class_of_number(&self, number: f64) -> usize {
-        let below = self.numbers.partition_point(|cut| *cut < number);
-        let is_cut = self.numbers.get(below) == Some(&number);
-        match (self.is_ordered, is_cut) {
-            (true, _) => 1 + 2 * below + usize::from(is_cut),
-            (false, true) => 1 + below,
-            (false, false) => self.other(),
-        }
-    }
-
-    pub(super) fn class_of_text(&self, id: u32) -> usize {
-        self.other() + self.texts.binary_search(&id).map_or(0, |position| position + 1)
-    }
-
-    pub(super) fn of_number(&self, number: f64) -> ClassCode {
-        self.code(self.class_of_number(number))
-    }
-
-    pub(super) fn of_text(&self, id: u32) -> ClassCode {
-        self.code(self.class_of_text(id))
-    }
-}
+use crate::scale::{MOST_CLASSES, Scale};
+use crate::test::{LaneId, NO_LANE, UNSET};
 
 /// The lane of each tested fact, and how its values become codes. All of a rulebook's indexes share one.
 pub struct Lanes {

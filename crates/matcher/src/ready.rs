@@ -2,8 +2,7 @@
 
 use quipwright_lang::facts::{Declaration, Name, ValueRef};
 
-use super::ClassCode;
-use super::lanes::Scale;
+use super::{ClassCode, Scale};
 
 /// In place of the code for a value that the fact cannot hold.
 const MISFIT: ClassCode = ClassCode::MAX;

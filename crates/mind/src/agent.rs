@@ -26,6 +26,7 @@ use crate::will::intention::{Intention, Task};
 use crate::will::labels::Label;
 use crate::will::state::KeptDecision;
 use crate::will::tasks;
+use crate::will::tasks::facts_of_task;
 
 /// The conversation, the timing and the random key that an event comes with.
 #[derive(Clone, Copy)]
@@ -331,4 +332,8 @@ pub(crate) fn with_agent<T>(
     let result = agent(engine, &query, event_context).as_mut().map(with_agent);
     engine.state.reschedule(conversation);
     result
+}
+
+pub(crate) fn facts_of_step(agent: &Agent<'_>, step: &Task) -> (Vec<Write>, Option<Name>) {
+    agent.read_facts(&ResolvedQuery::by(None), |now| facts_of_task(now, step, agent.who.as_ref()))
 }

@@ -7,7 +7,7 @@ use quipwright_core::plan::{speakers, text};
 use quipwright_core::write::{Write, passed_name};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
+use quipwright_lang::{Argument, Expr, FactRef, Owner};
 use quipwright_program::Rule;
 use quipwright_program::mind::{Feel, MindEffects, Prospect};
 
@@ -15,15 +15,7 @@ use crate::agent::Agent;
 use crate::effects;
 use crate::effects::{Amounts, MindEffect, Utility};
 use crate::suggestion::Suggestion;
-
-/// `number` is what `amount` has come to.
-pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
-    if number.abs() <= limits::WORKED_OUT_UTILITY {
-        Ok(number)
-    } else {
-        Err(format!("`{amount}` comes to {number:e}, and an amount can be at most {}", limits::WORKED_OUT_UTILITY))
-    }
-}
+use crate::will::tasks::within_bounds;
 
 fn amount_of(context: &EvalContext<'_>, amount: &Compiled<Expr>) -> Result<f64, String> {
     match context.checked(amount.evaluate(context).and_then(ValueRef::number))? {

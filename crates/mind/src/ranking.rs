@@ -44,7 +44,7 @@ pub(crate) fn next_ranking(agent: &mut Agent<'_>) -> Option<Ranking> {
 /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
 fn rank(agent: &mut Agent<'_>, mut options: Vec<Suggestion>, kind: &Name, to: Option<Name>) -> Ranking {
     if !options.iter().any(|option| agent.minds.is_nothing(&option.event)) {
-        let event = agent.minds.derived_events(kind, agent.program).nothing.clone();
+        let event = agent.minds.derived_events(kind, &agent.program.vocabulary.names).nothing.clone();
         let (utility, rule) = (Utility::default(), options[0].rule);
         let (to, facts) = (to.clone(), Vec::new());
         options.push(Suggestion { event, to, utility, delay: 0, facts, rule, seconded_by: None });
@@ -87,7 +87,7 @@ impl Ranking {
         agent.set(
             &terms.chose,
             &[ValueRef::Text(event.kind())],
-            ValueRef::Text(&agent.minds.derived_events(&event, agent.program).way),
+            ValueRef::Text(&agent.minds.derived_events(&event, &agent.program.vocabulary.names).way),
         );
         if !agent.minds.is_nothing(&event) && !is_planned {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));

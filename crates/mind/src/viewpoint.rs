@@ -23,7 +23,7 @@ impl Viewpoint {
 
     pub(crate) fn of<'a>(context: &EvalContext<'a>) -> &'a Self {
         static TRUTH: LazyLock<Viewpoint> = LazyLock::new(Viewpoint::default);
-        context.overlay.and_then(|overlay| overlay.downcast_ref()).unwrap_or_else(|| &TRUTH)
+        context.overlay.and_then(|overlay| overlay.downcast_ref()).unwrap_or(&TRUTH)
     }
 
     /// With two, it is what the first takes the second to believe.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::facts::NameMap;
 use quipwright_lang::{Locale, Template};
 use serde::{Deserialize, Serialize};
 
-use super::{LineRef, Program};
+use super::LineRef;
 
 /// A position among the translations. `None` is the language that the rules are written in.
 pub type LanguageId = Option<u16>;
@@ -41,40 +41,9 @@ impl Languages {
         })
     }
 
-    fn lineage(&self, first: LanguageId) -> impl Iterator<Item = &Language> {
+    pub(crate) fn lineage(&self, first: LanguageId) -> impl Iterator<Item = &Language> {
         let language = |id: u16| &self.translations[usize::from(id)];
         // With no `de`, `de-DE` stands in for its own parent.
         std::iter::successors(first, move |last| language(*last).parent.filter(|parent| parent != last)).map(language)
-    }
-}
-
-impl Program {
-    /// The words of a line, and the locale that they are in.
-    #[inline]
-    pub fn words_of(&self, line: LineRef, language: LanguageId) -> Option<(&Template, &Locale)> {
-        let own = self.line(line).text.as_ref()?;
-        let translated =
-            self.languages.lineage(language).find_map(|other| Some((other.lines.get(&line)?, &other.locale)));
-        translated.or(Some((own, &self.languages.source)))
-    }
-
-    /// Whether a character or a thing has exactly this name, letter case and all.
-    pub fn is_spelled_as_declared(&self, text: &Name) -> bool {
-        let character = self.vocabulary.character_index(text).map(|index| &self.vocabulary.characters[index]);
-        let thing = || Some(self.minds.as_ref()?.thing(text)?.0);
-        character.or_else(thing).is_some_and(|declared| declared.is_spelled_as(text))
-    }
-
-    /// What a line shows for this text: the `name` of a character or a thing, or else the text.
-    pub fn shown<'a>(&'a self, text: &'a Name, language: LanguageId) -> &'a str {
-        if let Some(translated) = self.languages.lineage(language).find_map(|other| other.names.get(text)) {
-            return translated;
-        }
-        match self.vocabulary.character_index(text) {
-            Some(index) => {
-                self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
-            }
-            None => self.minds.as_ref().and_then(|minds| minds.thing(text)?.1).unwrap_or(text.as_str()),
-        }
     }
 }

@@ -3,7 +3,9 @@
 //! Loading builds these and a running world reads them. It knows nothing of either.
 
 mod deck;
+mod effects;
 mod fact_handle;
+mod index_kind;
 mod language;
 mod lazy_vec;
 mod lexicon;
@@ -14,7 +16,9 @@ mod rng;
 mod rule;
 
 pub use deck::{Dealer, Deck, DeckId, DeckState, Labels, Line, LineRef, Order, Picks, Position, RunOut};
+pub use effects::{Action, Ask, Due, Effects, FollowUp};
 pub use fact_handle::Fact;
+pub use index_kind::IndexKind;
 pub use language::{Language, LanguageId, Languages};
 pub(crate) use lazy_vec::Lazy;
 pub use lazy_vec::{LazyVec, lazy};
@@ -22,4 +26,4 @@ pub use lexicon::{FormerNames, Lexicon};
 pub use program::{Character, Contents, Program};
 pub use quipwright_matcher::RuleId;
 pub use rng::RngKey;
-pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Passing, Per, Resume, Rule, Step, Term, Variables};
+pub use rule::{Per, Resume, Rule, Step, Term, Variables};

@@ -4,12 +4,13 @@ use std::fmt;
 use std::path::Path;
 
 use quipwright_lang::facts::{Name, NameMap, Value, did_you_mean, fold, with_hint};
-use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
+use quipwright_lang::{Builtin, FactRef, Locale, Owner, Score, Scripts, Template, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch_bytes};
 use serde::{Deserialize, Serialize};
 
 use super::{Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
 use crate::RuleId;
+use crate::language::LanguageId;
 use crate::mind::{Minds, Purposes};
 
 /// A declared character, with the facts that it starts with.
@@ -73,6 +74,12 @@ impl Contents {
         lazy(NameMap::default)
     }
 
+    /// Declares the fact, if it is not declared yet.
+    #[cfg(feature = "minds")]
+    pub fn set_purpose(&mut self, fact: &Name, purpose: crate::mind::Purpose) {
+        self.purposes.set(fact, purpose, &mut self.vocabulary);
+    }
+
     pub fn line(&self, at: LineRef) -> &Line {
         &self.decks[at.deck].lines[at.line as usize]
     }
@@ -116,6 +123,8 @@ pub struct Program {
     pub tags: Vec<Name>,
     /// The fact `to`, which says whom a line is said to.
     pub target_fact: Name,
+    /// The fact by which a game says how many removed characters of each kind are remembered.
+    pub departed_size: Name,
 }
 
 impl std::ops::Deref for Program {
@@ -219,8 +228,32 @@ impl Program {
             Some(RolledLane { lane, salt: name.stable_hash(), range })
         });
         let rolled_lanes = rolled.collect();
-        let target_fact = vocabulary.names.resolve("to");
-        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags, target_fact }
+        let [target_fact, departed_size] = ["to", "world.departed.size"].map(|text| vocabulary.names.resolve(text));
+        Self {
+            contents,
+            lanes,
+            index,
+            reactions,
+            influences,
+            builtin_lanes,
+            rolled_lanes,
+            tags,
+            target_fact,
+            departed_size,
+        }
+    }
+
+    /// What the rules say about minds. Where they say nothing, it has no emotions, no goals and no reactions.
+    #[cfg(feature = "minds")]
+    #[inline]
+    pub fn minds(&self) -> &Minds {
+        self.minds.as_deref().unwrap_or_else(|| Minds::none())
+    }
+
+    #[cfg(feature = "minds")]
+    #[inline]
+    pub fn has_goals(&self) -> bool {
+        !self.minds().agency.goals.is_empty()
     }
 
     pub fn score_of(rank: Rank) -> Score {
@@ -312,5 +345,34 @@ impl Program {
     /// The rule and its place, to start a message with.
     pub fn describe(&self, rule: &Rule) -> impl fmt::Display {
         fmt::from_fn(move |f| write!(f, "rule `{}` ({}:{})", rule.id, self.files[rule.file as usize], rule.line))
+    }
+
+    /// The words of a line, and the locale that they are in.
+    #[inline]
+    pub fn words_of(&self, line: LineRef, language: LanguageId) -> Option<(&Template, &Locale)> {
+        let own = self.line(line).text.as_ref()?;
+        let translated =
+            self.languages.lineage(language).find_map(|other| Some((other.lines.get(&line)?, &other.locale)));
+        translated.or(Some((own, &self.languages.source)))
+    }
+
+    /// Whether a character or a thing has exactly this name, letter case and all.
+    pub fn is_spelled_as_declared(&self, text: &Name) -> bool {
+        let character = self.vocabulary.character_index(text).map(|index| &self.vocabulary.characters[index]);
+        let thing = || Some(self.minds.as_ref()?.thing(text)?.0);
+        character.or_else(thing).is_some_and(|declared| declared.is_spelled_as(text))
+    }
+
+    /// What a line shows for this text: the `name` of a character or a thing, or else the text.
+    pub fn shown<'a>(&'a self, text: &'a Name, language: LanguageId) -> &'a str {
+        if let Some(translated) = self.languages.lineage(language).find_map(|other| other.names.get(text)) {
+            return translated;
+        }
+        match self.vocabulary.character_index(text) {
+            Some(index) => {
+                self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
+            }
+            None => self.minds.as_ref().and_then(|minds| minds.thing(text)?.1).unwrap_or(text.as_str()),
+        }
     }
 }

@@ -4,13 +4,15 @@ use std::fmt;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Among, Argument, Condition, CustomId, Effect, FactRef, Owner, Score};
+use quipwright_lang::{Among, Condition, FactRef, Owner, Score};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Deck, DeckId};
 use crate::RuleId;
-use crate::mind::{MindEffects, Reaction};
+use crate::effects::Effects;
+use crate::index_kind::IndexKind;
+use crate::mind::Reaction;
 
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
@@ -51,67 +53,6 @@ impl fmt::Display for Per {
     }
 }
 
-/// Something under `do`, for the game to carry out.
-#[derive(Serialize, Deserialize)]
-pub struct Action {
-    pub name: Name,
-    pub args: Box<[(Name, Argument)]>,
-}
-
-/// To whom a follow-up is put.
-#[derive(Serialize, Deserialize)]
-pub enum Ask {
-    One(Compiled<Owner>),
-    Anyone,
-    Everyone,
-}
-
-/// When a follow-up is asked: so long after the line ends, or so long after it starts.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Due {
-    AfterEnd(Nanos),
-    FromStart(Nanos),
-}
-
-/// Facts for another event.
-pub type Passing = Box<[(Compiled<FactRef>, Argument)]>;
-
-/// An entry of `then`: a query that is asked because a line played.
-#[derive(Serialize, Deserialize)]
-pub struct FollowUp {
-    pub ask: Ask,
-    pub on: Name,
-    pub due: Due,
-    pub facts: Passing,
-}
-
-/// What a rule or a line does besides speaking.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Effects {
-    pub actions: Box<[Action]>,
-    pub remember: Box<[Compiled<Effect>]>,
-    pub then: Box<[FollowUp]>,
-    pub script: Option<CustomId>,
-    pub mind_effects: Option<Box<MindEffects>>,
-}
-
-impl Effects {
-    /// Whether they read no fact but the ones that they count up.
-    pub(crate) fn are_fixed(&self) -> bool {
-        let is_constant =
-            |argument: &Argument| matches!(argument, Argument::Value(value) if value.constant().is_some());
-        let is_fixed = |effect: &Compiled<Effect>| {
-            effect.fact.is_plain() && effect.change.value().is_none_or(|value| value.constant().is_some())
-        };
-        // One that is for one character may name them by a fact, or be for oneself and keep `to`.
-        let is_for_anyone = |then: &FollowUp| !matches!(then.ask, Ask::One(_));
-        self.script.is_none()
-            && self.actions.iter().flat_map(|action| &action.args).all(|(_, argument)| is_constant(argument))
-            && self.remember.iter().all(is_fixed)
-            && self.then.iter().all(|then| then.facts.is_empty() && is_for_anyone(then))
-    }
-}
-
 /// One turn in a speech. `say` is a speech of one step.
 #[derive(Serialize, Deserialize)]
 pub struct Step {
@@ -124,15 +65,6 @@ pub struct Step {
 pub struct Resume {
     /// The lines that lead back in, if it has any.
     pub lead_in: Option<DeckId>,
-}
-
-/// One of a program's three indexes, in the order in which they are built and packed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum IndexKind {
-    Dialogue,
-    /// Feelings and norms.
-    Reactions,
-    Influences,
 }
 
 /// A rule as it is once loaded. Dialogue, feelings, norms, influences, actions and goals all have one.
@@ -217,6 +149,18 @@ impl Rule {
             choices: None,
             timeout: None,
         }
+    }
+
+    /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
+    #[cfg(feature = "minds")]
+    pub fn for_task(id: Name, number: RuleId, file: u32, line: u32) -> Self {
+        let reaction = Reaction { is_task: true, ..Reaction::default() };
+        Self { reaction: Some(Box::new(reaction)), ..Self::blank(id, number, file, line) }
+    }
+
+    #[cfg(feature = "minds")]
+    pub fn influence(&self) -> Option<&crate::mind::Influence> {
+        self.reaction.as_ref()?.influence.as_ref()
     }
 
     /// Whether its `who` takes in a character of this name and kind.

@@ -6,7 +6,6 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 use hashbrown::{Equivalent, HashMap};
 
-use super::packing;
 use super::shared::Shared;
 use super::spelling::{Key, flag_word, fold, stable_hash_of_composed};
 use crate::limits;
@@ -272,26 +271,5 @@ impl fmt::Display for Name {
 impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
-    }
-}
-
-impl serde::Serialize for Name {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if packing::is_under_way() {
-            packing::spelling_of(self).serialize(serializer)
-        } else {
-            serializer.serialize_str(self.as_str())
-        }
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for Name {
-    #[inline]
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if !packing::is_under_way() {
-            return Ok(String::deserialize(deserializer)?.as_str().into());
-        }
-        packing::name_for(packing::Spelling::deserialize(deserializer)?)
-            .ok_or_else(|| serde::de::Error::custom("no such name"))
     }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Name, packing};
 use crate::{ConditionId, limits};
 
 /// The tables that numbers in compiled rules refer to.
@@ -75,4 +75,25 @@ pub(crate) fn condition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Co
 
 pub(crate) fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     reference(1, deserializer)
+}
+
+impl serde::Serialize for Name {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if packing::is_under_way() {
+            packing::spelling_of(self).serialize(serializer)
+        } else {
+            serializer.serialize_str(self.as_str())
+        }
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Name {
+    #[inline]
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !packing::is_under_way() {
+            return Ok(String::deserialize(deserializer)?.as_str().into());
+        }
+        packing::name_for(packing::Spelling::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("no such name"))
+    }
 }

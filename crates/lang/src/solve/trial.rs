@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Claim, Doubt, Ground, Setting, State, Unknown};
+use super::{Claim, Doubt, Setting, State, Unknown};
 use crate::facts::{Name, Value, ValueRef};
 use crate::{Builtin, Condition, CustomId, Expr, FactKind, Facts, Holder, Location, Vocabulary};
 
@@ -35,15 +35,6 @@ pub struct Trial<'a> {
     /// Whose facts the bare names are, if not the asked one's.
     speaker: Option<&'a Name>,
     bound: &'a [(Name, Name)],
-}
-
-/// Or a pattern. Neither can be told from a few classes of values.
-pub(super) fn has_arithmetic(test: &Condition) -> bool {
-    let is_sum = |value: &Expr| matches!(value, Expr::Arithmetic(..));
-    let mut found = matches!(test, Condition::Matches(..));
-    found |= test.test().is_some_and(|(_, against)| against.iter().any(is_sum));
-    test.each_fact(&mut |fact| found |= fact.args.iter().any(is_sum));
-    found
 }
 
 impl<'a> Trial<'a> {
@@ -276,4 +267,54 @@ impl Facts for Trial<'_> {
         self.spend(TESTS_IN_A_RUN);
         self.ground.run_script(script, self)
     }
+}
+
+/// What is known beyond the declarations.
+pub trait Ground {
+    fn vocabulary(&self) -> &Vocabulary;
+
+    fn kind_of(&self, _character: usize) -> Option<&Name> {
+        None
+    }
+
+    fn could_be_kind(&self, name: &Name) -> bool {
+        self.vocabulary().character_index(name).is_none()
+    }
+
+    /// Whether a fact may read as nothing, or as out of its range, as a belief about it may.
+    fn is_unbounded(&self, _fact: &Name) -> bool {
+        false
+    }
+
+    /// Values of a fact that have to be told apart, though no claim names them.
+    fn landmarks(&self, _fact: &Name) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// Strikes out states, or puts the welcome ones first.
+    fn arrange(&self, _unknown: &Unknown, _setting: &Setting, _states: &mut Vec<State>) {}
+
+    /// Values that are worth giving to the facts that a script reads.
+    fn constants_in(&self, _script: CustomId) -> Vec<Value> {
+        Vec::new()
+    }
+
+    fn run_script(&self, _script: CustomId, _facts: &Trial<'_>) -> Option<Value> {
+        Some(Value::Flag(true))
+    }
+}
+
+impl Ground for Vocabulary {
+    fn vocabulary(&self) -> &Vocabulary {
+        self
+    }
+}
+
+/// Or a pattern. Neither can be told from a few classes of values.
+pub(super) fn has_arithmetic(test: &Condition) -> bool {
+    let is_sum = |value: &Expr| matches!(value, Expr::Arithmetic(..));
+    let mut found = matches!(test, Condition::Matches(..));
+    found |= test.test().is_some_and(|(_, against)| against.iter().any(is_sum));
+    test.each_fact(&mut |fact| found |= fact.args.iter().any(is_sum));
+    found
 }

@@ -62,7 +62,7 @@ pub(crate) fn conclude(
     member: Option<Expectation>,
     query: &ResolvedQuery,
 ) {
-    let derived_events = agent.minds.derived_events(name, agent.program);
+    let derived_events = agent.minds.derived_events(name, &agent.program.vocabulary.names);
     let (sign, on) = if verb == Verb::Met { (1.0, &derived_events.met) } else { (-1.0, &derived_events.unmet) };
     let (event, utility, rule) =
         member.map_or((name.clone(), Utility::default(), None), |member| (member.event, member.utility, member.rule));
@@ -94,7 +94,7 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }
     let mut query = ResolvedQuery::by(who);
-    query.on = Some(minds.derived_events(kind, program).unmet.clone());
+    query.on = Some(minds.derived_events(kind, &program.vocabulary.names).unmet.clone());
     query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
     let event_context = agent::event_context(engine, engine.state.conversations.next_number(), 0);
     if let Some(mut agent) =

@@ -42,7 +42,7 @@ pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, t
     let rule = &agent.program.rules[agent.minds.agency.goals[goal].rule];
     // A fact of the suggestion that has an argument's name says what that argument is.
     let agrees = |(parameter, arg): (&Name, &Name)| {
-        let name = agent.minds.fact_for(parameter, agent.program);
+        let name = agent.minds.fact_for(parameter, &agent.program.vocabulary.names);
         let given = suggestion.facts.iter().rfind(|fact| fact.name == *name);
         given.is_none_or(|fact| fact.value.as_ref().and_then(Value::as_name) == Some(arg))
     };

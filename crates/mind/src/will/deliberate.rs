@@ -169,7 +169,7 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
         let action = &minds.agency.actions[step.goal];
         let ways = action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event));
         for (outcome, event) in ways.chain([(None, &action.event)]) {
-            let (mut facts, target) = tasks::facts_of_step(agent, step);
+            let (mut facts, target) = agent::facts_of_step(agent, step);
             facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
             facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
             let query = agent.own_event(Some(event), agent.who.clone().as_ref(), facts);

@@ -124,7 +124,7 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
             let done = &minds.agency.actions[action];
             let rule = &agent.program.rules[done.rule];
             let given = |parameter: &Name| {
-                let fact = minds.fact_for(parameter, now.program);
+                let fact = minds.fact_for(parameter, &now.program.vocabulary.names);
                 now.read(&fact, &[]).or_else(|| now.read(&terms.to, &[]))?.text().cloned()
             };
             let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };

@@ -32,7 +32,7 @@ const MOST_DOUBLINGS: u8 = 7;
 
 /// A step's arguments, then any other facts that it was suggested with; and its target.
 fn facts_of_intended_step(agent: &Agent<'_>, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
-    let (mut facts, target) = tasks::facts_of_step(agent, step);
+    let (mut facts, target) = agent::facts_of_step(agent, step);
     let mut suggested = agent.intentions().get(at).map(|own| own.facts_for(step, agent.minds)).unwrap_or_default();
     suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
     facts.append(&mut suggested);
@@ -47,9 +47,9 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
     }
     agent.intention(at).drop_plan();
     goals::note(agent, Verb::Failed, step);
-    let event = Some(agent.minds.derived_events(name, agent.program).failed.clone());
+    let event = Some(agent.minds.derived_events(name, &agent.program.vocabulary.names).failed.clone());
     let details =
-        tasks::facts_of_step(agent, step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
+        agent::facts_of_step(agent, step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
     let cause = Cause { time: agent.state.now(), event, from: agent.who.clone() };
     remember::keep(
         agent,

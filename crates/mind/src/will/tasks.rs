@@ -3,28 +3,25 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
-use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean, with_hint};
-use quipwright_lang::{Condition, Error, Expr, parse_task};
+use quipwright_lang::{Condition, Error, Expr, limits, parse_task};
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{GoalId, VAST};
 use quipwright_program::{Program, Rule, RuleId};
 use smallvec::SmallVec;
 
 use super::intention::Task;
-use crate::agent::Agent;
-use crate::evaluate_effects::within_bounds;
 use crate::state::SharedState;
 use crate::will::labels::{Form, Label};
 
 /// The facts that come with doing a task, which are its arguments, and its target: the one called `to`, or else
 /// the first that is another character. A part that is still open is left out.
-pub(super) fn facts_of_task(context: &EvalContext<'_>, task: &Task, doer: Option<&Name>) -> (Vec<Write>, Option<Name>) {
+pub(crate) fn facts_of_task(context: &EvalContext<'_>, task: &Task, doer: Option<&Name>) -> (Vec<Write>, Option<Name>) {
     let minds = context.program.minds();
     let named = |(parameter, arg): (&Name, &Name)| {
-        Write::passed(&minds.fact_for(parameter, context.program), Some(Value::Text(arg.clone())))
+        Write::passed(&minds.fact_for(parameter, &context.program.vocabulary.names), Some(Value::Text(arg.clone())))
     };
     let given =
         task.rule(context.program).parameters().iter().zip(&task.args).filter(|(_, arg)| **arg != minds.terms.anyone);
@@ -105,10 +102,6 @@ pub(crate) fn product(context: &EvalContext<'_>, multipliers: &[Multiplier]) -> 
     multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-VAST, VAST))
 }
 
-pub(crate) fn facts_of_step(agent: &Agent<'_>, step: &Task) -> (Vec<Write>, Option<Name>) {
-    agent.read_facts(&ResolvedQuery::by(None), |now| facts_of_task(now, step, agent.who.as_ref()))
-}
-
 /// Reads `walk_to(bar)`.
 pub(crate) fn task_called(program: &Program, text: &str) -> Result<Task, Error> {
     let (name, args) = parse_task(text, &program.vocabulary).map_err(Error::new)?;
@@ -118,4 +111,13 @@ pub(crate) fn task_called(program: &Program, text: &str) -> Result<Task, Error> 
         Error::new(with_hint(format!("there is no action or goal called `{name}`"), hint))
     })?;
     Ok(Task { goal, args: args.into() })
+}
+
+/// `number` is what `amount` has come to.
+pub(crate) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
+    if number.abs() <= limits::WORKED_OUT_UTILITY {
+        Ok(number)
+    } else {
+        Err(format!("`{amount}` comes to {number:e}, and an amount can be at most {}", limits::WORKED_OUT_UTILITY))
+    }
 }

@@ -7,7 +7,7 @@ use quipwright_lang::{Condition, Expr, FactRef, Owner};
 use serde::{Deserialize, Serialize};
 
 use super::influences::Influences;
-use super::resources::{Multiplier, ResourceId, Resources};
+use super::resources::{Multiplier, Resource, ResourceId};
 use crate::RuleId;
 
 quipwright_lang::id_type! {
@@ -252,5 +252,21 @@ impl Agency {
 
     pub fn is_action(&self, goal: GoalId) -> bool {
         goal.index() < self.actions.len()
+    }
+}
+
+/// All resources, and the actions that use or get them.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Resources {
+    pub all: Vec<Resource>,
+    pub by_name: NameMap<ResourceId>,
+    /// Actions that are worth something, and those that only get resources.
+    pub activities: Vec<GoalId>,
+    pub plans: Vec<GoalId>,
+}
+
+impl Resources {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.activities.is_empty()
     }
 }

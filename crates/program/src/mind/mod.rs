@@ -12,9 +12,11 @@ pub mod resources;
 mod rule;
 mod terms;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub use agency::GoalId;
+use derived_names::DerivedEvents;
 pub use derived_names::DerivedNames;
 pub use emotion::{Emotion, EmotionId, Mood};
 pub use purpose::{Purpose, Purposes, Recall, Stock};
@@ -24,7 +26,7 @@ pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
 
-use crate::{IndexKind, Program, Rule, RuleId};
+use crate::{IndexKind, Rule, RuleId};
 
 /// What is worked out in a choice is kept within this, so that no sum or product of such numbers is infinite.
 pub const VAST: f64 = 1e100;
@@ -87,6 +89,12 @@ impl Minds {
         }
     }
 
+    /// What rules with no minds say.
+    pub(crate) fn none() -> &'static Self {
+        static NONE: LazyLock<Minds> = LazyLock::new(|| Minds::new(Terms::new(&mut Names::of(&[]))));
+        &NONE
+    }
+
     pub fn is_hidden(&self, fact: &Name) -> bool {
         self.hidden.contains_key(fact)
     }
@@ -129,18 +137,19 @@ impl Minds {
             own.due.take_if(|_| table.tests[own.test].is_on_speaker_alone() && draft.require(&term.condition));
         }
     }
-}
 
-impl Program {
-    /// What the rules say about minds. Where they say nothing, it has no emotions, no goals and no reactions.
-    #[inline]
-    pub fn minds(&self) -> &Minds {
-        static NONE: LazyLock<Minds> = LazyLock::new(|| Minds::new(Terms::new(&mut Names::of(&[]))));
-        self.minds.as_deref().unwrap_or_else(|| &NONE)
+    pub fn derived_events(&self, event: &Name, names: &Names) -> Cow<'_, DerivedEvents> {
+        self.derived_names.derived_events.get(event, names, || DerivedEvents {
+            met: names.resolve(&format!("met.{event}")),
+            unmet: names.resolve(&format!("unmet.{event}")),
+            nothing: names.resolve(&format!("{event}.nothing")),
+            failed: names.resolve(&format!("{event}.failed")),
+            way: names.resolve(event.as_str().split_once('.').map_or(event.as_str(), |(_, way)| way)),
+        })
     }
 
-    #[inline]
-    pub fn has_goals(&self) -> bool {
-        !self.minds().agency.goals.is_empty()
+    /// The fact that an action's argument is passed as, which is `to` for `?to`.
+    pub fn fact_for(&self, parameter: &Name, names: &Names) -> Cow<'_, Name> {
+        self.derived_names.facts.get(parameter, names, || names.resolve(parameter.as_str().trim_start_matches('?')))
     }
 }

@@ -1,11 +1,11 @@
 //! What minds keep in facts.
 
+use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::{Custom, Name, NameMap};
 use serde::{Deserialize, Serialize};
 
 use super::EmotionId;
 use super::agency::{GoalId, RoleId};
-use crate::Contents;
 
 /// What a mind keeps in a fact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,12 +86,10 @@ impl Purposes {
     pub fn iter(&self) -> impl Iterator<Item = Purpose> {
         self.0.values().copied()
     }
-}
 
-impl Contents {
     /// Declares the fact, if it is not declared yet.
-    pub fn set_purpose(&mut self, fact: &Name, purpose: Purpose) {
-        self.vocabulary.declaration_mut(fact).custom = purpose.custom();
-        self.purposes.0.insert(fact.clone(), purpose);
+    pub fn set(&mut self, fact: &Name, purpose: Purpose, vocabulary: &mut Vocabulary) {
+        vocabulary.declaration_mut(fact).custom = purpose.custom();
+        self.0.insert(fact.clone(), purpose);
     }
 }

@@ -1,11 +1,9 @@
 //! Resources, as they are declared: the lists that a Bayesian network is built from.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, NameMap, Value};
+use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Condition, Expr};
 use serde::{Deserialize, Serialize};
-
-use crate::mind::GoalId;
 
 quipwright_lang::id_type! {
     /// A declared resource.
@@ -43,20 +41,4 @@ pub struct Resource {
     pub parents: Vec<ResourceId>,
     /// By [`Stock`](super::Stock): what owning it adds, as a sum of products.
     pub adds: [Vec<Vec<Multiplier>>; 2],
-}
-
-/// All resources, and the actions that use or get them.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Resources {
-    pub all: Vec<Resource>,
-    pub by_name: NameMap<ResourceId>,
-    /// Actions that are worth something, and those that only get resources.
-    pub activities: Vec<GoalId>,
-    pub plans: Vec<GoalId>,
-}
-
-impl Resources {
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty() && self.activities.is_empty()
-    }
 }

@@ -2,11 +2,11 @@
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Condition, Expr, Owner};
+use quipwright_lang::{Condition, Expr, Owner, Passing};
 use serde::{Deserialize, Serialize};
 
 use super::EmotionId;
-use crate::{IndexKind, Passing, Rule, RuleId};
+use crate::IndexKind;
 
 /// Emotions to stir, each with its intensity.
 pub type Feel = Box<[(EmotionId, Compiled<Expr>)]>;
@@ -72,17 +72,5 @@ impl Reaction {
 
     pub(crate) fn group(&self) -> Option<&Name> {
         self.group.as_ref()
-    }
-}
-
-impl Rule {
-    /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
-    pub fn for_task(id: Name, number: RuleId, file: u32, line: u32) -> Self {
-        let reaction = Reaction { is_task: true, ..Reaction::default() };
-        Self { reaction: Some(Box::new(reaction)), ..Self::blank(id, number, file, line) }
-    }
-
-    pub fn influence(&self) -> Option<&Influence> {
-        self.reaction.as_ref()?.influence.as_ref()
     }
 }

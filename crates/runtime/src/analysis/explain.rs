@@ -251,7 +251,11 @@ impl World {
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
         #[cfg(feature = "minds")]
-        let explanation = Explanation { traces: self.traces_behind(&explanation, &scan.context), ..explanation };
+        let explanation = Explanation {
+            traces: self
+                .traces_behind([&explanation.best, &explanation.runners_up, &explanation.near_misses], &scan.context),
+            ..explanation
+        };
 
         explanation
     }

@@ -15,7 +15,7 @@ use quipwright_program::Program;
 use quipwright_program::mind::Purpose;
 use serde::{Serialize, Serializer};
 
-use super::Explanation;
+use super::Verdict;
 use crate::world::World;
 
 /// One thing that went on in a mind, and why. It displays as a line for a writer.
@@ -211,9 +211,9 @@ impl World {
         Ok(self.traces_of(&self.engine.context(&query), Some(&[fact])))
     }
 
-    /// Where the values that an explanation shows have come from.
-    pub(super) fn traces_behind(&self, explanation: &Explanation, context: &EvalContext<'_>) -> Vec<Trace> {
-        let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
+    /// Where the values that these verdicts show have come from.
+    pub(super) fn traces_behind(&self, verdicts: [&[Verdict]; 3], context: &EvalContext<'_>) -> Vec<Trace> {
+        let verdicts = verdicts.into_iter().flatten();
         let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
         let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &context.program.vocabulary).ok()).collect();
         self.traces_of(context, Some(&facts))

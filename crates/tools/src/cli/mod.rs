@@ -1,6 +1,7 @@
 //! The `quip` command: its arguments, and a module for each of its commands.
 
 mod ask;
+mod assets;
 mod bench;
 mod build;
 mod check;
@@ -10,6 +11,7 @@ mod import;
 mod lines;
 mod lsp;
 mod new;
+mod options;
 mod output;
 mod pack;
 mod play;
@@ -21,13 +23,13 @@ mod simulate;
 mod studio;
 mod test;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
-use console::{Console, Failure};
-use include_dir::Dir;
-use quipwright_content::{Loader, Rulebook};
+pub use assets::Assets;
+use clap::{Parser, Subcommand};
+use console::Console;
+use options::{Rules, WorldOptions};
+use quipwright_content::Rulebook;
 use quipwright_lang::Locale;
 use quipwright_runtime::world::World;
 
@@ -92,54 +94,6 @@ enum Command {
     Import(import::Import),
 }
 
-/// The arguments that say which rules a command loads.
-#[derive(Args)]
-struct Rules {
-    /// A rule file, or a folder of them
-    #[arg(value_name = "RULES")]
-    path: PathBuf,
-    /// More rules to lay on top, such as a mod; may be repeated
-    #[arg(long, value_name = "RULES")]
-    layer: Vec<PathBuf>,
-}
-
-impl Rules {
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.path).chain(&self.layer)
-    }
-
-    fn loader(&self) -> Result<Loader, Failure> {
-        self.paths().try_fold(Loader::new(), |loader, path| Ok(loader.path(console::existing(path)?)))
-    }
-
-    /// Loads the rules, and prints their diagnostics to standard error.
-    fn load(&self, console: &Console) -> Result<Rulebook, Failure> {
-        let loaded = self.loader()?.load();
-        console.warn_of(loaded.as_ref().map_or_else(|error| error.diagnostics(), Rulebook::warnings));
-        loaded.map_err(|_| Failure::Reported)
-    }
-}
-
-/// The global options with which a command starts each of its worlds.
-#[derive(Clone)]
-struct WorldOptions {
-    seed: u64,
-    locale: Option<String>,
-}
-
-impl WorldOptions {
-    fn world(&self, rulebook: &Rulebook, console: &Console) -> Result<World, Failure> {
-        let mut world = World::new(rulebook, self.seed);
-        if let Some(locale) = &self.locale {
-            world.set_locale(locale)?;
-        }
-        for note in world.take_notes() {
-            console.remark(format_args!("warning: {note}"));
-        }
-        Ok(world)
-    }
-}
-
 /// Has a world match as it would on a processor with no wide vectors, so that tests and benchmarks reach both paths.
 pub fn use_portable_search(world: &mut World) {
     world.engine.state.forgo_wide_vectors();
@@ -148,19 +102,6 @@ pub fn use_portable_search(world: &mut World) {
 /// The memory that the index takes, apart from the rules themselves, for benchmarks.
 pub fn index_bytes(rulebook: &Rulebook) -> usize {
     rulebook.index_bytes()
-}
-
-/// The files that the studio serves, which the program that calls [`run`] embeds.
-pub struct Assets {
-    /// A folder for each example world.
-    pub examples: Dir<'static>,
-    /// The page, with its scripts and styles.
-    pub studio_page: Dir<'static>,
-}
-
-impl Assets {
-    /// For a program that never starts the studio.
-    pub const NONE: Self = Self { examples: Dir::new("", &[]), studio_page: Dir::new("", &[]) };
 }
 
 /// Runs a command. The first word is the program's name.

@@ -19,7 +19,6 @@ use crate::will::course::Course;
 use crate::will::decision::Branch;
 use crate::will::intention::Task;
 use crate::will::labels::Form;
-use crate::will::tasks;
 
 /// One character in one open part, and the step as it would then be.
 struct Bid<'s> {
@@ -94,7 +93,7 @@ fn bids<'s>(now: &'s EvalContext<'s>, step: &Task) -> Vec<Bid<'s>> {
 
 /// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
 pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usize {
-    let target = agent::with_agent(engine, doer, None, |agent| tasks::facts_of_step(agent, step).1).flatten();
+    let target = agent::with_agent(engine, doer, None, |agent| agent::facts_of_step(agent, step).1).flatten();
     let Some(who) = target else { return 1 };
     let action = engine.program.minds().agency.goals[step.goal].name.clone();
     let query =

@@ -7,18 +7,15 @@ use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use quipwright_core::response::{Action, QueuedAction};
 use quipwright_core::state::State;
-use quipwright_core::write::{FactOwner, Write, by_ref};
+use quipwright_core::write::{FactOwner, by_ref};
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
 use quipwright_program::{LineRef, Program, Step};
 
 use super::format::U64AsString;
 use super::set_aside::SetAside;
+use super::values::{fact, passed, text};
 use super::{format, rewording};
 use crate::world::World;
-
-pub(super) fn text(name: Option<&Name>) -> Option<String> {
-    name.map(Name::to_string)
-}
 
 fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<String> {
     names.into_iter().map(Name::to_string).collect()
@@ -118,11 +115,6 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     }
 }
 
-fn fact(name: &Name, args: &[Value], value: Option<&Value>, expires: Nanos) -> format::Fact {
-    let until = (expires != Nanos::MAX).then_some(U64AsString(expires));
-    format::Fact { name: name.to_string(), args: args.to_vec(), value: value.cloned(), until, since: None, of: None }
-}
-
 fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
     let saved = |stored: &Stored| format::Fact {
         since: stored.since.map(|since| U64AsString(since.time())),
@@ -176,16 +168,6 @@ fn character(world: &World, member: &Member) -> format::Character {
         #[cfg(not(feature = "minds"))]
         mind: None,
     }
-}
-
-pub(super) fn passed(writes: &[Write]) -> Vec<format::Fact> {
-    writes
-        .iter()
-        .map(|write| format::Fact {
-            of: text(write.whose.name()),
-            ..fact(&write.name, &write.args, write.value.as_ref(), Nanos::MAX)
-        })
-        .collect()
 }
 
 fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {

@@ -10,6 +10,7 @@ mod renames;
 pub(crate) mod restore;
 mod rewording;
 pub(crate) mod set_aside;
+mod values;
 
 use capture::Characters;
 use format::{Envelope, FORMAT, U64AsString, VERSION};

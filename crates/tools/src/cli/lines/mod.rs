@@ -1,10 +1,11 @@
 //! `quip lines`: the commands for translation and recording.
 
 mod audio;
+mod inspection;
 mod script;
 mod translate;
 
-use quipwright_content::{Inspection, Rulebook, Severity};
+use inspection::require_no_errors;
 use quipwright_lang::Locale;
 use serde_json::json;
 
@@ -47,19 +48,6 @@ impl Lines {
             Self::Audio(audio) => audio.run(console),
         }
     }
-}
-
-/// The inspection with its rulebook, or a failure once the errors are shown. Warnings are left to `quip check`.
-fn require_no_errors(mut inspection: Inspection, console: &Console) -> Result<(Inspection, Rulebook), Failure> {
-    if !inspection.report.stops_the_load()
-        && let Some(rulebook) = inspection.rulebook.clone()
-    {
-        return Ok((inspection, rulebook));
-    }
-    let mut errors = inspection.take_diagnostics();
-    errors.retain(|found| found.severity() == Severity::Error);
-    console.warn_of(&errors);
-    Err(Failure::Reported)
 }
 
 impl Tag {

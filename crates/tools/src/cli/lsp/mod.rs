@@ -23,9 +23,8 @@ use std::time::Duration;
 
 use gen_lsp_types::LspNotificationMethod;
 use lsp_server::Message;
-use project::{Analysis, Project};
-use server::{Lifecycle, Server};
-use transport::InvalidMessage;
+use project::Project;
+use server::{Event, Lifecycle, Server};
 use uri::real_path;
 
 use super::console::{Failure, existing};
@@ -45,18 +44,6 @@ pub(super) struct Lsp {
     /// Some editors pass this
     #[arg(long, hide = true)]
     stdio: bool,
-}
-
-/// Something that the main loop has to handle, from the editor or from a background check.
-enum Event {
-    Message(Message),
-    /// A body was not a message, but the next one can still be read.
-    InvalidMessage(InvalidMessage),
-    /// A header was malformed, so there is no telling where the next message starts.
-    InvalidHeader(io::Error),
-    /// The background check of the project with this index has finished.
-    Checked(usize, Box<Analysis>),
-    InputClosed,
 }
 
 impl Lsp {

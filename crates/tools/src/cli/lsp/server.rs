@@ -9,15 +9,15 @@ use gen_lsp_types::{
     InitializeResult, LspNotificationMethod, PublishDiagnosticsNotification, PublishDiagnosticsParams,
     RegistrationParams, RegistrationRequest, ServerInfo, Uri,
 };
-use lsp_server::Notification;
+use lsp_server::{Message, Notification};
 use quipwright_content::files::FileKind;
 use serde_json::Value as Json;
 
 use super::capabilities::{self, ClientFeatures};
 use super::convert::DiagnosticsByFile;
 use super::project::{Analysis, Document, Documents, Project};
-use super::transport::{send_notification, send_request};
-use super::{Event, convert, params, uri};
+use super::transport::{InvalidMessage, send_notification, send_request};
+use super::{convert, params, uri};
 
 /// How far the session has got. Only `initialize` and `shutdown` move it on.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -235,4 +235,16 @@ impl Server {
         }
         Ok(())
     }
+}
+
+/// Something that the main loop has to handle, from the editor or from a background check.
+pub(super) enum Event {
+    Message(Message),
+    /// A body was not a message, but the next one can still be read.
+    InvalidMessage(InvalidMessage),
+    /// A header was malformed, so there is no telling where the next message starts.
+    InvalidHeader(io::Error),
+    /// The background check of the project with this index has finished.
+    Checked(usize, Box<Analysis>),
+    InputClosed,
 }

@@ -17,11 +17,12 @@ use quipwright_mind::will::schedule::{self, Scheduler};
 use quipwright_mind::will::state::Will;
 use quipwright_program::mind::{EmotionId, Purpose};
 use quipwright_program::{Program, RuleId};
+use wills::number;
 
-use super::capture::text;
 use super::format::{U64AsString, World};
 use super::restore::Restorer;
 use super::set_aside::SetAside;
+use super::values::text;
 
 fn id(program: &Program, rule: Option<RuleId>) -> Option<String> {
     program.id_of(rule?)
@@ -86,10 +87,6 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
         memories: mind.memories.as_slice().iter().map(wills::memory).collect(),
         will: program.has_goals().then(|| wills::will(program, &mind.will)),
     }
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_number().unwrap_or(0.0)
 }
 
 impl Restorer<'_> {

@@ -10,10 +10,10 @@ use quipwright_mind::will::schedule::Scheduler;
 use quipwright_mind::will::state::{DecisionLog, ReviewPace, Will};
 use quipwright_program::Program;
 
-use super::{format, number};
-use crate::world::save::capture::{passed, text};
+use super::format;
 use crate::world::save::format::{Character, U64AsString};
 use crate::world::save::restore::Restorer;
+use crate::world::save::values::{passed, text};
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {
@@ -164,4 +164,8 @@ impl Restorer<'_> {
             if self.dropped.len() > lost { Some(self.engine.state.now()) } else { saved.review_at.map(|time| time.0) };
         Scheduler::new(&mut self.engine.state, self.program).set_review(&who, review_at);
     }
+}
+
+pub(super) fn number(value: &Value) -> f64 {
+    value.as_number().unwrap_or(0.0)
 }
