@@ -21,7 +21,7 @@ pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
     let variables = variables::read_parameters(reader, fields.get(keys::ARGS));
     reader.events.add_all(event.with_kinds());
     let rule = tasks::add_task_rule(reader, &format!("action.{text}"), &fields, variables.clone());
-    let cost = values::read_amount_or(reader, fields.get(keys::COST), "`cost`", 1.0);
+    let cost = values::read_amount_or(reader, fields.get(keys::COST), keys::COST.quoted, 1.0);
     if let Some(node) = fields.get(keys::COST)
         && let Some(cost) = cost.constant()
         && cost.as_number() < Some(0.0)
@@ -63,7 +63,7 @@ fn read_outcome(reader: &mut Reader, text: &str, fields: &Fields<'_>, variables:
     let event = names::intern_event(reader, text);
     reader.events.add(event.clone());
     let chance = fields.chance(keys::CHANCE, &mut reader.report);
-    let odds = resources::read_multipliers(reader, fields.get(keys::ODDS), "`odds`");
+    let odds = resources::read_multipliers(reader, fields.get(keys::ODDS), keys::ODDS.quoted);
     let rule = tasks::add_task_rule(reader, &format!("action.{text}"), fields, variables);
     Outcome { rule, event, chance: chance.unwrap_or(1.0), odds }
 }
@@ -90,12 +90,12 @@ fn complete_offer(
 }
 
 fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<(Compiled<Owner>, Vec<GoalId>)> {
-    let fields = reader.read_form(node, "`answer`", Form::Answer)?;
+    let fields = reader.read_form(node, keys::ANSWER.quoted, Form::Answer)?;
     if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
         let message = "an answer needs `by`, who moves next, and `with`, the actions that they might take";
         reader.error("missing-key", node, message);
     }
-    let by = names::read_known_character_ref(reader, fields.get(keys::BY)?, "`by`")?;
+    let by = names::read_known_character_ref(reader, fields.get(keys::BY)?, keys::BY.quoted)?;
     Some((by, tasks::read_task_names(reader, fields.get(keys::WITH), TaskKind::Action)))
 }
 
@@ -107,7 +107,7 @@ fn read_outcomes(
     is_offer: bool,
 ) -> Vec<Outcome> {
     let (errors, mut outcomes, mut is_conditional) = (reader.report.errors(), Vec::new(), false);
-    for (key, body) in values::read_pairs(reader, map, "`outcomes`") {
+    for (key, body) in values::read_pairs(reader, map, keys::OUTCOMES.quoted) {
         let name = key.expect_name("an outcome", &mut reader.report);
         let fields = reader.read_form(body, "an outcome", Form::Outcome);
         let (Some(name), Some(fields)) = (name, fields) else { continue };

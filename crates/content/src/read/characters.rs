@@ -19,7 +19,7 @@ pub(super) fn character_shown_as<'c>(contents: &'c Contents, text: &str) -> Opti
 /// The `name` that lines show for a character or a thing.
 pub(super) fn read_shown_name(reader: &mut Reader, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
     let node = fields.verbatim(keys::NAME)?;
-    let name = node.expect_text("`name`", &mut reader.report)?;
+    let name = node.expect_text(keys::NAME.quoted, &mut reader.report)?;
     if let Some(map) = &mut reader.map {
         map.names.push((owner.clone(), name.into(), node.place()));
     }
@@ -31,7 +31,7 @@ pub(super) fn read_character(reader: &mut Reader, owner: &Name, body: Node<'_>) 
     let Some(fields) = reader.read_form(body, "a character", Form::Character) else { return character };
     character.shown_as = read_shown_name(reader, owner, &fields);
     if let Some(kind) = fields.get(keys::CHARACTER_KIND) {
-        character.kind = reader.read_name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`");
+        character.kind = reader.read_name_as(Role::Declared(Space::Words, "a kind"), kind, keys::CHARACTER_KIND.quoted);
     }
     for (fact, value, _) in facts::read_starting_facts(reader, fields.get(keys::FACTS)) {
         character.facts.push((fact, value));

@@ -104,7 +104,7 @@ fn read_follow_up(reader: &mut Reader, node: Node<'_>) -> Option<FollowUp> {
         None => Some(Ask::One(Owner::Speaker.into())),
         Some(ask) if ask.is_word("anyone") => Some(Ask::Anyone),
         Some(ask) if ask.is_word("everyone") => Some(Ask::Everyone),
-        Some(ask) => names::read_character_ref(reader, ask, "`ask`").map(|who| Ask::One(who.into())),
+        Some(ask) => names::read_character_ref(reader, ask, keys::ASK.quoted).map(|who| Ask::One(who.into())),
     };
     let after = fields.duration(keys::AFTER, &mut reader.report);
     let due = match fields.duration(keys::AT, &mut reader.report) {

@@ -106,8 +106,8 @@ pub(super) fn link_emotions_and_moods(reader: &mut Reader, outline: &Outline<'_>
     let Some(minds) = &reader.contents.minds else { return };
     let is_pleasant: Vec<_> = minds.emotions.iter().map(|emotion| emotion.is_pleasant).collect();
     for (text, _, body) in outline.moods.named() {
-        let feeds = read_emotion_shares(reader, body.verbatim(keys::FED_BY), "`fed_by`", &is_pleasant);
-        let biases = read_emotion_shares(reader, body.verbatim(keys::BIASES), "`biases`", &is_pleasant);
+        let feeds = read_emotion_shares(reader, body.verbatim(keys::FED_BY), keys::FED_BY.quoted, &is_pleasant);
+        let biases = read_emotion_shares(reader, body.verbatim(keys::BIASES), keys::BIASES.quoted, &is_pleasant);
         let minds = reader.contents.minds.iter_mut().filter(|minds| minds.mood_named(&Name::from(text)).is_some());
         for (emotion, (feeds, bias)) in minds.flat_map(|minds| &mut minds.emotions).zip(feeds.into_iter().zip(biases)) {
             emotion.feeds.push(feeds);
@@ -126,10 +126,11 @@ pub(super) fn link_emotions_and_moods(reader: &mut Reader, outline: &Outline<'_>
 
 fn link_emotion(reader: &mut Reader, id: EmotionId, body: Node<'_>) {
     let opposite = body.get(keys::OPPOSITE).and_then(|node| names::read_emotion_name(reader, node));
-    let toward = body.get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`"));
+    let toward =
+        body.get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, keys::TOWARD.quoted));
     let fade = body.get(keys::FADE).and_then(|node| read_fade(reader, node));
     let mut feeds = Vec::new();
-    for (mood, share) in values::read_pairs(reader, body.get(keys::FEEDS), "`feeds`") {
+    for (mood, share) in values::read_pairs(reader, body.get(keys::FEEDS), keys::FEEDS.quoted) {
         feeds.extend(read_mood_name(reader, mood).zip(share.expect_number("a share", UTILITIES, &mut reader.report)));
     }
     let Some(minds) = &mut reader.contents.minds else { return };
@@ -144,7 +145,7 @@ fn link_emotion(reader: &mut Reader, id: EmotionId, body: Node<'_>) {
 }
 
 fn read_fade(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
-    let name = reader.read_name_as(Role::Read, node, "`fade`")?;
+    let name = reader.read_name_as(Role::Read, node, keys::FADE.quoted)?;
     reader.record_fact_use(&name, Mention::Read);
     if reader.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
         let hint = format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`");

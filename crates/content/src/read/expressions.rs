@@ -10,6 +10,7 @@ use super::lints::arrow_hint;
 use super::outline::Outline;
 use super::state::Check;
 use super::{File, Reader, variables};
+use crate::forms::keys;
 use crate::source::{Place, Source};
 use crate::yaml::Node;
 
@@ -37,7 +38,7 @@ pub(super) fn read_fact(reader: &mut Reader, node: Node<'_>, what: &str, how: Me
 }
 
 pub(super) fn read_script(reader: &mut Reader, node: Node<'_>) -> Option<CustomId> {
-    parse(reader, node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
+    parse(reader, node, keys::FILE_SCRIPT.quoted, |text, scope| Ok(scope.script(0..text.len())))?
 }
 
 /// Compiles the functions that every script can call. It goes layer by layer, so that a later one can replace a
@@ -64,8 +65,9 @@ fn read_script_file(reader: &mut Reader, source: &Source, layer: usize) {
 }
 
 fn read_script_section(reader: &mut Reader, node: Node<'_>, layer: usize) {
-    let shared =
-        node.expect_text("`script`", &mut reader.report).map(|text| reader.contents.scripts.share(text, layer));
+    let shared = node
+        .expect_text(keys::FILE_SCRIPT.quoted, &mut reader.report)
+        .map(|text| reader.contents.scripts.share(text, layer));
     reader.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
     if let Some(Err(problem)) = shared {
         NodeScope { reader, node }.report(problem);

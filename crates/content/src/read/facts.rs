@@ -13,7 +13,7 @@ use crate::yaml::Node;
 fn read_fact_type(reader: &mut Reader, node: Node<'_>) -> FactType {
     let (number, flag, text) = (&FactType::Number, &FactType::Flag, &FactType::Text);
     let types = [("number", number), ("flag", flag), ("text", text), ("character", text)];
-    node.expect_one_of("`type`", &types, &mut reader.report).cloned().unwrap_or_default()
+    node.expect_one_of(keys::TYPE.quoted, &types, &mut reader.report).cloned().unwrap_or_default()
 }
 
 pub(super) fn read_fact_declaration(reader: &mut Reader, name: &str, body: Node<'_>) -> Declaration {

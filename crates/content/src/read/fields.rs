@@ -44,10 +44,10 @@ impl Fields<'_> {
     /// Two numbers, such as `-10..10`, of which the first is no greater.
     pub(super) fn range(&self, key: Key, report: &mut Report) -> Option<(f64, f64)> {
         let node = self.get(key)?;
-        let text = node.expect_text("`range`", report)?;
+        let text = node.expect_text(key.quoted, report)?;
         let range = parse_range(text);
         if range.is_none() {
-            let message = format!("`range` should be two numbers such as `-10..10`, the lower first, not `{text}`");
+            let message = format!("`{key}` should be two numbers such as `-10..10`, the lower first, not `{text}`");
             report.error("bad-value", node, message);
         }
         range

@@ -63,8 +63,8 @@ pub(super) fn read_goal(reader: &mut Reader, text: &str, body: Node<'_>) {
     let mut goal = default_goal(reader, text, rule);
     let implied = if fields.get(keys::LEVEL).is_some() { GoalKind::Need } else { GoalKind::Story };
     goal.kind = fields.one_of(keys::GOAL_KIND, &KINDS, &mut reader.report).unwrap_or(implied);
-    goal.weight = values::read_amount_or(reader, fields.get(keys::WEIGHT), "`weight`", 1.0).into();
-    goal.worth = values::read_amount_or(reader, fields.get(keys::WORTH), "`worth`", 10.0).into();
+    goal.weight = values::read_amount_or(reader, fields.get(keys::WEIGHT), keys::WEIGHT.quoted, 1.0).into();
+    goal.worth = values::read_amount_or(reader, fields.get(keys::WORTH), keys::WORTH.quoted, 10.0).into();
     goal.is_maintained = fields.get(keys::MAINTAIN).is_some();
     if goal.is_maintained {
         fields.refuse(keys::ACHIEVE, "does not go with `maintain`", &mut reader.report);
@@ -124,7 +124,10 @@ fn read_need(reader: &mut Reader, fields: &Fields<'_>, kind: GoalKind) -> Option
         reader.error("missing-key", fields.node, message);
         return None;
     };
-    Some((plan_choice::read_level_fact(reader, level)?, values::read_amount(reader, threshold, "`threshold`")?))
+    Some((
+        plan_choice::read_level_fact(reader, level)?,
+        values::read_amount(reader, threshold, keys::THRESHOLD.quoted)?,
+    ))
 }
 
 /// The label of a plan with no `id`: its steps as they are written, without spaces.
@@ -136,7 +139,7 @@ fn plan_label(reader: &mut Reader, steps: Node<'_>) -> Name {
 
 /// Reads `find_out`, as the condition that the character has some belief about that hidden fact.
 fn read_find_out(reader: &mut Reader, node: Node<'_>) -> Option<Condition> {
-    let fact = expressions::read_fact(reader, node, "`find_out`", Mention::Read)?;
+    let fact = expressions::read_fact(reader, node, keys::FIND_OUT.quoted, Mention::Read)?;
     let Some(name) = super::engine_facts::belief_about(&fact.name, &reader.contents.vocabulary) else {
         let message = format!("everyone knows `{}` already", fact.name);
         reader.error("bad-value", node, message).advise("declare it with `hidden: true`");
@@ -154,7 +157,7 @@ fn read_plan(reader: &mut Reader, node: Node<'_>) -> Option<Method> {
     if list.is_none() {
         reader.error("missing-key", node, "a plan needs `steps`");
     }
-    let id = get(keys::ID).and_then(|id| values::read_name(reader, id, "`id`"));
+    let id = get(keys::ID).and_then(|id| values::read_name(reader, id, keys::ID.quoted));
     let label = id.unwrap_or_else(|| plan_label(reader, list.unwrap_or(node)));
     let when = get(keys::WHEN).map(|when| conditions::read_condition(reader, when).into());
     let list = list.filter(|list| conditions::check_not_split(reader, *list))?;

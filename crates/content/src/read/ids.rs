@@ -11,6 +11,7 @@ use quipwright_lang::{Argument, Piece, Template};
 use quipwright_program::{Contents, Effects, Line, Rule};
 
 use super::FastMap;
+use crate::forms::keys;
 use crate::report::Report;
 use crate::source::Place;
 use crate::yaml::Node;
@@ -105,7 +106,7 @@ pub(super) struct LineIds(NameMap<Place>);
 impl LineIds {
     /// Reads a line's `id`. Returns `None` if another line has it.
     pub(super) fn claim(&mut self, node: Node<'_>, report: &mut Report) -> Option<Box<str>> {
-        let id = node.expect_id("`id`", report)?;
+        let id = node.expect_id(keys::ID.quoted, report)?;
         let Some(first) = self.0.get(&Name::from(id)).copied() else {
             self.0.insert(Name::from(id), node.place());
             return Some(id.into());

@@ -14,7 +14,7 @@ pub(super) fn read_influence(reader: &mut Reader, mut rule: Rule, fields: &Field
     rule.when.sort_by_key(|term| (term.needs, reader.contents.vocabulary.is_scripted(&term.condition)));
     // The weight counts once whoever stands for an `any` variable, so it cannot read one.
     reader.variables = VariableScope::of(rule.variables.iter().flat_map(|own| &own.names[..own.each]).cloned());
-    let weight = values::read_amount_or(reader, fields.get(keys::WEIGHT), "`weight`", 0.0);
+    let weight = values::read_amount_or(reader, fields.get(keys::WEIGHT), keys::WEIGHT.quoted, 0.0);
     reader.variables.clear();
     for (key, what) in [(keys::INFLUENCE_ON, "the goal or the action that it is about"), (keys::WEIGHT, "what it adds")]
     {

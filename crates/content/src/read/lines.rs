@@ -98,7 +98,7 @@ fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
         let (line, who) = read_line(reader, node, Form::Step);
         (who, Deck { lines: [line].into(), ..Deck::default() })
     };
-    let who = who.and_then(|who| names::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker);
+    let who = who.and_then(|who| names::read_character_ref(reader, who, keys::WHO.quoted)).unwrap_or(Owner::Speaker);
     Step { who: who.into(), deck: add_deck(reader, deck) }
 }
 
@@ -199,9 +199,10 @@ fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {
 fn read_labels(reader: &mut Reader, fields: &Fields<'_>) -> Option<Box<Labels>> {
     // Only the source map keeps a note.
     if let Some(note) = fields.get(keys::NOTE) {
-        note.expect_text("`note`", &mut reader.report);
+        note.expect_text(keys::NOTE.quoted, &mut reader.report);
     }
-    let audio = fields.get(keys::AUDIO).and_then(|node| node.expect_id("`audio`", &mut reader.report)).map(Into::into);
+    let audio =
+        fields.get(keys::AUDIO).and_then(|node| node.expect_id(keys::AUDIO.quoted, &mut reader.report)).map(Into::into);
     let tags = values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice();
     (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
 }
@@ -232,16 +233,18 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
     line.effects = effects::read_effects(reader, &fields);
     let report = &mut reader.report;
     let positions = [("first", Position::First), ("last", Position::Last)];
-    line.weight =
-        optional(keys::LINE_WEIGHT).and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report)).unwrap_or(1.0);
-    line.chance = optional(keys::CHANCE).and_then(|node| node.expect_chance("`chance`", report));
+    line.weight = optional(keys::LINE_WEIGHT)
+        .and_then(|node| node.expect_number(keys::LINE_WEIGHT.quoted, 0.0..=1e6, report))
+        .unwrap_or(1.0);
+    line.chance = optional(keys::CHANCE).and_then(|node| node.expect_chance(keys::CHANCE.quoted, report));
     line.position = optional(keys::POSITION)
-        .and_then(|node| node.expect_one_of("`position`", &positions, report))
+        .and_then(|node| node.expect_one_of(keys::POSITION.quoted, &positions, report))
         .unwrap_or_default();
-    line.is_default =
-        optional(keys::CHOICE_DEFAULT).and_then(|node| node.expect_flag("`default`", report)) == Some(true);
-    line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration("`duration`", report));
-    line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
+    line.is_default = optional(keys::CHOICE_DEFAULT)
+        .and_then(|node| node.expect_flag(keys::CHOICE_DEFAULT.quoted, report))
+        == Some(true);
+    line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration(keys::DURATION.quoted, report));
+    line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration(keys::PAUSE.quoted, report)).unwrap_or(0);
     if let Some(group) = optional(keys::LINES) {
         let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
         fields.refuse_all(&keys::NOT_WITH_GROUP, because, &mut reader.report);
@@ -281,7 +284,7 @@ pub(super) fn report_text_taken_for_map(reader: &mut Reader, node: Node<'_>, for
 }
 
 fn read_group_name(reader: &mut Reader, node: Node<'_>) -> Option<(Name, DeckId)> {
-    let name = reader.read_name_as(Role::Named(Space::Groups), node, "`lines`")?;
+    let name = reader.read_name_as(Role::Named(Space::Groups), node, keys::LINES.quoted)?;
     let group = reader.groups.get(&name).copied();
     if group.is_none() && !reader.files.is_incomplete() {
         let names = reader.groups.keys().map(Name::as_str);

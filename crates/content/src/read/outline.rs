@@ -177,7 +177,7 @@ impl<'t> Outline<'t> {
         }
         for body in rules.items() {
             let id = body.get(keys::ID);
-            let name = id.and_then(|id| Some((id.expect_id("`id`", report)?, id)));
+            let name = id.and_then(|id| Some((id.expect_id(keys::ID.quoted, report)?, id)));
             self.rules.add(Item { name, body, ..list }, "rule", report);
         }
     }
@@ -202,8 +202,10 @@ impl<'t> Section<'t> {
         let whole = item.body.place();
         let start = item.name.map_or(whole.start, |(_, name)| name.place().start.min(whole.start));
         read_allowances(item.body, Place { start, ..whole }, report);
-        let replace =
-            item.body.verbatim(keys::REPLACE).filter(|flag| flag.expect_flag("`replace`", report) == Some(true));
+        let replace = item
+            .body
+            .verbatim(keys::REPLACE)
+            .filter(|flag| flag.expect_flag(keys::REPLACE.quoted, report) == Some(true));
         let earlier = item.name.and_then(|(text, _)| self.by_name.get(&fold(text)).copied());
         match (earlier, item.name, replace) {
             (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer => return self.items[earlier] = item,

@@ -31,7 +31,8 @@ pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fi
         fields.refuse(keys::CHOOSE, "is among a goal's `perform` or `plans`, and this has neither", &mut reader.report);
     }
     for node in conditions::expression_items(reader, fields.get(keys::CONTEXT)) {
-        goal.context.extend(expressions::parse(reader, node, "`context`", parse_expression).map(Compiled::from));
+        goal.context
+            .extend(expressions::parse(reader, node, keys::CONTEXT.quoted, parse_expression).map(Compiled::from));
     }
     // Two plans with the same steps are still learned about apart.
     for at in 1..goal.methods.len() {
@@ -64,7 +65,7 @@ fn read_measure(reader: &mut Reader, fields: &Fields<'_>) -> Option<Measure> {
     Some(Measure {
         level: level?,
         range: (low, high),
-        ideal: values::read_amount_or(reader, fields.get(keys::IDEAL), "`ideal`", best).into(),
+        ideal: values::read_amount_or(reader, fields.get(keys::IDEAL), keys::IDEAL.quoted, best).into(),
         is_less_better,
         middle: fields.range(keys::MIDDLE, &mut reader.report).unwrap_or((low + third, high - third)),
         reads_reward: false,
@@ -78,7 +79,7 @@ fn suggest_own_fact(reader: &Reader, name: &Name) -> Option<String> {
 }
 
 pub(super) fn read_level_fact(reader: &mut Reader, level: Node<'_>) -> Option<Name> {
-    let fact = expressions::read_fact(reader, level, "`level`", Mention::Read)?;
+    let fact = expressions::read_fact(reader, level, keys::LEVEL.quoted, Mention::Read)?;
     if !fact.is_plain() || fact.name.is_world_fact() {
         reader.error("bad-value", level, "a `level` is one of the character's own facts, with no arguments");
     }

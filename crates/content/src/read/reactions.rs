@@ -34,7 +34,7 @@ fn read_feel(reader: &mut Reader, map: Option<Node<'_>>) -> Feel {
         return Feel::default();
     }
     let mut feel = Vec::new();
-    for (key, node) in values::read_pairs(reader, map, "`feel`") {
+    for (key, node) in values::read_pairs(reader, map, keys::FEEL.quoted) {
         let emotion = names::read_emotion_name(reader, key);
         if let Some((emotion, amount)) = emotion.zip(values::read_amount(reader, node, "an amount of emotion")) {
             facts::check_increment(reader, &Name::from(key.text().unwrap_or_default()), &amount, node);
@@ -45,7 +45,7 @@ fn read_feel(reader: &mut Reader, map: Option<Node<'_>>) -> Feel {
 }
 
 fn read_attitude(reader: &mut Reader, node: Node<'_>) -> Option<Expr> {
-    let amount = values::read_amount(reader, node, "`attitude`")?;
+    let amount = values::read_amount(reader, node, keys::ATTITUDE.quoted)?;
     facts::check_increment(reader, &Name::from("attitude"), &amount, node);
     Some(amount)
 }
@@ -67,12 +67,15 @@ pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Opt
     }
     Some(Box::new(MindEffects {
         feel: read_feel(reader, get(keys::FEEL)),
-        toward: get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`")),
-        trauma: get(keys::TRAUMA).and_then(|node| node.expect_chance("`trauma`", &mut reader.report)).unwrap_or(0.0),
+        toward: get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, keys::TOWARD.quoted)),
+        trauma: get(keys::TRAUMA)
+            .and_then(|node| node.expect_chance(keys::TRAUMA.quoted, &mut reader.report))
+            .unwrap_or(0.0),
         attitude: get(keys::ATTITUDE).and_then(|node| read_attitude(reader, node)).map(Compiled::from),
         appraise: read_appraisal(reader, get(keys::APPRAISE)),
         recall: get(keys::RECALL).map(|node| read_recall(reader, node)).unwrap_or_default(),
-        ignores_habit: get(keys::HABITUATES).and_then(|node| node.expect_flag("`habituates`", &mut reader.report))
+        ignores_habit: get(keys::HABITUATES)
+            .and_then(|node| node.expect_flag(keys::HABITUATES.quoted, &mut reader.report))
             == Some(false),
         means: get(keys::MEANS).and_then(|node| read_means(reader, node)),
     }))
@@ -107,7 +110,7 @@ fn read_recall(reader: &mut Reader, node: Node<'_>) -> Box<[(Name, f64)]> {
         return node.items().filter_map(|event| Some((read_recalled_event(reader, event)?, 1.0))).collect();
     }
     let mut recalled = Vec::new();
-    for (event, share) in values::read_pairs(reader, Some(node), "`recall`") {
+    for (event, share) in values::read_pairs(reader, Some(node), keys::RECALL.quoted) {
         recalled.extend(read_recalled_event(reader, event).zip(share.expect_chance("a share", &mut reader.report)));
     }
     recalled.into()
@@ -165,7 +168,8 @@ pub(super) fn read_event_part(reader: &mut Reader, item: &Item<'_>, fields: &Fie
     let expects = fields.get(keys::EXPECT).is_some();
     let options = [("doer", &doer), ("target", &target), ("witness", &witness)];
     let parts = fields.items(keys::AS);
-    let parts: Vec<_> = parts.filter_map(|part| part.expect_one_of("`as`", &options, &mut reader.report)).collect();
+    let parts: Vec<_> =
+        parts.filter_map(|part| part.expect_one_of(keys::AS.quoted, &options, &mut reader.report)).collect();
     let is_doer = |part: &&Expr| part.constant() == doer.constant();
     if expects && !parts.iter().all(is_doer) {
         let because = "is for the doer of an event alone; make it a rule of its own, with `as: doer`";
@@ -216,7 +220,7 @@ pub(super) fn read_reaction(reader: &mut Reader, item: &Item<'_>, fields: &Field
         is_task: false,
         influence: None,
         is_norm: item.list == List::Norms,
-        group: fields.get(keys::GROUP).and_then(|node| values::read_name(reader, node, "`group`")),
+        group: fields.get(keys::GROUP).and_then(|node| values::read_name(reader, node, keys::GROUP.quoted)),
         expect: read_prospects(reader, fields.get(keys::EXPECT), ProspectKind::Expected),
         suggest: read_prospects(reader, fields.get(keys::SUGGEST), ProspectKind::Suggested),
     }))
@@ -227,7 +231,7 @@ fn read_prospects(reader: &mut Reader, node: Option<Node<'_>>, kind: ProspectKin
     if let Some(list) = node.filter(|node| node.shape() != Shape::Map && kind == ProspectKind::Suggested) {
         return list.items().filter_map(|event| read_prospect(reader, event, None, kind)).collect();
     }
-    let pairs = values::read_pairs(reader, node, "`expect`").into_iter();
+    let pairs = values::read_pairs(reader, node, keys::EXPECT.quoted).into_iter();
     pairs.filter_map(|(event, body)| read_prospect(reader, event, Some(body), kind)).collect()
 }
 
@@ -249,7 +253,7 @@ fn read_prospect(reader: &mut Reader, key: Node<'_>, body: Option<Node<'_>>, kin
         event,
         when: fields.get(keys::WHEN).map(|when| conditions::read_condition(reader, when).into()),
         feel: read_feel(reader, fields.get(keys::FEEL)),
-        social: attitude.and_then(|node| values::read_amount(reader, node, "`attitude`")).map(Compiled::from),
+        social: attitude.and_then(|node| values::read_amount(reader, node, keys::ATTITUDE.quoted)).map(Compiled::from),
         other: fields.get(other).and_then(|node| names::read_known_character_ref(reader, node, other.quoted)),
         time: fields.duration(time, &mut reader.report).unwrap_or(0),
         facts: Passing::default(),

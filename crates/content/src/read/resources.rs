@@ -24,7 +24,7 @@ fn read_multiplier(reader: &mut Reader, item: Node<'_>, what: &str) -> Option<Mu
     let fields = reader.read_form(item, &format!("an item of {what}"), Form::Multiplier)?;
     let times = fields.require(keys::TIMES, "this needs `times`, what it multiplies by", &mut reader.report);
     let when = conditions::read_if(reader, &fields).into();
-    Some(Multiplier { when, ..Multiplier::always(values::read_amount(reader, times?, "`times`")?) })
+    Some(Multiplier { when, ..Multiplier::always(values::read_amount(reader, times?, keys::TIMES.quoted)?) })
 }
 
 /// The product that an activity is worth. Other actions have none.
@@ -39,7 +39,7 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
         fields.refuse(keys::MOTIVATION, "is for an activity, which has a `worth`", &mut reader.report);
     }
     let variables = std::mem::take(&mut reader.variables);
-    for (key, factor) in values::read_pairs(reader, fields.get(keys::APPEAL), "`appeal`") {
+    for (key, factor) in values::read_pairs(reader, fields.get(keys::APPEAL), keys::APPEAL.quoted) {
         let emotion = names::read_emotion_name(reader, key).and(values::read_name(reader, key, "an emotion"));
         let Some((emotion, factor)) = emotion.zip(values::read_amount(reader, factor, "an appeal")) else { continue };
         let fact = make::fact(&appeal, [name, &emotion].map(make::text));
@@ -48,9 +48,9 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
         reader.contents.vocabulary.derivation_mut(&appeal).cases.rotate_left(1);
     }
     reader.variables = variables;
-    let mut product = read_multipliers(reader, fields.get(keys::WORTH), "`worth`");
+    let mut product = read_multipliers(reader, fields.get(keys::WORTH), keys::WORTH.quoted);
     if !product.is_empty() {
-        product.append(&mut read_multipliers(reader, fields.get(keys::MOTIVATION), "`motivation`"));
+        product.append(&mut read_multipliers(reader, fields.get(keys::MOTIVATION), keys::MOTIVATION.quoted));
         product.extend(needs.terms.iter().map(|term| Multiplier::requiring(term.source().clone())));
     }
     product
@@ -115,11 +115,13 @@ fn read_states(
     name: &Name,
 ) -> Vec<(Value, Vec<Multiplier>)> {
     let Some(first) = chance.or(odds) else { return Vec::new() };
-    let [chances, odds] = [(chance, "`chance`"), (odds, "`odds`")]
+    let [chances, odds] = [(chance, keys::RESOURCE_CHANCE.quoted), (odds, keys::ODDS.quoted)]
         .map(|(node, what)| node.map(|node| read_by_state(reader, node, name, what)).unwrap_or_default());
     let chances: Vec<_> = chances
         .into_iter()
-        .filter_map(|(state, node)| Some((state, node.expect_chance("`chance`", &mut reader.report)?)))
+        .filter_map(|(state, node)| {
+            Some((state, node.expect_chance(keys::RESOURCE_CHANCE.quoted, &mut reader.report)?))
+        })
         .collect();
     let states = match reader.contents.vocabulary.type_of(name) {
         FactType::OneOf(options) => options.clone(),
@@ -140,8 +142,11 @@ fn read_states(
     let product = |state: Value| {
         let chance =
             chances.iter().find(|(own, _)| *own == state).map_or(left.max(0.0) / others as f64, |(_, chance)| *chance);
-        let mut product =
-            read_multipliers(reader, odds.iter().find(|(own, _)| *own == state).map(|(_, node)| *node), "`odds`");
+        let mut product = read_multipliers(
+            reader,
+            odds.iter().find(|(own, _)| *own == state).map(|(_, node)| *node),
+            keys::ODDS.quoted,
+        );
         product.push(Multiplier::always(make::number(chance)));
         (state, product)
     };

@@ -102,7 +102,7 @@ pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
         reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
         let bodies: Vec<_> = lineage(role, body, section).collect();
         let weight = bodies.iter().find_map(|body| body.get(keys::WEIGHT));
-        role.weight = values::read_amount_or(reader, weight, "`weight`", 1.0).into();
+        role.weight = values::read_amount_or(reader, weight, keys::WEIGHT.quoted, 1.0).into();
         for body in bodies {
             add_tables(reader, role, body);
         }
@@ -122,7 +122,7 @@ pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
 /// Adds the scales, rewards, categories and goals in `body`, which is the role's or an ancestor's. Earlier entries
 /// win.
 fn add_tables(reader: &mut Reader, role: &mut Role, body: Node<'_>) {
-    for (key, value) in values::read_pairs(reader, body.get(keys::ROLE_SCALES), "`scales`") {
+    for (key, value) in values::read_pairs(reader, body.get(keys::ROLE_SCALES), keys::ROLE_SCALES.quoted) {
         let Some(name) = reader.read_name_as(map::Role::Read, key, "a scale") else { continue };
         let profile = Name::from(format!("profile.{name}").as_str());
         if reader.contents.vocabulary.declaration(&profile).is_none() && !reader.files.is_incomplete() {
@@ -150,7 +150,7 @@ fn add_tables(reader: &mut Reader, role: &mut Role, body: Node<'_>) {
             role.rewards.push((fact.into(), worth.into()));
         }
     }
-    for (key, list) in values::read_pairs(reader, body.get(keys::CATEGORIES), "`categories`") {
+    for (key, list) in values::read_pairs(reader, body.get(keys::CATEGORIES), keys::CATEGORIES.quoted) {
         let category = values::read_name(reader, key, "a category")
             .filter(|name| role.categories.iter().all(|(known, _)| known != name));
         role.categories.extend(category.zip(Some(tasks::read_task_names(reader, Some(list), TaskKind::Action))));

@@ -161,9 +161,9 @@ fn read_answered_events(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec
 
 fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {
     if node.text().is_some_and(|text| starts_with_fact(text) || ["from", "to"].contains(&&*fold(text))) {
-        let fact = expressions::read_fact(reader, node, "`per`", Mention::Read)?;
+        let fact = expressions::read_fact(reader, node, keys::PER.quoted, Mention::Read)?;
         return Some(Per::ValueOf(Box::new(fact.into())));
     }
     let options = [("speaker", false), ("world", true), ("$fact", false)];
-    Some(if node.expect_one_of("`per`", &options, &mut reader.report)? { Per::World } else { Per::Speaker })
+    Some(if node.expect_one_of(keys::PER.quoted, &options, &mut reader.report)? { Per::World } else { Per::Speaker })
 }

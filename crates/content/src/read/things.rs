@@ -15,7 +15,7 @@ pub(super) fn declare_things(reader: &mut Reader, things: &Section<'_>) {
     for (text, key, body) in things.named() {
         let Some(name) = names::declare_name(reader, text, key, "a thing") else { continue };
         reader.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
-        for kind in values::read_names(reader, body.get(keys::KIND), "`kind`") {
+        for kind in values::read_names(reader, body.get(keys::KIND), keys::KIND.quoted) {
             reader.things.entry(kind).or_default().push(name.clone());
         }
         declare_scales(reader, body);
@@ -83,7 +83,7 @@ fn check_scale(reader: &mut Reader, rating: &str, key: Node<'_>) {
 /// `{honesty: 1}`, or for a rating that depends on something, `{honesty: {if: guilty, is: 1}}` or a list of such.
 pub(super) fn read_ratings(reader: &mut Reader, map: Option<Node<'_>>) -> Vec<Rating> {
     let mut ratings = Vec::new();
-    for (key, value) in values::read_pairs(reader, map, "`scales`") {
+    for (key, value) in values::read_pairs(reader, map, keys::SCALES.quoted) {
         let Some(name) = reader.read_name_as(Role::Read, key, "a scale") else { continue };
         reader.record_fact_use(&name, Mention::Read);
         let [weight, profile] = [format!("{name}.weight"), format!("profile.{name}")].map(|text| reader.intern(&text));

@@ -109,7 +109,7 @@ pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {
 
 /// The condition that the speaker has a trait or a role, toward whomever `toward` names.
 pub(super) fn read_held_condition(reader: &mut Reader, name: &Name, toward: Option<Node<'_>>) -> Condition {
-    let toward = toward.and_then(|node| names::read_known_character_ref(reader, node, "`toward`"));
+    let toward = toward.and_then(|node| names::read_known_character_ref(reader, node, keys::TOWARD.quoted));
     let toward = toward.and_then(|owner| make::name_of(&owner, &mut reader.contents.vocabulary.names));
     Condition::IsTrue(make::fact(name, toward))
 }
@@ -119,7 +119,7 @@ pub(super) fn read_held_condition(reader: &mut Reader, name: &Name, toward: Opti
 pub(super) fn add_shifts(reader: &mut Reader, name: Name, during: Condition, more: Vec<Effect>, fields: &Fields<'_>) {
     let shifts = conditions::expression_items(reader, fields.get(keys::SHIFTS));
     let mut effects: Vec<_> = shifts.filter_map(|node| read_shift(reader, node)).chain(more).collect();
-    for (from, to) in values::read_pairs(reader, fields.get(keys::TURNS), "`turns`") {
+    for (from, to) in values::read_pairs(reader, fields.get(keys::TURNS), keys::TURNS.quoted) {
         let (from, to) = (names::read_emotion_name(reader, from), names::read_emotion_name(reader, to));
         let (Some(from), Some(to), Some(minds)) = (from, to, &reader.contents.minds) else { continue };
         let change = Change::Set(make::text(&minds.emotions[to].name));

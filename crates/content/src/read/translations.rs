@@ -42,7 +42,7 @@ pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
     // A later layer replaces a translation with no more ado, since a sheet cannot say `replace`.
     let mut seen = FastMap::<_, Place>::default();
     for (map, layer) in &outline.translations {
-        for (key, entries) in values::read_pairs(reader, Some(*map), "`translations`") {
+        for (key, entries) in values::read_pairs(reader, Some(*map), keys::TRANSLATIONS.quoted) {
             let Some(language) = find_or_add_language(reader, key) else { continue };
             for (id, entry) in values::read_pairs(reader, Some(entries), "the translations of one locale") {
                 let Some(name) = id.expect_id("the id of a line", &mut reader.report).map(Name::from) else { continue };
@@ -93,7 +93,7 @@ fn read_translation(
                 reader.error("missing-key", entry, "a translation needs `text`");
             }
             let source = fields.verbatim(keys::SOURCE);
-            let source = source.filter(|node| node.expect_text("`source`", &mut reader.report).is_some());
+            let source = source.filter(|node| node.expect_text(keys::SOURCE.quoted, &mut reader.report).is_some());
             (source, fields.verbatim(keys::TEXT)?)
         }
         Shape::Map => return None,

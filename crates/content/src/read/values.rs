@@ -5,6 +5,7 @@ use quipwright_lang::{Expr, FactRef, Mention, limits, parse_number_expression};
 use smallvec::SmallVec;
 
 use super::{Reader, expressions, make};
+use crate::forms::keys;
 use crate::map::Role;
 use crate::yaml::{Node, Shape};
 
@@ -121,7 +122,7 @@ pub(super) fn read_facts_map<'t>(
 ) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
     let mut seen = NameMap::default();
     let mut facts = Vec::new();
-    let map = map.filter(|map| map.expect_map("`facts`", &mut reader.report).is_some());
+    let map = map.filter(|map| map.expect_map(keys::FILE_FACTS.quoted, &mut reader.report).is_some());
     for (key, value) in map.into_iter().flat_map(Node::pairs) {
         let Some(fact) = expressions::read_fact(reader, key, "the name of a fact", how) else { continue };
         if let Some(first) = seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
