@@ -233,6 +233,19 @@ fn a_run_has_an_end() {
 }
 
 #[test]
+fn a_command_that_a_scene_cannot_hold_whole_is_refused_and_not_cut_down() {
+    let (_desk, studio) = inn();
+    studio.play(&["raise greet who=ann", "wait 9s"]);
+    let (choice, entries) = (studio.view()["choices"][1]["id"].clone(), studio.view()["total"].clone());
+    for command in
+        [json!({"op": "choose", "who": "bob", "id": choice}), json!({"op": "tick", "seconds": 1, "most_steps": 1})]
+    {
+        assert!(refusal(&studio.ask(command)).contains("no way to write"));
+    }
+    assert_eq!(studio.view()["total"], entries);
+}
+
+#[test]
 fn an_edit_is_replayed_and_a_broken_one_changes_nothing() {
     let (desk, studio) = inn();
     studio.play(&["raise greet who=ann", "wait 9s"]);

@@ -8,4 +8,4 @@ mod sheets;
 mod talker;
 mod unknown;
 
-pub use cli::{Assets, index_bytes, run, use_portable_search};
+pub use cli::{Assets, run, use_portable_search};

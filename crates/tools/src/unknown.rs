@@ -1,6 +1,5 @@
 //! The parts of a query that no rule knows, and that are likely to be typos.
 
-use quipwright_core::control;
 use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, fold, with_hint};
 use quipwright_lang::{Error, Owner};
 use quipwright_program::Program;
@@ -76,7 +75,7 @@ fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Vec<UnknownNa
 }
 
 pub(crate) fn unknown_character(world: &World, who: &Name) -> Option<UnknownName> {
-    if world.has_character(who) || control::require_not_removed(&world.engine, Some(who)).is_err() {
+    if world.has_character(who) || world.engine.state.cast.require_not_removed(Some(who)).is_err() {
         return None;
     }
     misspelt_character(who, &world.rulebook.program)

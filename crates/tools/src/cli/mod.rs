@@ -29,7 +29,6 @@ pub use assets::Assets;
 use clap::{Parser, Subcommand};
 use console::Console;
 use options::{Rules, WorldOptions};
-use quipwright_content::Rulebook;
 use quipwright_lang::Locale;
 use quipwright_runtime::world::World;
 
@@ -43,7 +42,7 @@ use quipwright_runtime::world::World;
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Subcommands,
     /// Print JSON lines
     #[arg(long, global = true)]
     json: bool,
@@ -57,7 +56,7 @@ struct Cli {
 
 /// The subcommands of `quip`, whose comments are their help text.
 #[derive(Subcommand)]
-enum Command {
+enum Subcommands {
     /// Make a small working project
     New(new::New),
     /// Raise events by hand and watch the answers; saving a file reloads it
@@ -99,11 +98,6 @@ pub fn use_portable_search(world: &mut World) {
     world.engine.state.forgo_wide_vectors();
 }
 
-/// The memory that the index takes, apart from the rules themselves, for benchmarks.
-pub fn index_bytes(rulebook: &Rulebook) -> usize {
-    rulebook.index_bytes()
-}
-
 /// Runs a command. The first word is the program's name.
 pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>, assets: &'static Assets) -> ExitCode {
     let cli = Cli::parse_from(words);
@@ -111,22 +105,22 @@ pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>, assets: &'static
     let locale = cli.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
     let world_options = WorldOptions { seed: cli.seed, locale: cli.locale };
     let outcome = match cli.command {
-        Command::New(new) => new.run(&mut console),
-        Command::Play(play) => play.run(&world_options, &mut console),
-        Command::Studio(studio) => studio.run(world_options, assets, &mut console),
-        Command::Test(test) => test.run(cli.seed, &mut console),
-        Command::Simulate(simulate) => simulate.run(cli.seed, &mut console),
-        Command::Serve(serve) => serve.run(&world_options, &mut console),
-        Command::Ask(ask) => ask.run(&world_options, &mut console),
-        Command::Check(check) => check.run(&mut console),
-        Command::Reach(reach) => reach.run(&mut console),
-        Command::Lines(lines) => lines.run(locale, &mut console),
-        Command::Lsp(lsp) => lsp.run(),
-        Command::Schema => schema::run(&mut console),
-        Command::Pack(pack) => pack.run(&mut console),
-        Command::Build(build) => build.run(&mut console),
-        Command::Bench(bench) => bench.run(cli.seed, &mut console),
-        Command::Import(import) => import.run(&mut console),
+        Subcommands::New(new) => new.run(&mut console),
+        Subcommands::Play(play) => play.run(&world_options, &mut console),
+        Subcommands::Studio(studio) => studio.run(world_options, assets, &mut console),
+        Subcommands::Test(test) => test.run(cli.seed, &mut console),
+        Subcommands::Simulate(simulate) => simulate.run(cli.seed, &mut console),
+        Subcommands::Serve(serve) => serve.run(&world_options, &mut console),
+        Subcommands::Ask(ask) => ask.run(&world_options, &mut console),
+        Subcommands::Check(check) => check.run(&mut console),
+        Subcommands::Reach(reach) => reach.run(&mut console),
+        Subcommands::Lines(lines) => lines.run(locale, &mut console),
+        Subcommands::Lsp(lsp) => lsp.run(),
+        Subcommands::Schema => schema::run(&mut console),
+        Subcommands::Pack(pack) => pack.run(&mut console),
+        Subcommands::Build(build) => build.run(&mut console),
+        Subcommands::Bench(bench) => bench.run(cli.seed, &mut console),
+        Subcommands::Import(import) => import.run(&mut console),
     };
     console.finish(outcome)
 }

@@ -263,8 +263,8 @@ impl Recorder {
             self.log.missed.clear();
         }
         match command {
-            Command::Tick { seconds, .. } => self.wait(seconds.duration()?),
-            Command::Choose { id, .. } => {
+            Command::Tick { seconds, most_steps: None } => self.wait(seconds.duration()?),
+            Command::Choose { who: None, id } => {
                 self.execute(&self.resolve_choice(id)?)?;
                 self.shown.clear();
             }

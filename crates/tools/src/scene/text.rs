@@ -200,8 +200,10 @@ pub(crate) fn command_text(command: &Command) -> Result<String, Error> {
             format!("event{}{}{}", query_text(query), list_text("to", to), list_text("witnesses", witnesses))
         }
         Command::Set { who, facts } => format!("set{}{}", name_text("who", who), facts_text(facts)),
-        Command::Tick { seconds, .. } => format!("wait {}s", to_seconds(seconds.duration()?.as_nanos() as Nanos)),
-        Command::Choose { id, .. } => format!("choose {id}"),
+        Command::Tick { seconds, most_steps: None } => {
+            format!("wait {}s", to_seconds(seconds.duration()?.as_nanos() as Nanos))
+        }
+        Command::Choose { who: None, id } => format!("choose {id}"),
         Command::Force { id, query } => format!("force {}{}", word(id), query_text(query)),
         Command::Finished { who } => format!("finished{}", words_text(who)),
         Command::Stop { who } => format!("stop{}", words_text(who)),

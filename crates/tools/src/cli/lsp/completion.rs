@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gen_lsp_types::CompletionItemKind as Kind;
 use quipwright_content::Inspection;
-use quipwright_content::forms::{self, ALLOWABLE, Key, ValueShape};
+use quipwright_content::forms::{self, ALLOWABLE, Key, ValueShape, sorts};
 use quipwright_content::map::{Role, Space, Use};
 use quipwright_content::packs::PACKS;
 use quipwright_lang::facts::{FactType, Name, NameMap, fold};
@@ -115,23 +115,23 @@ impl Completer<'_> {
     /// Adds what can stand in a sort of text, as [`forms`] names it. `before` is the text in front of the typed prefix.
     fn add_sort(&mut self, sort: &str, before: &str) {
         match sort {
-            "flag" => self.add_words(&["true", "false"], Kind::Value),
-            "code" => self.add_words(&ALLOWABLE, Kind::Value),
-            "pack" => self.add_words(&PACKS.map(|(name, _)| name), Kind::Reference),
-            "event" => self.add_uses(Kind::Event, |role| role.space() == Space::Events),
-            "task" => self.add_declared(Kind::Event, &["an action", "a goal"]),
-            "group" => self.add_declared(Kind::Reference, &["a group of lines"]),
-            "emotion" => self.add_declared(Kind::Variable, &["an emotion"]),
-            "trait" => self.add_declared(Kind::Variable, &["a trait"]),
-            "role" => self.add_declared(Kind::Variable, &["a role"]),
-            "who" if !before.ends_with('$') => self.add_uses(Kind::Class, |role| {
+            sorts::FLAG => self.add_words(&["true", "false"], Kind::Value),
+            sorts::DIAGNOSTIC_CODE => self.add_words(&ALLOWABLE, Kind::Value),
+            sorts::PACK_NAME => self.add_words(&PACKS.map(|(name, _)| name), Kind::Reference),
+            sorts::EVENT_NAME => self.add_uses(Kind::Event, |role| role.space() == Space::Events),
+            sorts::TASK_NAME => self.add_declared(Kind::Event, &["an action", "a goal"]),
+            sorts::GROUP_NAME => self.add_declared(Kind::Reference, &["a group of lines"]),
+            sorts::EMOTION_NAME => self.add_declared(Kind::Variable, &["an emotion"]),
+            sorts::TRAIT_NAME => self.add_declared(Kind::Variable, &["a trait"]),
+            sorts::ROLE_NAME => self.add_declared(Kind::Variable, &["a role"]),
+            sorts::SPEAKER if !before.ends_with('$') => self.add_uses(Kind::Class, |role| {
                 matches!(role, Role::Speaker | Role::Declared(_, "a character" | "a kind"))
             }),
-            "words" if before.rfind('{') <= before.rfind('}') => {}
-            "script" if !["get", "set", "has", "forget"].iter().any(|verb| before.ends_with(&format!("{verb}(\""))) => {
-            }
-            "who" | "fact" | "words" | "script" | "value" => self.add_facts(),
-            "condition" | "effect" => self.add_to_formula(before, sort == "condition"),
+            sorts::WORDS if before.rfind('{') <= before.rfind('}') => {}
+            sorts::RHAI
+                if !["get", "set", "has", "forget"].iter().any(|verb| before.ends_with(&format!("{verb}(\""))) => {}
+            sorts::SPEAKER | sorts::FACT_NAME | sorts::WORDS | sorts::RHAI | sorts::EXPRESSION => self.add_facts(),
+            sorts::CONDITION | sorts::EFFECT => self.add_to_formula(before, sort == sorts::CONDITION),
             _ => {}
         }
     }

@@ -62,7 +62,7 @@ pub(super) struct Run {
 impl Step {
     pub(super) fn of(command: &Command) -> Result<Self, Error> {
         Ok(match command {
-            Command::Tick { seconds, .. } => Self::Wait(seconds.duration()?.as_nanos() as Nanos),
+            Command::Tick { seconds, most_steps: None } => Self::Wait(seconds.duration()?.as_nanos() as Nanos),
             _ => Self::Command(command_text(command)?),
         })
     }
