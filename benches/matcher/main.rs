@@ -29,7 +29,7 @@ fn run(name: &'static str, workload: &Workload, is_json: bool) -> plot::Point {
     }
     let queries: usize = workload.rounds.iter().map(|round| round.events.len()).sum();
     let times = totals.map(|seconds| (seconds * 1e10 / queries as f64).round() / 10.0);
-    let (rules, bytes) = (workload.rules.len(), quipwright_tools::index_bytes(&rulebook) / workload.rules.len());
+    let (rules, bytes) = (workload.rules.len(), rulebook.index_bytes() / workload.rules.len());
     if is_json {
         let mut row = serde_json::json!({ "workload": name, "rules": rules, "index_bytes_per_rule": bytes });
         JOBS.iter().zip(times).for_each(|(job, ns)| row[job] = ns.into());

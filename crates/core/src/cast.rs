@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use quipwright_lang::Among;
 use quipwright_lang::facts::{Folded, Name, NameMap, Stored, Value, parse_number};
+use quipwright_lang::{Among, Error};
 use quipwright_matcher::{ANY, Row};
 use quipwright_program::Program;
 
@@ -192,6 +192,15 @@ impl Cast {
 
     pub fn is_removed(&self, who: Option<&Name>) -> bool {
         self.get(who).map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
+    }
+
+    pub fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
+        match who {
+            Some(name) if self.is_removed(who) => {
+                Err(Error::new(format!("`{name}` has been removed; spawn it again first")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Everyone is, until the game says otherwise.

@@ -14,19 +14,10 @@ fn character(engine: &Engine, who: NameArg<'_>) -> Result<Name, Error> {
     who.to_speaker(&engine.program)?.ok_or_else(|| Error::new("this needs the name of a character"))
 }
 
-pub fn require_not_removed(engine: &Engine, who: Option<&Name>) -> Result<(), Error> {
-    match who {
-        Some(name) if engine.state.cast.is_removed(who) => {
-            Err(Error::new(format!("`{name}` has been removed; spawn it again first")))
-        }
-        _ => Ok(()),
-    }
-}
-
 /// With `falls_silent`, whatever it is saying stops.
 fn member<'a>(engine: &'a mut Engine, who: NameArg<'_>, falls_silent: bool) -> Result<&'a mut Member, Error> {
     let name = character(engine, who)?;
-    require_not_removed(engine, Some(&name))?;
+    engine.state.cast.require_not_removed(Some(&name))?;
     if falls_silent {
         interrupt::silence(engine, &name);
     }
@@ -75,7 +66,7 @@ pub fn spawn(
 pub fn remove(engine: &mut Engine, who: NameArg<'_>) -> Result<Name, Error> {
     let name = character(engine, who)?;
     if !has_character(engine, NameArg::from(&name)) {
-        let is_stranger = require_not_removed(engine, Some(&name)).is_ok();
+        let is_stranger = engine.state.cast.require_not_removed(Some(&name)).is_ok();
         let stranger = NameMap::from_iter([(name.clone(), ())]);
         if is_stranger && departures::forget_facts_about(engine, &stranger) {
             return Ok(name);

@@ -8,7 +8,7 @@ use quipwright_program::{LineRef, RngKey, RuleId};
 use smallvec::SmallVec;
 
 use crate::agenda::{Agenda, Timer};
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::write::Write;
 
 /// How many follow-ups before the limit are kept, to name a cycle by.

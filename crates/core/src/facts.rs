@@ -4,7 +4,7 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{Value, ValueRef};
 
 use crate::query::args::{FactArg, NameArg, PlainName, ValueArg, check_character_name};
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::typos::NameKind;
 use crate::write::Write;
 use crate::{Engine, commit, control};
@@ -66,7 +66,7 @@ fn plan_write(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>, value: Value
         check_character_name(newcomer)?;
         engine.state.typos.suspect(NameKind::Character, newcomer.as_str());
     }
-    control::require_not_removed(engine, write.whose.name()).map(|()| write)
+    engine.state.cast.require_not_removed(write.whose.name()).map(|()| write)
 }
 
 pub fn get(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>) -> Result<Option<Value>, Error> {

@@ -11,7 +11,7 @@ use crate::dialogue::{respond, select};
 use crate::plan::{bindings, effects};
 use crate::query::Query;
 use crate::query::resolve::LazyQuery;
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::write::{FactOwner, Write, by_ref};
 use crate::{Engine, commit};
 

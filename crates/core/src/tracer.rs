@@ -5,7 +5,7 @@ use quipwright_program::{Rule, RuleId};
 
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
 
 /// One query, with a snapshot of the state just before it was answered.

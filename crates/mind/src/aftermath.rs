@@ -1,7 +1,7 @@
 //! What runs once an event's changes are made: triggers, and each character's reassessment of its quality of life.
 
 use quipwright_core::Engine;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::limits;
 

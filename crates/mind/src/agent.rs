@@ -4,7 +4,7 @@ use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::notes::Notes;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::Write;

@@ -3,7 +3,7 @@
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{FactOwner, OwnerRef, Write, by_ref};
 use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
 use quipwright_lang::{Location, limits};

@@ -5,7 +5,7 @@ use quipwright_core::changes::{Act, Changes};
 use quipwright_core::conversations::Speech;
 use quipwright_core::query::Query;
 use quipwright_core::query::args::{FactArg, NameArg, ValueArg, check_character_name};
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{Write, passed_name};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
@@ -85,7 +85,7 @@ impl<'a> Event<'a> {
 
 /// A character's part in an event.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum Participation {
     Doer,
     Target,
     Witness,
@@ -176,15 +176,15 @@ pub(super) fn broadcast(
     let program = &engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
     let (terms, doer) = (&minds.terms, query.from.as_ref());
-    let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
+    let role = if witnesses.is_some() { Participation::Witness } else { Participation::Bystander };
     let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(doer));
     // What is said to someone who cannot hear it does not reach them.
     let is_spoken = query.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
     let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer));
-    let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
+    let mut audience: Vec<_> = reached.map(|target| (target.clone(), Participation::Target)).collect();
     audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
     keep_first_of_each(&mut audience);
-    let doer = doer.map(|doer| (doer.clone(), Role::Doer));
+    let doer = doer.map(|doer| (doer.clone(), Participation::Doer));
     let targeted = |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
     query.facts.extend(targets.iter().map(targeted));
     if targets.len() > 1 {
@@ -206,7 +206,7 @@ pub(super) fn broadcast(
             break;
         }
         query.facts[own].value =
-            if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
+            if role == Participation::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
         query.who = Some(who);
         let perceived = perceive(engine, &info, &mut query, role, event_context);
         if matches!(perceived, Ok(()) | Err(MissReason::Expected)) && !info.disclosed.is_empty() {
@@ -235,13 +235,13 @@ fn perceive(
     engine: &mut Engine,
     info: &EventInfo,
     query: &mut ResolvedQuery,
-    role: Role,
+    role: Participation,
     event_context: EventContext,
 ) -> Result<(), MissReason> {
     let on = &info.on;
     let mut agent = agent::agent(engine, query, event_context).ok_or(MissReason::Absent)?;
     let terms = &agent.minds.terms;
-    let may_meet = role == Role::Target || (info.is_for_all && role != Role::Doer);
+    let may_meet = role == Participation::Target || (info.is_for_all && role != Participation::Doer);
     if !may_meet && !info.matters {
         return Ok(());
     }
@@ -252,11 +252,12 @@ fn perceive(
     (query.rng, query.draw_rng, query.uses_chance) = (agent.event_context.rng, agent.event_context.rng, true);
     let has_senses =
         !agent.is_off(Part::Perception) && agent.program.vocabulary.declaration(&terms.perceives).is_some();
-    if role == Role::Bystander && has_senses && !agent.read_facts(query, |now| now.flag(&terms.perceives, &[])) {
+    if role == Participation::Bystander && has_senses && !agent.read_facts(query, |now| now.flag(&terms.perceives, &[]))
+    {
         return Err(MissReason::Unseen);
     }
     let is_ignored = |name: &&Name| {
-        role != Role::Doer && agent.read_facts(query, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
+        role != Participation::Doer && agent.read_facts(query, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
     };
     if let Some(ignored) = query.from.iter().chain(on.with_kinds()).find(is_ignored) {
         agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
@@ -306,7 +307,7 @@ pub(crate) fn apply_mind_effects(
     }
 }
 
-fn keep_first_of_each(audience: &mut Vec<(Name, Role)>) {
+fn keep_first_of_each(audience: &mut Vec<(Name, Participation)>) {
     const FEW: usize = 8;
     if audience.len() > FEW {
         let mut seen = quipwright_lang::facts::NameMap::default();

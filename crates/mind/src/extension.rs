@@ -7,7 +7,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::{ComputedFacts, CustomEffects, LinkedProgram, Reading};
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::Notes;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::Silence;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;

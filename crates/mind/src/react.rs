@@ -3,7 +3,7 @@
 use quipwright_core::commit;
 use quipwright_core::conversations::Origin;
 use quipwright_core::notes::describe_cycle;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;

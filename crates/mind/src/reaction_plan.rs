@@ -10,7 +10,7 @@ use quipwright_core::plan;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::frame::load_resolved_query;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_lang::facts::Name;
 use quipwright_lang::limits;

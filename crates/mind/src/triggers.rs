@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use quipwright_core::Engine;
 use quipwright_core::cast::{Member, Seniority};
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::RuleId;

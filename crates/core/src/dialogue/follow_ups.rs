@@ -6,10 +6,10 @@ use quipwright_lang::facts::{Name, Nanos, SECOND, to_seconds};
 use quipwright_lang::limits;
 use quipwright_program::RngKey;
 
-use super::floor::AnswerMode;
 use crate::Engine;
 use crate::conversations::{Addressee, DueFollowUp, Origin, PendingFollowUp};
 use crate::dialogue::{respond, select};
+use crate::floor::AnswerMode;
 use crate::happening::Happening;
 use crate::notes::describe_cycle;
 use crate::query::resolve::LazyQuery;

@@ -5,7 +5,6 @@
 
 pub mod choices;
 pub mod endings;
-pub mod floor;
 pub mod follow_ups;
 pub mod interrupt;
 pub mod respond;

@@ -5,15 +5,15 @@ use quipwright_lang::{Error, Score};
 use quipwright_program::{LineRef, Program, RuleId};
 use smallvec::SmallVec;
 
-use super::floor::AnswerMode;
+use crate::Engine;
 use crate::changes::Turn;
 use crate::dialogue::{select, speech};
+use crate::floor::AnswerMode;
 use crate::plan::{bindings, speakers, turn};
 use crate::query::Query;
 use crate::query::resolve::LazyQuery;
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::response::{Response, Silence};
-use crate::{Engine, control};
 
 /// A first line that is planned, and everyone who needs the floor for it.
 type Opening = (Response, Option<Turn>, SmallVec<[Option<Name>; 2]>);
@@ -54,7 +54,7 @@ fn play_by_id(engine: &mut Engine, id: &str, query: &Query<'_>) -> Result<Respon
     let resolved = engine.resolve(query)?;
     let bound = bindings::bound_query(&engine.context(&resolved), &program.rules[rule]);
     let resolved = bound.unwrap_or(resolved);
-    control::require_not_removed(engine, resolved.who.as_ref())?;
+    engine.state.cast.require_not_removed(resolved.who.as_ref())?;
     let score = program.rules[rule].base_score();
     let (mut response, turn, speakers) = plan_opening(engine, rule, score, &resolved, line).map_err(Error::new)?;
     engine.state.rng.advance();

@@ -2,13 +2,13 @@
 
 use quipwright_lang::facts::Name;
 
-use super::floor::AnswerMode;
 use crate::changes::Turn;
 use crate::conversations::{Phase, Speech};
 use crate::dialogue::{choices, endings, interrupt};
+use crate::floor::AnswerMode;
 use crate::happening::Happening;
 use crate::plan::{blockers, speakers, turn};
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::response::{Continuation, Response};
 use crate::{Engine, commit};
 

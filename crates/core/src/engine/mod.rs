@@ -12,12 +12,12 @@ use quipwright_program::{RngKey, RuleId};
 
 use crate::attachment::Attachment;
 use crate::commit;
-use crate::dialogue::floor::Floor;
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
+use crate::floor::Floor;
 use crate::notes::{Note, Notes};
 use crate::query::Query;
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::response::Response;
 use crate::state::State;
 use crate::tracer::Tracer;

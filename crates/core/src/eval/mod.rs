@@ -16,7 +16,7 @@ use seams::{ComputedFacts, LinkedProgram, Reading};
 use typed_arena::Arena;
 
 use crate::blackboard::Blackboard;
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
 use crate::write::{OwnerRef, Write, Writes};
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::eval::EvalContext;
 use crate::plan::blockers;
-use crate::query::resolved::ResolvedQuery;
+use crate::resolved_query::ResolvedQuery;
 use crate::write::Write;
 
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.

@@ -5,9 +5,9 @@ use quipwright_matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
 use quipwright_program::{Program, RngKey};
 
 use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
-use super::resolved::ResolvedQuery;
 use super::{EncodedQuery, Query};
 use crate::cast::CharacterId;
+use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
 use crate::typos::{NameKind, Typos};
 use crate::write::FactOwner;

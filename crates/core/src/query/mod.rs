@@ -4,7 +4,6 @@ pub mod args;
 mod encoded;
 pub mod frame;
 pub(crate) mod resolve;
-pub mod resolved;
 
 use args::{FactArg, NameArg, NameId, ValueArg};
 pub(crate) use encoded::EncodedQuery;

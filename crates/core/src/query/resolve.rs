@@ -7,9 +7,9 @@ use quipwright_lang::{Builtin, Error};
 
 use super::Query;
 use super::args::{PlainName, RawValue, ValueArg, check_character_name};
-use super::resolved::ResolvedQuery;
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
+use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
 use crate::typos::NameKind;
 use crate::write::Write;

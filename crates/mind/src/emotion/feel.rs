@@ -1,7 +1,7 @@
 //! Turns an amount of emotion into an episode, and carries that on to moods and attitudes.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::RuleId;
 use quipwright_program::mind::{EmotionId, Part, Purpose};

@@ -6,7 +6,7 @@ pub(crate) mod feel;
 use episodes::{Episode, FAINTEST};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef, decimal_sum, share_left, to_seconds};

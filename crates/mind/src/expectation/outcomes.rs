@@ -2,7 +2,7 @@
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::key_of;

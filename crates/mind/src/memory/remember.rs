@@ -1,6 +1,6 @@
 //! Decides which events a character remembers, and how much each matters.
 
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::FactOwner;
 use quipwright_program::mind::Part;
 

@@ -5,7 +5,7 @@ use quipwright_core::conversations::PendingFollowUp;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::ActionList;
 use quipwright_core::{Engine, commit, plan};
 use quipwright_lang::facts::Name;

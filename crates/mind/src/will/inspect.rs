@@ -1,7 +1,7 @@
 //! The roles and goals that a character has now, for writers' tools.
 
 use quipwright_core::Engine;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_lang::key_of;
 use serde::Serialize;

@@ -2,7 +2,7 @@
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Declaration, Name, NameMap};
 use quipwright_lang::{Condition, Facts, Location};

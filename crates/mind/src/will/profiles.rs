@@ -1,7 +1,7 @@
 //! Theory of mind: what a character thinks others are like, and so what it expects them to do.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_program::RuleId;

@@ -1,7 +1,7 @@
 //! A character thinks its goals over, and settles which go ahead.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::code::{Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};

@@ -8,7 +8,7 @@ use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::query::args::NameArg;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_core::{Engine, tick};

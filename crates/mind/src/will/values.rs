@@ -1,7 +1,7 @@
 //! A character's roles, and what they make things worth.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{FactOwner, Write, passed_name};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};

@@ -5,13 +5,13 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::fmt;
 
-use quipwright_core::dialogue::floor::AnswerMode;
 use quipwright_core::dialogue::select::keep_named_over_kinds;
 use quipwright_core::eval::EvalContext;
+use quipwright_core::floor::AnswerMode;
 use quipwright_core::notes::Notes;
 use quipwright_core::plan::{bindings, speakers, turn};
 use quipwright_core::query::Query;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{Response, Silence};
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_lang::Error;

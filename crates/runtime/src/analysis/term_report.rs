@@ -5,7 +5,9 @@ use std::fmt;
 use quipwright_core::eval::EvalContext;
 use quipwright_lang::facts::{Value, ValueRef, as_value};
 use quipwright_lang::{Condition, FactRef, Facts, Literal};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+
+use crate::json::as_object;
 
 /// One term of a rule, and what it saw.
 #[derive(Clone, Debug, Serialize)]
@@ -22,12 +24,8 @@ pub struct TermReport {
     #[serde(serialize_with = "as_value")]
     pub weight: f64,
     /// Each fact that it reads, with the value or default that it had.
-    #[serde(serialize_with = "as_map")]
+    #[serde(serialize_with = "as_object")]
     pub saw: Vec<(String, Option<Value>)>,
-}
-
-fn as_map<S: Serializer>(saw: &[(String, Option<Value>)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(saw.iter().map(|(fact, value)| (fact, value)))
 }
 
 pub(crate) fn report(key: &'static str, condition: &Condition, context: &EvalContext<'_>) -> TermReport {

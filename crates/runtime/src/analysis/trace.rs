@@ -6,7 +6,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::speakers;
 use quipwright_core::plan::speakers::Speaker;
 use quipwright_core::query::args::{FactArg, NameArg};
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thousandths};
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family, parse_key};
 use quipwright_mind::emotion;

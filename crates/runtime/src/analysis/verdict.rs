@@ -5,7 +5,7 @@ use std::fmt;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers};
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, as_value, to_seconds};
 use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};

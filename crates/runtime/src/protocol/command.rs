@@ -30,7 +30,7 @@ macro_rules! keys_of {
     ((OwnedEvent)) => { &["on", "from", "to", "witnesses", "facts"] };
     ((OwnedQuery $($own:ident)?)) => { &[$(stringify!($own),)? "on", "who", "from", "to", "facts"] };
     ({ $own:ident: $type:ty, #[serde(flatten)] query: OwnedQuery }) => { keys_of!((OwnedQuery $own)) };
-    ({ $($(#[$attribute:meta])* $key:ident: $type:ty),* }) => { &[$(stringify!($key)),*] };
+    ({ $($(#[$attribute:meta])* $key:ident: $type:ty),* $(,)? }) => { &[$(stringify!($key)),*] };
 }
 
 /// The keys of a query.

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use serde::de::{Error as _, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::json::as_object;
 
 /// Reads a name, a list of names, or null.
 pub(super) fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
@@ -43,11 +45,6 @@ pub(super) fn entries<'de, D: Deserializer<'de>, V: Deserialize<'de>>(
     }
 
     deserializer.deserialize_map(EntriesVisitor(Vec::new()))
-}
-
-/// Writes pairs as an object, in their order.
-pub(super) fn as_object<S: Serializer>(pairs: &[(String, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 /// Reads a save, which is either a string or the JSON that the string would hold.

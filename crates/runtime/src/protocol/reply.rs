@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::OwnedQuery;
-use super::fields::as_object;
 use crate::analysis::{Explanation, Verdict};
+use crate::json::as_object;
 use crate::world::{Choice, Happening, Response, Silence};
 #[cfg(feature = "minds")]
 use crate::{

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 pub use quipwright_core::write::OwnerRef;
 use quipwright_core::write::by_ref;

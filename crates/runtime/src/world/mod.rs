@@ -22,7 +22,7 @@ pub use quipwright_core::hypothetical::Rival;
 pub use quipwright_core::notes::Note;
 pub use quipwright_core::query::Query;
 pub use quipwright_core::query::args::{FactArg, NameArg, ValueArg};
-pub use quipwright_core::query::resolved::ResolvedQuery;
+pub use quipwright_core::resolved_query::ResolvedQuery;
 pub use quipwright_core::response::{Action, Response, Silence};
 pub use quipwright_core::tracer::Tracer;
 #[cfg(feature = "minds")]

@@ -9,7 +9,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::plan::bindings::Pairs;
 use quipwright_core::query::frame::frame_for_speaker;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::args::NameArg;
-use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::{Engine, control};
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, to_thousandths};
 use quipwright_lang::{Error, Score};
 use quipwright_program::Program;
@@ -123,7 +123,7 @@ fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) ->
 
 pub fn intents(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Intent>, Error> {
     let who = who.to_speaker(&engine.program)?;
-    control::require_not_removed(engine, who.as_ref())?;
+    engine.state.cast.require_not_removed(who.as_ref())?;
     Ok(form_intents(engine, who.as_ref(), false))
 }
 

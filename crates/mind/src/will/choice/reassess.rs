@@ -3,7 +3,7 @@
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};

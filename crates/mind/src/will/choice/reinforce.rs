@@ -1,7 +1,7 @@
 //! After an activity, moves the markers of the choices in it by how well off it has left the character.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Value, ValueRef};
 use quipwright_program::mind::{GoalId, Minds, Part};

@@ -3,7 +3,7 @@
 use quipwright_core::conversations::{Addressee, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::args::NameArg;
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::FactOwner;
 use quipwright_core::{Engine, departures};
