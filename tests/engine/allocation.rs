@@ -1,5 +1,7 @@
+use std::time::Duration;
+
 use allocation_counter::measure;
-use quipwright::{Query, World};
+use quipwright::{Event, Query, World};
 
 use crate::support::*;
 
@@ -38,6 +40,48 @@ rules:
     // The first few grow the buffers that the rest reuse.
     (0..40).for_each(&mut ask);
     assert_eq!(measure(|| (0..400).for_each(&mut ask)).count_total, 0);
+}
+
+#[test]
+fn a_warm_frame_of_events_emotions_and_follow_ups_allocates_nothing() {
+    let book = book(
+        "
+use: manners
+facts: {hunger: {range: 0..100, drains: 1}}
+actions: {wait: {remember: is_served = true}}
+goals: {eat: {achieve: is_served}}
+feelings:
+  - {on: shove, as: target, appraise: {good_for_me: -2, praise: -3}, remember: bruises($from) += $force for 5s}
+  - {on: shove, as: witness, feel: {distress: 1}, do: flinch}
+triggers: [{when: anger > 1 and not is_cross, remember: is_cross = true for 3s}]
+rules:
+  - {on: greet, say: ['Well met, {from}.', Morning!]}
+  - {on: felt.anger, say: Watch it!, then: {ask: from, on: scolded, facts: {loudly: true}}}
+  - {on: scolded, steps: [Sorry., from: You should be.], then: [{ask: anyone, on: overheard}, {ask: everyone, on: unanswered}]}
+  - {id: soothe, on: overheard, cooldown: 2s, say: Calm down.}",
+    );
+    let people = ["ann", "bob", "cy", "di"].map(|name| book.name(name));
+    let ([shove, encounter], force) = (["shove", "encounter"].map(|name| book.name(name)), book.fact("force").unwrap());
+    let (mut world, mut happenings, mut lines) = (World::new(&book, 1), Vec::new(), 0);
+    for who in &people {
+        world.spawn(who, "person").unwrap();
+    }
+    // She has a step under way, and thinks her goal over after each event.
+    world.set("ann", "wants.eat", true).unwrap();
+    let mut frame = |number: usize| {
+        let (doer, target) = (&people[number / 10 % 4], &people[(number / 10 + 1) % 4]);
+        match number % 50 {
+            0 => world.event(Event::on(&shove).from(doer).to(target).fact(&force, 2)).unwrap(),
+            30 => world.event(Event::on(&encounter).from(doer).to(target).witnesses(&people)).unwrap(),
+            _ => {}
+        }
+        world.tick_into(Duration::from_secs(number as u64 % 2 * 30), usize::MAX, &mut happenings);
+        lines += happenings.len();
+    };
+    // Journals and memories have to fill up first.
+    (0..30_000).for_each(&mut frame);
+    assert_eq!(measure(|| (30_000..32_000).for_each(&mut frame)).count_total, 0);
+    assert!(lines > 3_000, "{lines}");
 }
 
 #[test]

@@ -72,7 +72,9 @@ fn worlds_that_share_a_rulebook_play_on_threads_as_they_do_alone() {
 
 #[test]
 fn a_character_in_the_town_takes_under_sixteen_kilobytes() {
-    let mut town = town(40);
+    // Enough of them that what a world has only once, such as its pools, counts for little.
+    const SIZE: usize = 120;
+    let mut town = town(SIZE);
     let run = || {
         for _ in 0..300 * TICKS_IN_A_SECOND {
             town.tick(usize::MAX).unwrap();
@@ -80,7 +82,7 @@ fn a_character_in_the_town_takes_under_sixteen_kilobytes() {
         }
     };
     let bytes = allocation_counter::measure(run).bytes_current;
-    assert!(bytes / 40 < 16 << 10, "{} bytes", bytes / 40);
+    assert!(bytes as usize / SIZE < 16 << 10, "{} bytes", bytes as usize / SIZE);
 }
 
 /// With a cap of no steps, a world is behind exactly if somebody has been given cause to think.

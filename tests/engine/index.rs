@@ -7,11 +7,25 @@ use quipwright::{Query, Value, World};
 
 use crate::support::*;
 
-const FACTS: &[&str] =
-    &["a", "b", "c", "d", "wide", "word", "world.e", "world.f", "from->a", "otis->b", "c($from)", "luck"];
+const FACTS: &[&str] = &[
+    "a",
+    "b",
+    "c",
+    "d",
+    "wide",
+    "word",
+    "world.e",
+    "world.f",
+    "from->a",
+    "otis->b",
+    "c($from)",
+    "c(otis)",
+    "world.e(1)",
+    "luck",
+];
 const NAMES: &[&str] = &["mara", "otis", "survivor", "stranger"];
 const DECLARATIONS: &str = "
-facts: {b: {default: 1}, d: {default: red}, world.f: {default: false}, luck: {roll: 0..3}}
+facts: {b: {default: 1}, d: {default: red}, world.f: {default: false}, luck: {roll: 0..3}, heat: {half_life: 4s}}
 characters: {mara: {kind: survivor}, otis: {kind: survivor, facts: {b: 2}}}
 ";
 
@@ -30,6 +44,7 @@ fn test(named: &'static [&'static str]) -> impl Strategy<Value = String> {
         4 => (fact(), select(&["==", "!="][..]), constant()).prop_map(|(fact, sign, value)| format!("{fact} {sign} {value}")),
         3 => (fact(), order(), number()).prop_map(|(fact, sign, value)| format!("{fact} {sign} {value}")),
         3 => (0..20).prop_map(|word: i32| format!("word == w{word}")),
+        1 => (select(&["heat", "from->heat"][..]), order(), 0..4).prop_map(|(fact, sign, value)| format!("{fact} {sign} {value}")),
         2 => (order(), 0..300).prop_map(|(sign, value)| format!("wide {sign} {value}")),
         1 => (fact(), -1..3, 0..3).prop_map(|(fact, low, width): (_, i32, i32)| format!("{fact} in {low}..{}", low + width)),
         1 => (fact(), constant(), constant(), constant()).prop_map(|(fact, a, b, c)| format!("{fact} in ({a}, {b}, {c})")),
@@ -99,10 +114,26 @@ fn assignments() -> impl Strategy<Value = Assignments> {
         1 => Just(None),
     ];
     let facts = select(
-        &["a", "b", "c", "d", "wide", "world.e", "world.f", "mara->a", "otis->a", "c(otis)", "luck", "pad0"][..],
+        &[
+            "a",
+            "b",
+            "c",
+            "d",
+            "wide",
+            "world.e",
+            "world.f",
+            "mara->a",
+            "otis->a",
+            "c(otis)",
+            "otis->c(otis)",
+            "world.e(1)",
+            "luck",
+            "pad0",
+        ][..],
     );
     let word = (0..21).prop_map(|word: i32| ("word", Some(Value::Text(format!("w{word}").as_str().into()))));
-    prop::collection::vec(prop_oneof![6 => (facts, value), 1 => word], 0..20)
+    let heat = (0..8).prop_map(|heat: i32| ("heat", Some(Value::Number(heat.into()))));
+    prop::collection::vec(prop_oneof![12 => (facts, value), 2 => word, 1 => heat], 0..20)
 }
 
 type Step = (Option<&'static str>, Option<&'static str>, Option<&'static str>, Assignments, Assignments);
@@ -137,6 +168,7 @@ fn check(named: [String; 2], rules: &[String], padding: usize, steps: &[Step]) {
     quipwright_tools::use_portable_search(&mut other);
     for (on, who, from, stored, passed) in steps {
         for world in [&mut world, &mut other] {
+            world.tick(std::time::Duration::from_secs(1));
             stored.iter().take(4).for_each(|(fact, value)| world.set(*who, *fact, value.as_ref()).unwrap());
         }
         let by_name = passed

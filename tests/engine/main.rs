@@ -25,6 +25,7 @@ mod intents;
 mod languages;
 mod learning;
 mod limits;
+mod listeners;
 mod mind_faults;
 mod norms;
 mod packs;

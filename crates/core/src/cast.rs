@@ -10,6 +10,8 @@ use quipwright_program::Program;
 
 use crate::attachment::Attachment;
 use crate::blackboard::Blackboard;
+use crate::mentions::{Mentions, Table};
+use crate::pool::PooledVec;
 use crate::removed::RemovedCharacters;
 
 quipwright_lang::id_type! {
@@ -37,6 +39,12 @@ impl Seniority {
     pub(crate) const STRANGER: Self = Self(u64::MAX);
 }
 
+impl From<Seniority> for u64 {
+    fn from(seniority: Seniority) -> Self {
+        seniority.0
+    }
+}
+
 /// One character in the cast. The fields that a match reads come first, in one cache line.
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -54,8 +62,7 @@ pub struct Member {
     kind: Option<Name>,
     /// `None` for the speaker of queries that name none.
     name: Option<Name>,
-    /// Who can hear it. `None` is everyone.
-    pub earshot: Option<Box<[Name]>>,
+    earshot: Option<Box<[Name]>>,
     pub blackboard: Blackboard,
     /// What the extension keeps for it.
     pub attachment: Attachment,
@@ -67,7 +74,12 @@ impl Member {
         Self { name, seniority, kind_id: ANY, ..Self::default() }
     }
 
-    pub fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
+    /// Who can hear it. `None` is everyone.
+    pub fn earshot(&self) -> Option<&[Name]> {
+        self.earshot.as_deref()
+    }
+
+    fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
         self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(ANY);
         self.kind = kind;
     }
@@ -117,6 +129,10 @@ pub struct Cast {
     /// The names that are numbers, as they are where a game names characters by their ids, under the bits of each.
     numeric_names: HashMap<u64, Name, foldhash::fast::RandomState>,
     pub departed: RemovedCharacters,
+    /// The characters who have a name in a fact or in their earshot.
+    pub(crate) mentions: Mentions<Seniority>,
+    /// The characters of each kind.
+    kinds: Mentions<Seniority>,
     /// How many members there have ever been.
     arrivals: u64,
     vacancies: usize,
@@ -131,6 +147,8 @@ impl Cast {
             by_name: NameMap::default(),
             numeric_names: HashMap::default(),
             departed: RemovedCharacters::default(),
+            mentions: Mentions::default(),
+            kinds: Mentions::default(),
             arrivals: 0,
             vacancies: 0,
         };
@@ -160,10 +178,10 @@ impl Cast {
     }
 
     /// Puts any names in order: the cast by seniority, and after them the rest, which have nothing but the alphabet to go by.
-    pub fn sort_key(&self, name: &Name) -> (Seniority, Option<String>) {
+    pub fn sort_key<'n>(&self, name: &'n Name) -> (Seniority, Option<&'n str>) {
         match self.get(Some(name)) {
             Some(member) => (member.seniority, None),
-            None => (Seniority::STRANGER, Some(name.folded().to_owned())),
+            None => (Seniority::STRANGER, Some(name.folded())),
         }
     }
 
@@ -190,6 +208,40 @@ impl Cast {
         }
     }
 
+    /// Adds the character, if need be.
+    pub fn set_kind(&mut self, who: Option<&Name>, kind: Option<Name>, program: &Program) {
+        let member = self.get_or_add(who);
+        member.set_kind(kind.clone(), program);
+        let character = member.seniority;
+        self.kinds.add(character, &kind);
+    }
+
+    /// Adds the character, if need be.
+    pub fn set_earshot(&mut self, who: Option<&Name>, earshot: Option<Box<[Name]>>) {
+        let character = self.get_or_add(who).seniority;
+        self.mentions.add(character, earshot.iter().flatten());
+        self.get_or_add(who).earshot = earshot;
+    }
+
+    /// Call it when facts have been stored with no write.
+    pub fn recount_mentions(&mut self) {
+        self.mentions = Mentions::default();
+    }
+
+    /// The character of this name, and those of this kind.
+    pub fn called_or_of_kind(&self, name: &Name) -> PooledVec<Seniority> {
+        let list_all = |table: &mut Table<Seniority>| {
+            for member in &self.members {
+                table.list(member.seniority, member.kind());
+            }
+        };
+        let is_of_kind = |character| self.by_seniority(character).is_some_and(|member| member.kind() == Some(name));
+        let mut characters = self.kinds.find(name, list_all, is_of_kind);
+        characters.extend(self.get(Some(name)).map(Member::seniority));
+        characters
+    }
+
+    #[inline]
     pub fn is_removed(&self, who: Option<&Name>) -> bool {
         self.get(who).map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
     }
@@ -204,6 +256,7 @@ impl Cast {
     }
 
     /// Everyone is, until the game says otherwise.
+    #[inline]
     pub fn is_present(&self, who: Option<&Name>) -> bool {
         self.get(who).map_or_else(|| !self.is_removed(who), |member| !member.is_removed && !member.is_away)
     }
@@ -233,16 +286,14 @@ impl Cast {
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
-    pub fn listeners(&self, speaker: Option<&Name>) -> Vec<Name> {
-        let near = match self.get(speaker).and_then(|speaker| speaker.earshot.as_deref()) {
-            Some(earshot) => {
-                let mut near = earshot.to_vec();
-                near.sort_by_key(|name| self.seniority(Some(name)));
-                near
-            }
-            None => self.names().cloned().collect(),
+    pub fn listeners(&self, speaker: Option<&Name>) -> PooledVec<Name> {
+        let listens = |name: &&Name| Some(*name) != speaker && self.is_present(Some(name));
+        let Some(earshot) = self.get(speaker).and_then(Member::earshot) else {
+            return self.names().filter(listens).cloned().collect();
         };
-        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(Some(name))).collect()
+        let mut near: PooledVec<Name> = earshot.iter().filter(listens).cloned().collect();
+        near.sort_by_key(|name| self.seniority(Some(name)));
+        near
     }
 
     /// Forgets all about the character.
@@ -250,7 +301,7 @@ impl Cast {
         if let Some(index) = program.vocabulary.character_index(name) {
             let member = &mut self.members[index + 1];
             *member = Member { is_removed: true, ..Member::new(Some(name.clone()), member.seniority) };
-            member.set_kind(program.characters[index].kind.clone(), program);
+            self.set_kind(Some(name), program.characters[index].kind.clone(), program);
         } else if let Some(id) = self.by_name.remove(name) {
             let member = &mut self.members[id];
             *member = Member { is_removed: true, ..Member::new(None, member.seniority) };
@@ -302,10 +353,6 @@ impl Cast {
         self.members.len() - self.vacancies
     }
 
-    pub(crate) fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
-        self.members.iter_mut()
-    }
-
     #[inline(always)]
     pub fn member(&self, id: CharacterId) -> &Member {
         &self.members[id]
@@ -322,10 +369,8 @@ impl Cast {
     }
 
     /// Adds a character, or brings back a declared one that was removed.
-    pub(crate) fn spawn(&mut self, name: &Name) -> &mut Member {
-        let member = self.get_or_add(Some(name));
-        member.is_removed = false;
-        member
+    pub(crate) fn spawn(&mut self, name: &Name) {
+        self.get_or_add(Some(name)).is_removed = false;
     }
 
     pub fn kind_of(&self, who: Option<&Name>) -> Option<&Name> {
@@ -338,7 +383,11 @@ impl Cast {
     }
 
     pub fn by_seniority(&self, seniority: Seniority) -> Option<&Member> {
-        let place = self.members.binary_search_by_key(&seniority, Member::seniority).ok()?;
+        // A place is its seniority, less one for each who has been cleared away before it.
+        let latest = (seniority.0.checked_sub(1)?.min(self.arrivals - 1)) as usize;
+        let earliest = latest.saturating_sub(self.arrivals as usize - self.members.len());
+        let within = &self.members[earliest..self.members.len().min(latest + 1)];
+        let place = earliest + within.binary_search_by_key(&seniority, Member::seniority).ok()?;
         Some(&self.members[place]).filter(|member| !member.is_vacant())
     }
 }

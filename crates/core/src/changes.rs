@@ -3,29 +3,20 @@
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::{LineRef, Picks, RngKey};
 
-use crate::attachment::Attachment;
 use crate::blackboard::Play;
-use crate::conversations::PendingFollowUp;
-use crate::write::{Write, Writes};
+use crate::conversations::FollowUps;
+use crate::pool::{AnyPooledVec, PooledVec};
+use crate::write::Writes;
 
 /// The planned effects of a rule or a line. None of them has been applied yet.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Changes {
     pub writes: Writes,
-    pub(crate) plays: Vec<Play>,
+    pub(crate) plays: PooledVec<Play>,
     /// The extension's effects.
-    pub custom: Attachment,
+    pub custom: AnyPooledVec,
     /// The events that saying it amounts to.
-    pub acts: Vec<Act>,
-}
-
-impl Changes {
-    pub(crate) fn clear(&mut self) {
-        self.writes.clear();
-        self.plays.clear();
-        self.custom.clear();
-        self.acts.clear();
-    }
+    pub acts: PooledVec<Act>,
 }
 
 /// An event that a character brings about.
@@ -34,7 +25,7 @@ pub struct Act {
     pub on: Name,
     pub from: Option<Name>,
     pub to: Option<Name>,
-    pub facts: Vec<Write>,
+    pub facts: Writes,
 }
 
 impl Act {
@@ -51,9 +42,9 @@ pub struct Scope {
     pub line: Option<LineRef>,
 }
 
-/// One line, planned. It is large, so it lives in a box that the world uses again.
-#[derive(Clone, Default)]
-pub struct TurnPlan {
+/// One line, planned.
+#[derive(Default)]
+pub struct Turn {
     pub(crate) speaker: Option<Name>,
     pub(crate) next_step: usize,
     pub(crate) picks: Picks,
@@ -61,12 +52,9 @@ pub struct TurnPlan {
     /// `None` if it has no words and takes no time.
     pub(crate) duration: Option<Nanos>,
     /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.
-    pub(crate) at_times: Vec<PendingFollowUp>,
-    pub(crate) after_line: Vec<PendingFollowUp>,
-    pub(crate) after_speech: Vec<PendingFollowUp>,
+    pub(crate) at_times: FollowUps,
+    pub(crate) after_line: FollowUps,
+    pub(crate) after_speech: FollowUps,
     /// What is left for later draws.
     pub(crate) rng: RngKey,
 }
-
-/// A [`TurnPlan`] in its reusable box.
-pub(crate) type Turn = Box<TurnPlan>;

@@ -27,12 +27,23 @@ pub fn write(program: &LinkedProgram, state: &mut State, write: &Write) {
     let (declaration, now) = (program.vocabulary.declaration(&write.name), state.now());
     if !declaration.is_some_and(|declaration| is_kept_by_extension(program, state, write, declaration)) {
         state.store(program, write, declaration, now);
+        note_mentions(program, state, write);
         for implied in declaration.map(|declaration| write.implied_writes(declaration)).unwrap_or_default() {
             state.store(program, &implied, program.vocabulary.declaration(&implied.name), now);
+            note_mentions(program, state, &implied);
             report_change(program, state, &implied.name, implied.whose.name());
         }
     }
     report_change(program, state, &write.name, write.whose.name());
+}
+
+/// Keeps track of who has facts about whom, for when a removed character is forgotten.
+#[inline]
+fn note_mentions(program: &LinkedProgram, state: &mut State, write: &Write) {
+    if !write.args.is_empty() && write.value.is_some() && state.cast.mentions.is_built() {
+        let owner = state.cast.seniority(write.whose.name());
+        state.cast.mentions.add(owner, &program.names_in(&write.name, &write.args));
+    }
 }
 
 /// Shows the extensions a write to a `custom` fact. If one of them keeps the value, it is not to be stored.

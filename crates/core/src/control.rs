@@ -11,7 +11,8 @@ use crate::typos::NameKind;
 use crate::{Engine, commit, departures};
 
 fn character(engine: &Engine, who: NameArg<'_>) -> Result<Name, Error> {
-    who.to_speaker(&engine.program)?.ok_or_else(|| Error::new("this needs the name of a character"))
+    who.to_speaker_in(&engine.program, &engine.state.cast)?
+        .ok_or_else(|| Error::new("this needs the name of a character"))
 }
 
 /// With `falls_silent`, whatever it is saying stops.
@@ -48,9 +49,9 @@ pub fn spawn(
         engine.notes.remark(format_args!("`{name}` is back from a save, without {loss}"));
     }
     let program = &engine.program;
-    let member = engine.state.cast.spawn(&name);
+    engine.state.cast.spawn(&name);
     if let Some(kind) = kind.to_name(program) {
-        member.set_kind(Some(Name::clone(&kind)), program);
+        engine.state.cast.set_kind(Some(&name), Some(Name::clone(&kind)), program);
         if program.vocabulary.names.id(&kind).is_none() {
             engine.state.typos.suspect(NameKind::Kind, kind.as_str());
         }
@@ -107,7 +108,8 @@ pub fn set_earshot(engine: &mut Engine, who: NameArg<'_>, listeners: Option<&[&s
         .collect::<Result<Vec<_>, _>>()?;
     let mut seen = NameMap::default();
     names.retain(|name| seen.insert(name.clone(), ()).is_none());
-    member(engine, who, false)?.earshot = listeners.map(|_| names.into());
+    let name = member(engine, who, false)?.name().cloned();
+    engine.state.cast.set_earshot(name.as_ref(), listeners.map(|_| names.into()));
     Ok(())
 }
 

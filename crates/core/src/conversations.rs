@@ -1,22 +1,24 @@
 //! The open conversations, and when each next needs attention.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 use quipwright_lang::{Score, limits};
 use quipwright_program::{LineRef, RngKey, RuleId};
-use smallvec::SmallVec;
 
-use crate::agenda::{Agenda, Timer};
+use crate::agenda::Agenda;
+use crate::mentions::{Mentions, Table};
+use crate::pool::PooledVec;
 use crate::resolved_query::ResolvedQuery;
-use crate::write::Write;
+use crate::write::Writes;
 
 /// How many follow-ups before the limit are kept, to name a cycle by.
 const TRAIL: usize = 64;
 
 impl PendingFollowUp {
     /// A line that the extension asks a character for.
-    pub fn own(who: Option<Name>, on: Name, from: Option<Name>, facts: Vec<Write>, due: Nanos, origin: Origin) -> Self {
+    pub fn own(who: Option<Name>, on: Name, from: Option<Name>, facts: Writes, due: Nanos, origin: Origin) -> Self {
         let to = Addressee::One(who.clone());
         Self { to, on, issuer: who, from, facts, due, may_overlap: false, is_waiting: false, origin }
     }
@@ -64,8 +66,8 @@ pub struct Speech {
     pub is_leading_in: bool,
     pub is_heard_out: bool,
     /// Their `due` is a delay, until the line or the speech ends.
-    pub after_line: Vec<PendingFollowUp>,
-    pub after_speech: Vec<PendingFollowUp>,
+    pub after_line: FollowUps,
+    pub after_speech: FollowUps,
 }
 
 /// Whom a follow-up is put to.
@@ -83,7 +85,7 @@ pub struct PendingFollowUp {
     pub on: Name,
     pub issuer: Option<Name>,
     pub from: Option<Name>,
-    pub facts: Vec<Write>,
+    pub facts: Writes,
     pub due: Nanos,
     /// It was timed with `at`, which is how a writer asks for lines to overlap.
     pub may_overlap: bool,
@@ -91,6 +93,9 @@ pub struct PendingFollowUp {
     pub is_waiting: bool,
     pub origin: Origin,
 }
+
+/// Follow-ups, in the order in which they were planned.
+pub type FollowUps = PooledVec<PendingFollowUp>;
 
 /// What caused a follow-up.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,19 +110,30 @@ pub enum Origin {
 /// An answer and all that follows from it: the speeches in progress and the follow-ups that are waiting.
 #[derive(Clone, Default)]
 pub struct Conversation {
-    speeches: SmallVec<[Speech; 1]>,
-    follow_ups: Vec<PendingFollowUp>,
+    speeches: PooledVec<Speech>,
+    follow_ups: FollowUps,
     /// That of its latest line.
     urgency: f64,
     /// When the current second of counting began, and the follow-ups served in it.
     served: (Nanos, usize),
     /// The last of those, once they near the limit, to name a cycle by.
-    trail: Vec<String>,
+    trail: PooledVec<Name>,
     /// Its entry in the agenda.
     wake: Option<Nanos>,
 }
 
+impl Addressee {
+    fn name(&self) -> Option<&Name> {
+        if let Self::One(who) = self { who.as_ref() } else { None }
+    }
+}
+
 impl Speech {
+    /// Those who speak it, and the one to whom it is said.
+    fn names(&self) -> impl Iterator<Item = &Name> {
+        [&self.speaker, &self.query.who, &self.query.from].into_iter().flatten()
+    }
+
     pub(crate) fn is_active(&self) -> bool {
         self.phase != Phase::Suspended
     }
@@ -136,18 +152,21 @@ impl Conversation {
         self.speeches.iter().filter(|speech| speech.is_active())
     }
 
+    /// Those who have a part in its speeches, and those to whom its follow-ups are put.
+    fn names(&self) -> impl Iterator<Item = &Name> {
+        self.speeches
+            .iter()
+            .flat_map(Speech::names)
+            .chain(self.follow_ups.iter().filter_map(|pending| pending.to.name()))
+    }
+
     /// Only suspended speeches are left, if even those.
     pub(crate) fn is_over(&self) -> bool {
         self.active().next().is_none() && self.follow_ups.is_empty()
     }
 
     /// A conversation from a save. `served` is when the current second of counting began, and the count.
-    pub fn restored(
-        speeches: SmallVec<[Speech; 1]>,
-        follow_ups: Vec<PendingFollowUp>,
-        urgency: f64,
-        served: (Nanos, usize),
-    ) -> Self {
+    pub fn restored(speeches: PooledVec<Speech>, follow_ups: FollowUps, urgency: f64, served: (Nanos, usize)) -> Self {
         Self { speeches, follow_ups, urgency, served, ..Self::default() }
     }
 
@@ -172,6 +191,16 @@ impl Conversation {
         self.wake.filter(|wake| *wake < now)
     }
 
+    #[inline]
+    fn next_due(&self, now: Nanos) -> Option<Nanos> {
+        if self.is_over() {
+            // A suspended speech resumes at once.
+            return if self.speeches.is_empty() { None } else { Some(now) };
+        }
+        let follow_ups = self.follow_ups.iter().filter(|pending| !pending.is_waiting).map(|pending| pending.due);
+        self.speeches.iter().filter_map(Speech::due).chain(follow_ups).min()
+    }
+
     pub(crate) fn is_speaking(&self, who: Option<&Name>) -> bool {
         self.active().any(|speech| speech.speaker.as_ref() == who)
     }
@@ -186,6 +215,7 @@ impl Conversation {
 pub struct Conversations {
     /// By a number that is never used again, from 1.
     conversations: HashMap<u64, Conversation, foldhash::fast::RandomState>,
+    mentions: Mentions<u64>,
     started: u64,
     waits_for_finished: bool,
 }
@@ -208,40 +238,46 @@ impl Conversations {
 
     pub fn add_follow_up(&mut self, number: u64, pending: PendingFollowUp) {
         self.started = self.started.max(number);
+        self.mentions.add(number, pending.to.name());
         self.conversations.entry(number).or_default().follow_ups.push(pending);
     }
 
     pub(crate) fn reschedule(&mut self, number: u64, now: Nanos, agenda: &mut Agenda) {
-        let Some(conversation) = self.conversations.get_mut(&number) else { return };
-        let follow_ups =
-            conversation.follow_ups.iter().filter(|pending| !pending.is_waiting).map(|pending| pending.due);
-        let resume = (conversation.is_over() && !conversation.speeches.is_empty()).then_some(now);
-        let wake = conversation
-            .speeches
-            .iter()
-            .filter_map(Speech::due)
-            .chain(follow_ups)
-            .chain(resume)
-            .min()
-            // One that has been put off keeps its place.
-            .map(|due| due.max(conversation.wake.map_or(now, |earlier| earlier.min(now))));
+        let Entry::Occupied(mut entry) = self.conversations.entry(number) else { return };
+        let conversation = entry.get_mut();
+        // One that has been put off keeps its place.
+        let earliest = conversation.wake.map_or(now, |earlier| earlier.min(now));
+        let wake = conversation.next_due(now).map(|due| due.max(earliest));
         if wake != conversation.wake {
-            agenda.reset(Timer::Conversation(number), conversation.wake, wake);
+            agenda.reset_conversation(number, conversation.wake, wake);
             conversation.wake = wake;
         }
         if conversation.speeches.is_empty() && conversation.follow_ups.is_empty() {
-            self.conversations.remove(&number);
+            entry.remove();
         }
+    }
+
+    /// The conversations in which a character has a part or is yet to be asked, in the order in which they began.
+    pub fn involving(&self, who: &Name) -> PooledVec<u64> {
+        let list_all = |table: &mut Table<u64>| {
+            for (number, conversation) in self.iter() {
+                table.list(number, conversation.names());
+            }
+        };
+        let involves =
+            |number| self.get(number).is_some_and(|conversation| conversation.names().any(|name| name == who));
+        self.mentions.find(who, list_all, involves)
     }
 
     pub(crate) fn close(&mut self, number: u64, agenda: &mut Agenda) -> Option<Conversation> {
         let conversation = self.conversations.remove(&number)?;
-        agenda.reset(Timer::Conversation(number), conversation.wake, None);
+        agenda.reset_conversation(number, conversation.wake, None);
         Some(conversation)
     }
 
     /// Puts a speech back, or in for the first time.
     pub(crate) fn keep(&mut self, number: u64, speech: Speech) {
+        self.mentions.add(number, speech.names());
         self.conversations.entry(number).or_default().speeches.push(speech);
     }
 
@@ -249,14 +285,14 @@ impl Conversations {
     pub(crate) fn take(&mut self, number: u64, wanted: impl Fn(&Speech) -> bool) -> Option<Speech> {
         let conversation = self.conversations.get_mut(&number)?;
         let position = conversation.speeches.iter().rposition(wanted)?;
-        for pending in &mut conversation.follow_ups {
+        for pending in conversation.follow_ups.iter_mut() {
             pending.is_waiting = false;
         }
-        Some(conversation.speeches.remove(position))
+        Some(conversation.speeches.edit().remove(position))
     }
 
     #[inline]
-    pub(crate) fn get(&self, number: u64) -> Option<&Conversation> {
+    pub fn get(&self, number: u64) -> Option<&Conversation> {
         self.conversations.get(&number)
     }
 
@@ -294,6 +330,7 @@ impl Conversations {
     /// Adds a speech whose line has just started.
     #[inline]
     pub(crate) fn start_line(&mut self, number: u64, speech: Speech) {
+        self.mentions.add(number, speech.names());
         let conversation = self.conversations.entry(number).or_default();
         conversation.urgency = speech.urgency;
         conversation.speeches.push(speech);
@@ -316,7 +353,7 @@ impl Conversations {
             return None;
         }
         let oldest = speeches.iter().position(|speech| !speech.is_active())?;
-        Some(speeches.remove(oldest))
+        Some(speeches.edit().remove(oldest))
     }
 
     /// If only the game can end the latest line, times the follow-ups from position `first` on from that end.
@@ -325,7 +362,7 @@ impl Conversations {
             && let Some(speech) = conversation.speeches.last_mut()
             && speech.phase == Phase::Speaking(None)
         {
-            let replies = conversation.follow_ups.extract_if(first.., |pending| !pending.may_overlap);
+            let replies = conversation.follow_ups.edit().extract_if(first.., |pending| !pending.may_overlap);
             speech.after_line.extend(replies.map(|pending| PendingFollowUp { due: pending.due - now, ..pending }));
         }
     }
@@ -343,7 +380,7 @@ impl Conversations {
                 _ => DueFollowUp::Waiting,
             });
         }
-        let pending = conversation.follow_ups.remove(position);
+        let pending = conversation.follow_ups.edit().remove(position);
         // A cap on ticks makes everything late, and must not lose lines.
         let is_put_off = conversation.put_off_since(now).is_some();
         let queued_for = if is_put_off { 0 } else { conversation.served.0.saturating_sub(pending.due) };
@@ -352,7 +389,7 @@ impl Conversations {
 
     /// Puts a follow-up back, to wait for a line to end.
     pub(crate) fn defer_follow_up(&mut self, number: u64, pending: PendingFollowUp) {
-        self.conversations.entry(number).or_default().follow_ups.push(PendingFollowUp { is_waiting: true, ..pending });
+        self.add_follow_up(number, PendingFollowUp { is_waiting: true, ..pending });
     }
 
     /// Counts a follow-up that is about to be asked. Over `most` in a second, the rest are dropped, and the error has
@@ -363,7 +400,7 @@ impl Conversations {
         now: Nanos,
         most: usize,
         label: &Name,
-    ) -> Result<(), Vec<String>> {
+    ) -> Result<(), PooledVec<Name>> {
         let Some(conversation) = self.conversations.get_mut(&number) else { return Ok(()) };
         if now - conversation.served.0.min(now) >= SECOND || conversation.served.1 == 0 {
             conversation.served = (now, 0);
@@ -371,7 +408,7 @@ impl Conversations {
         conversation.served.1 += 1;
         let count = conversation.served.1.max(conversation.follow_ups.len());
         if count + TRAIL > most {
-            conversation.trail.push(label.to_string());
+            conversation.trail.push(label.clone());
         } else {
             conversation.trail.clear();
         }
@@ -384,6 +421,7 @@ impl Conversations {
 
     /// Adds a conversation from a save, which is due no earlier than `since`.
     pub fn restore(&mut self, number: u64, conversation: Conversation, since: Nanos, agenda: &mut Agenda) {
+        self.mentions.add(number, conversation.names());
         self.conversations.entry(number).or_insert(conversation);
         self.reschedule(number, since, agenda);
     }

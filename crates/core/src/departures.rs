@@ -3,7 +3,9 @@
 use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
 
 use crate::Engine;
+use crate::cast::{Member, Seniority};
 use crate::engine::events::CastChange;
+use crate::mentions::Table;
 use crate::write::{FactOwner, Write, by_ref};
 
 const DEFAULT_DEPARTED_SIZE: usize = 1_024;
@@ -20,7 +22,7 @@ fn forget_timers(engine: &mut Engine, who: &Name) {
     let Some(member) = engine.state.cast.get(Some(who)) else { return };
     for stored in member.blackboard.facts().iter().filter(|stored| stored.expires != Nanos::MAX) {
         let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);
-        engine.state.agenda.cancel_end(&unset, stored.expires);
+        engine.state.agenda.cancel_end(&unset, stored.expires, member.seniority());
     }
 }
 
@@ -37,7 +39,7 @@ pub(crate) fn note_departure(engine: &mut Engine, who: &Name, kind: Option<&Name
     if oldest.is_empty() {
         return;
     }
-    let arguments = engine.state.blackboard().facts().iter().flat_map(|fact| &fact.args);
+    let arguments = engine.state.blackboard().facts().iter().flat_map(|fact| fact.args.iter());
     let name_of = |arg: &Value| arg.as_name().cloned().unwrap_or_else(|| arg.to_string().as_str().into());
     let in_world_facts: NameMap<()> = arguments.map(|arg| (name_of(arg), ())).collect();
     let mut forgotten = NameMap::default();
@@ -57,29 +59,50 @@ pub(crate) fn note_departure(engine: &mut Engine, who: &Name, kind: Option<&Name
     }
 }
 
+/// The characters whose facts or earshot may have one of these names, by seniority.
+fn characters_who_mention(engine: &Engine, names: &NameMap<()>) -> Vec<Seniority> {
+    let (program, cast) = (&engine.program, &engine.state.cast);
+    let list_all = |table: &mut Table<Seniority>| {
+        for member in cast.members() {
+            table.list(member.seniority(), member.earshot().into_iter().flatten());
+            for fact in member.blackboard.facts().iter() {
+                table.list(member.seniority(), &program.names_in(&fact.name, &fact.args));
+            }
+        }
+    };
+    let is_here = |character| cast.by_seniority(character).is_some();
+    let mut characters: Vec<_> = names.keys().flat_map(|name| cast.mentions.find(name, list_all, is_here)).collect();
+    characters.sort_unstable();
+    characters.dedup();
+    characters
+}
+
 /// Returns whether there were any.
 pub(crate) fn forget_facts_about(engine: &mut Engine, gone: &NameMap<()>) -> bool {
-    let program = &engine.program;
-    let is_about_them = |stored: &Stored| {
-        stored.args.iter().filter_map(Value::as_name).any(|name| gone.contains_key(name))
-            || program.computed_facts().iter().any(|extension| extension.is_about(program, stored, gone))
-    };
-    let (had_plays, mut unsets) = (engine.state.forget_plays(is_about_them), Vec::new());
-    let members = engine.state.cast.members().map(|member| (FactOwner::of(member.name()), &member.blackboard));
-    for (whose, blackboard) in std::iter::once((FactOwner::World, engine.state.blackboard())).chain(members) {
+    let characters = characters_who_mention(engine, gone);
+    let Engine { program, state, .. } = engine;
+    let is_about_them =
+        |fact: &Stored| program.names_in(&fact.name, &fact.args).iter().any(|name| gone.contains_key(name));
+    // Only the world counts plays for a value.
+    let had_plays = state.blackboard_mut(&FactOwner::World).forget_plays(is_about_them);
+    let members = characters.iter().filter_map(|character| state.cast.by_seniority(*character));
+    let owners: Vec<_> = members.map(|member| FactOwner::of(member.name())).collect();
+    let mut unsets = Vec::new();
+    for whose in owners.iter().chain([&FactOwner::World]) {
         // Unsetting one fact changes no other but its twin, so their order does not matter.
-        for stored in
-            blackboard.facts().iter().filter(|fact| is_about_them(fact) && !fact.has_faded(engine.state.now()))
-        {
-            let unset = Write::lasting(None, &stored.name, &by_ref(&stored.args), None);
-            unsets.push(Write { whose: whose.clone(), ..unset });
+        let facts = state.blackboard_of(whose.by_ref()).into_iter().flat_map(|blackboard| blackboard.facts().iter());
+        for fact in facts.filter(|fact| is_about_them(fact) && !fact.has_faded(state.now())) {
+            unsets.push(Write { whose: whose.clone(), args: fact.args.clone(), ..Write::passed(&fact.name, None) });
         }
     }
     for unset in &unsets {
         engine.write(unset);
     }
-    for earshot in engine.state.cast.members_mut().filter_map(|member| member.earshot.as_mut()) {
-        *earshot = earshot.iter().filter(|name| !gone.contains_key(*name)).cloned().collect();
+    for who in owners.iter().map(FactOwner::name) {
+        let cast = &mut engine.state.cast;
+        if let Some(earshot) = cast.get(who).and_then(Member::earshot) {
+            cast.set_earshot(who, Some(earshot.iter().filter(|name| !gone.contains_key(*name)).cloned().collect()));
+        }
     }
     had_plays || !unsets.is_empty()
 }

@@ -35,7 +35,7 @@ fn supposed_query(engine: &Engine, setting: &Setting) -> ResolvedQuery {
         .map(|builtin| setting.named_by(vocabulary.builtin_name(builtin)).cloned());
     let facts = setting.0.iter().filter_map(|(unknown, state)| match unknown {
         Unknown::Fact { owner, name, args } if vocabulary.builtin(name).is_none() && !name.is_variable() => {
-            let passed = Write { args: args.clone(), ..Write::passed(name, state.given().cloned()) };
+            let passed = Write { args: args.iter().cloned().collect(), ..Write::passed(name, state.given().cloned()) };
             Some(Write { whose: owner.clone().map_or(passed.whose, FactOwner::Character), ..passed })
         }
         _ => None,
@@ -47,7 +47,7 @@ fn supposed_query(engine: &Engine, setting: &Setting) -> ResolvedQuery {
 pub fn supposing(engine: &Engine, setting: &Setting, newcomers: &[(Name, Option<Name>)]) -> Engine {
     let (mut world, program, query) = (engine.clone(), &engine.program, supposed_query(engine, setting));
     for (name, kind) in newcomers {
-        world.state.cast.get_or_add(Some(name)).set_kind(kind.clone(), program);
+        world.state.cast.set_kind(Some(name), kind.clone(), program);
     }
     let plays = setting.0.iter().filter_map(|(unknown, state)| {
         let Unknown::Played { owner, rule } = unknown else { return None };

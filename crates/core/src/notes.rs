@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::ops::Range;
 
+use quipwright_lang::facts::Name;
 use quipwright_lang::limits;
 
 /// Something that kept content from playing as it was written.
@@ -59,7 +61,16 @@ impl fmt::Display for Note {
 /// The notes that the game has yet to take, and how many remarks and faults there have been. It can be added to through
 /// a shared reference, since a read-only query can leave a note.
 #[derive(Clone, Default)]
-pub struct Notes(RefCell<(Vec<Note>, [usize; 2])>);
+pub struct Notes(RefCell<Untaken>);
+
+/// Notes with their messages end to end, so that leaving one allocates nothing once there has been room for as many.
+#[derive(Clone, Default)]
+struct Untaken {
+    text: String,
+    /// Whether each is a fault, and where its message is.
+    notes: Vec<(bool, Range<usize>)>,
+    counts: [usize; 2],
+}
 
 impl Notes {
     #[cold]
@@ -72,17 +83,23 @@ impl Notes {
     }
 
     fn add(&self, is_fault: bool, message: fmt::Arguments<'_>) {
-        let (notes, counts) = &mut *self.0.borrow_mut();
+        let Untaken { text, notes, counts } = &mut *self.0.borrow_mut();
         let count = &mut counts[usize::from(is_fault)];
         *count += 1;
         if *count <= limits::NOTES {
-            notes.push(Note { is_fault, is_typo: false, message: message.to_string() });
+            let start = text.len();
+            _ = fmt::write(text, message);
+            notes.push((is_fault, start..text.len()));
         }
     }
 
     pub(crate) fn take(&mut self) -> Vec<Note> {
-        let (mut notes, counts) = self.0.take();
-        for (count, is_fault) in counts.into_iter().zip([false, true]) {
+        let Untaken { text, notes, counts } = self.0.get_mut();
+        let note =
+            |(is_fault, span): (bool, Range<usize>)| Note { is_fault, is_typo: false, message: text[span].to_owned() };
+        let mut notes: Vec<_> = notes.drain(..).map(note).collect();
+        text.clear();
+        for (count, is_fault) in std::mem::take(counts).into_iter().zip([false, true]) {
             if count > limits::NOTES {
                 let noun = if is_fault { "faults" } else { "notes" };
                 let message = format!("{} more {noun} were not kept; take them more often", count - limits::NOTES);
@@ -94,8 +111,8 @@ impl Notes {
 }
 
 /// The distinct names, in the order met, and round to the first again.
-pub fn describe_cycle(trail: &[String]) -> String {
-    let mut names: Vec<&String> = Vec::new();
+pub fn describe_cycle<'a>(trail: impl IntoIterator<Item = &'a Name>) -> String {
+    let mut names: Vec<&Name> = Vec::new();
     for name in trail {
         if !names.contains(&name) {
             names.push(name);

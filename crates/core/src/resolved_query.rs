@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::key_of;
 use quipwright_program::RngKey;
 
-use crate::write::{FactOwner, Write};
+use crate::write::{FactOwner, Write, Writes};
 
 /// A query that owns its names and facts, all of which have been checked against the rulebook.
 #[derive(Clone)]
@@ -13,7 +13,7 @@ pub struct ResolvedQuery {
     pub who: Option<Name>,
     pub from: Option<Name>,
     /// Of two for one fact, the later counts.
-    pub facts: Vec<Write>,
+    pub facts: Writes,
     /// The random key for rolled facts and `chance`, which stay the same for the whole answer.
     pub rng: RngKey,
     /// The random key for dealing lines and for custom effects. It advances with each draw.
@@ -26,7 +26,15 @@ impl ResolvedQuery {
     /// A speaker and nothing else: enough to read and write facts.
     #[inline]
     pub fn by(who: Option<Name>) -> Self {
-        Self { on: None, who, from: None, facts: Vec::new(), rng: RngKey(0), draw_rng: RngKey(0), uses_chance: false }
+        Self {
+            on: None,
+            who,
+            from: None,
+            facts: Writes::new(),
+            rng: RngKey(0),
+            draw_rng: RngKey(0),
+            uses_chance: false,
+        }
     }
 
     /// The facts that came with it, by key.

@@ -9,6 +9,8 @@ use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_lang::{Error, Score};
 use quipwright_program::{LanguageId, Line, LineRef, Program, RuleId};
 
+use crate::pool::PooledVec;
+
 /// What a character says and does. It has neither for a chosen silence.
 ///
 /// It serializes as `quip ask --json` prints it. Drop it before the next query, and that query
@@ -61,8 +63,8 @@ pub struct Continuation {
 /// Actions, with their arguments worked out.
 #[derive(Clone, Default)]
 pub struct ActionList {
-    entries: Vec<(Name, Range<usize>)>,
-    args: Vec<(Name, Value)>,
+    entries: PooledVec<(Name, Range<usize>)>,
+    args: PooledVec<(Name, Value)>,
 }
 
 impl ActionList {

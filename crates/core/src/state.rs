@@ -1,8 +1,8 @@
 //! What a world remembers. It joins the parts, and keeps the index's view of the facts and their timers in step.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
-use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Stored, Value, ValueRef};
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Value, ValueRef};
 use quipwright_matcher::Frame;
 use quipwright_program::{LanguageId, Program, RngKey};
 
@@ -11,7 +11,6 @@ use crate::attachment::Attachment;
 use crate::blackboard::{Blackboard, Play};
 use crate::budget::{Budget, WorldSize};
 use crate::cast::{Cast, CharacterId};
-use crate::changes::Turn;
 use crate::conversations::Conversations;
 use crate::decks::Decks;
 use crate::typos::Typos;
@@ -36,7 +35,7 @@ pub struct State {
     played_by_someone: NameMap<()>,
     /// The random key for the next query.
     pub rng: RngKey,
-    now: Nanos,
+    now: Cell<Nanos>,
     pub agenda: Agenda,
     /// What the extension keeps for the world as a whole.
     pub attachment: Attachment,
@@ -44,9 +43,6 @@ pub struct State {
     /// About the game and not the world, so a save does not hold it.
     pub typos: Typos,
     pub(crate) language: LanguageId,
-    /// An empty list with room for a query's facts, so that resolving one allocates nothing.
-    spare_facts: RefCell<Vec<Write>>,
-    spare_turn: RefCell<Option<Turn>>,
 }
 
 impl State {
@@ -59,7 +55,7 @@ impl State {
             decks: Decks::default(),
             played_by_someone: NameMap::default(),
             rng,
-            now: 0,
+            now: Cell::new(0),
             agenda: Agenda::default(),
             attachment: Attachment::default(),
             conversations: Conversations::default(),
@@ -67,25 +63,31 @@ impl State {
             tags_off: Vec::new(),
             budget: Budget::default(),
             language: None,
-            spare_facts: RefCell::default(),
-            spare_turn: RefCell::default(),
         }
     }
 
     #[inline]
     pub fn now(&self) -> Nanos {
-        self.now
+        self.now.get()
     }
 
     /// The moment that is so long from now. `Nanos::MAX` is never.
     #[inline]
     pub fn after(&self, delay: Nanos) -> Nanos {
-        self.now.saturating_add(delay)
+        self.now().saturating_add(delay)
     }
 
     /// Nothing expires or falls due by this.
     pub fn set_now(&mut self, time: Nanos) {
-        self.now = time;
+        self.now.set(time);
+    }
+
+    /// Runs `read` as if it were this time, with nothing having happened since. Only what fades is different then.
+    pub fn supposing_time<T>(&self, time: Nanos, read: impl FnOnce() -> T) -> T {
+        let now = self.now.replace(time);
+        let result = read();
+        self.now.set(now);
+        result
     }
 
     #[inline]
@@ -112,17 +114,11 @@ impl State {
         self.played_by_someone.insert(rule, ());
     }
 
-    /// Forgets these plays, whoever they are counted for. Returns whether there were any.
-    pub(crate) fn forget_plays(&mut self, should_forget: impl Fn(&Stored) -> bool) -> bool {
-        let blackboards = self.cast.members_mut().map(|member| &mut member.blackboard).chain([&mut self.blackboard]);
-        blackboards.fold(false, |had_any, blackboard| blackboard.forget_plays(&should_forget) | had_any)
-    }
-
     /// Stores a fact from a save even if its deadline has passed, as it can have under a cap on ticks. It still has to lapse.
     pub fn store_overdue(&mut self, program: &Program, write: &Write, declaration: &Declaration) {
-        let now = std::mem::take(&mut self.now);
+        let now = self.now.take();
         self.store(program, write, Some(declaration), now);
-        self.now = now;
+        self.now.set(now);
     }
 
     /// A copy to look at later, when the call that it was taken in is over.
@@ -138,7 +134,7 @@ impl State {
     /// Call after any change to a conversation: it updates the agenda, and closes one that is over.
     #[inline]
     pub fn reschedule(&mut self, conversation: u64) {
-        self.conversations.reschedule(conversation, self.now, &mut self.agenda);
+        self.conversations.reschedule(conversation, self.now.get(), &mut self.agenda);
     }
 
     pub(crate) fn close(&mut self, conversation: u64) {
@@ -157,37 +153,9 @@ impl State {
         }
     }
 
-    /// An empty list for a query's facts, which reuses the memory given to `recycle`.
-    #[inline]
-    pub(crate) fn take_spare_facts(&self) -> Vec<Write> {
-        self.spare_facts.take()
-    }
-
-    /// An empty turn, which reuses the memory given to `recycle_turn`.
-    #[inline]
-    pub(crate) fn take_spare_turn(&self) -> Turn {
-        self.spare_turn.take().unwrap_or_default()
-    }
-
     /// One of these tags that the game has switched off.
     pub fn switched_off(&self, tags: &[Name]) -> Option<&Name> {
         self.tags_off.iter().find(|tag| tags.contains(tag))
-    }
-
-    #[inline(never)]
-    pub(crate) fn recycle(&mut self, mut facts: Vec<Write>) {
-        if facts.capacity() > self.spare_facts.get_mut().capacity() {
-            facts.clear();
-            *self.spare_facts.get_mut() = facts;
-        }
-    }
-
-    pub(crate) fn recycle_turn(&mut self, mut turn: Turn) {
-        turn.changes.clear();
-        turn.at_times.clear();
-        turn.after_line.clear();
-        turn.after_speech.clear();
-        *self.spare_turn.get_mut() = Some(turn);
     }
 
     pub fn record_play(&mut self, play: &Play, time: Nanos) {
@@ -199,7 +167,7 @@ impl State {
 
     /// A character that was removed and spawned again has other facts by now.
     pub fn has_expired(&self, unset: &Write) -> bool {
-        self.expiry_of(unset).is_some_and(|expires| expires <= self.now)
+        self.expiry_of(unset).is_some_and(|expires| expires <= self.now())
     }
 
     pub fn expiry_of(&self, fact: &Write) -> Option<Nanos> {
@@ -226,20 +194,24 @@ impl State {
         let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
         let fades_out = fades_in().map(|time| since.saturating_add(time));
         let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
-        let value = if expires > self.now { write.value.as_ref() } else { None };
-        let lane = if write.args.is_empty() { program.lane_of(&write.name) } else { None };
+        let value = if expires > self.now() { write.value.as_ref() } else { None };
+        let lane = program.lanes.of_key(&write.name, &write.args, &program.vocabulary);
         let coded = lane.map(|lane| (lane, program.lanes.code(lane, value.map(Value::by_ref), &program.vocabulary)));
         let facts = if write.whose == FactOwner::World {
             if let Some((lane, code)) = coded {
                 self.frame.set_for_world(lane, code);
             }
             self.blackboard.facts_mut()
-        } else if self.cast.is_removed(write.whose.name())
-            || (value.is_none() && self.cast.id_of(write.whose.name()).is_none())
-        {
-            return;
         } else {
-            let member = self.cast.get_or_add(write.whose.name());
+            let who = write.whose.name();
+            let member = match self.cast.id_of(who) {
+                Some(id) => self.cast.member_mut(id),
+                None if value.is_none() || self.cast.is_removed(who) => return,
+                None => self.cast.get_or_add(who),
+            };
+            if member.is_removed() {
+                return;
+            }
             if let Some((lane, code)) = coded {
                 member.row.set(lane, code, &program.lanes);
             }
@@ -253,10 +225,10 @@ impl State {
         self.budget.count_bytes(facts.len().saturating_sub(count_before) * BYTES_OF_A_FACT);
         self.budget.count(WORK_OF_A_WRITE);
         if fades_out.is_some() {
-            facts.start_fading(&write.name, &args, since, self.now);
+            facts.start_fading(&write.name, &args, since, self.now.get());
         } else if expired != expires {
             if expired != Nanos::MAX {
-                self.agenda.cancel_end(write, expired);
+                self.agenda.cancel_end(write, expired, self.cast.seniority(write.whose.name()));
             }
             if expires != Nanos::MAX {
                 let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];

@@ -12,25 +12,31 @@ use crate::happening::Happening;
 use crate::response::QueuedAction;
 use crate::{Engine, commit};
 
-pub fn tick_at_most(engine: &mut Engine, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
-    engine.as_one_call(|engine| pass_time(engine, elapsed, most_steps))
+/// Replaces `happenings` with what falls due.
+pub fn tick(engine: &mut Engine, elapsed: Duration, most_steps: usize, happenings: &mut Vec<Happening>) {
+    happenings.clear();
+    engine.as_one_call(|engine| pass_time(engine, elapsed, most_steps, happenings));
+    for happening in happenings {
+        if let Happening::Line(response) = happening {
+            engine.keep_response(response.clone());
+        }
+    }
 }
 
-fn pass_time(engine: &mut Engine, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
+fn pass_time(engine: &mut Engine, elapsed: Duration, most_steps: usize, happenings: &mut Vec<Happening>) {
     // `Nanos::MAX` means "never", so time stops short of it.
     let end = engine.state.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
-    let mut happenings = Vec::new();
     let (mut steps, most) = (0, limits::LINES_IN_A_TICK + engine.state.agenda.actions().len());
     loop {
         if steps >= most_steps {
-            flush_actions(engine, &mut happenings);
+            flush_actions(engine, happenings);
             commit::move_on_to(&engine.program, &mut engine.state, end);
-            return happenings;
+            return;
         }
         steps += usize::from(!has_queued_actions(engine));
         let is_too_long = happenings.len().max(steps / 4) >= most;
-        if !take_step(engine, end, is_too_long, &mut happenings) {
-            return happenings;
+        if !take_step(engine, end, is_too_long, happenings) {
+            return;
         }
     }
 }
@@ -86,15 +92,15 @@ fn do_what_is_due(
         None => format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK),
     };
     let (extension, first) = (engine.events, engine.state.agenda.first().filter(|(time, _)| *time <= due));
-    match (first.map(|(_, timer)| timer.clone()), extension) {
-        (Some(Timer::Deadline(deadline)), Some(extension)) => {
-            let unset = &deadline.unset;
-            engine.state.agenda.remove_first();
+    match (first.map(|(_, timer)| timer), extension) {
+        (Some(Timer::Deadline), _) if let Some(unset) = engine.state.agenda.take_deadline() => {
             if must_abort {
                 engine.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
-                engine.write(unset);
+                engine.write(&unset);
             }
-            extension.deadline_passed(engine, unset);
+            if let Some(extension) = extension {
+                extension.deadline_passed(engine, &unset);
+            }
         }
         (Some(Timer::Conversation(number)), _) => {
             if must_abort {
@@ -105,9 +111,9 @@ fn do_what_is_due(
             engine.state.reschedule(number);
         }
         (Some(Timer::Character(_)), Some(extension)) => extension.wake_character(engine, must_abort, happenings),
-        (Some(_), None) => engine.state.agenda.remove_first(),
+        (Some(Timer::Character(who)), None) => engine.state.agenda.reset_character(who, Some(due), None),
         // Only a fact has expired.
-        (None, _) => {}
+        _ => {}
     }
     if let Some(extension) = extension {
         extension.after_step(engine);
@@ -129,7 +135,7 @@ pub fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
 #[inline]
 pub fn next_due(engine: &Engine) -> Option<Nanos> {
     let state = &engine.state;
-    let timer = state.agenda.first().map(|(time, _)| *time);
+    let timer = state.agenda.first().map(|(time, _)| time);
     if engine.events.is_some_and(|extension| extension.watches_facts(&engine.program)) {
         timer.into_iter().chain(state.agenda.next_expiry()).min()
     } else {
@@ -144,8 +150,7 @@ pub fn has_queued_actions(engine: &Engine) -> bool {
 
 /// When a conversation next goes on.
 pub fn next_line_due(engine: &Engine) -> Option<Duration> {
-    let (time, _) = engine.state.agenda.iter().find(|(_, timer)| matches!(timer, Timer::Conversation(_)))?;
-    Some(Duration::from_nanos(*time))
+    engine.state.agenda.next_conversation().map(Duration::from_nanos)
 }
 
 pub fn awaits_choice(engine: &Engine) -> bool {

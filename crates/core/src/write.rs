@@ -1,8 +1,10 @@
 //! A checked change to one fact. Planning makes these, and `commit` applies them.
 
-use quipwright_lang::facts::{Declaration, Name, Nanos, Value, ValueRef, same_keys};
+use quipwright_lang::facts::{Args, Declaration, Name, Nanos, Value, ValueRef, same_keys};
 use quipwright_lang::{Holder, Location, Vocabulary};
 use smallvec::SmallVec;
+
+use crate::pool::PooledVec;
 
 /// Whose fact it is.
 #[derive(Clone, PartialEq)]
@@ -60,16 +62,17 @@ impl<'a> OwnerRef<'a> {
 pub struct Write {
     pub whose: FactOwner,
     pub name: Name,
-    pub args: SmallVec<[Value; 1]>,
+    pub args: Args,
     pub value: Option<Value>,
     pub expires: Nanos,
 }
 
 impl Write {
     /// A fact that is passed with one query, and is not stored.
+    #[inline]
     pub fn passed(name: &Name, value: Option<Value>) -> Self {
         let whose = if name.is_world_fact() { FactOwner::World } else { FactOwner::Speaker };
-        Self { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX }
+        Self { whose, name: name.clone(), args: Args::default(), value, expires: Nanos::MAX }
     }
 
     /// A fact of `who` that does not expire.
@@ -88,12 +91,12 @@ impl Write {
     }
 
     /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
-    pub fn implied_writes(&self, declaration: &Declaration) -> Vec<Self> {
-        let mut implied = Vec::new();
+    pub fn implied_writes(&self, declaration: &Declaration) -> Writes {
+        let mut implied = Writes::new();
         if declaration.is_mutual
             && let (FactOwner::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
         {
-            let (whose, args) = (FactOwner::Character(other.clone()), [Value::Text(own.clone())].into());
+            let (whose, args) = (FactOwner::Character(other.clone()), Args::from_iter([Value::Text(own.clone())]));
             implied.push(Self { whose, args, ..self.clone() });
         }
         if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
@@ -113,9 +116,14 @@ pub fn passed_name<'a>(facts: &'a [Write], fact: &Name) -> Option<&'a Name> {
     facts.iter().rfind(|passed| passed.name == *fact)?.value.as_ref()?.as_name()
 }
 
-pub fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
-    values.iter().map(Value::by_ref).collect()
+#[inline]
+pub fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 5]> {
+    let mut refs = SmallVec::new();
+    for value in values {
+        refs.push(value.by_ref());
+    }
+    refs
 }
 
 /// Planned changes to facts. Of two for one fact, the later counts.
-pub type Writes = Vec<Write>;
+pub type Writes = PooledVec<Write>;

@@ -48,7 +48,7 @@ pub struct Location<'a> {
     pub holder: Holder<'a>,
     pub name: &'a Name,
     pub kind: FactKind,
-    pub args: SmallVec<[ValueRef<'a>; 2]>,
+    pub args: SmallVec<[ValueRef<'a>; 5]>,
 }
 
 impl<'a> Location<'a> {
@@ -58,9 +58,10 @@ impl<'a> Location<'a> {
     }
 
     /// The speaker's fact of this name, or the world's.
+    #[inline]
     pub fn of(vocabulary: &Vocabulary, name: &'a Name, args: &[ValueRef<'a>]) -> Self {
         let holder = if name.is_world_fact() { Holder::World } else { Holder::Speaker };
-        Self { holder, name, kind: vocabulary.kind_of(name), args: args.iter().copied().collect() }
+        Self { holder, name, kind: vocabulary.kind_of(name), args: SmallVec::from_slice(args) }
     }
 }
 

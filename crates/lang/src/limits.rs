@@ -168,3 +168,7 @@ pub(crate) const EVENT_KINDS: usize = 8;
 
 /// The labels of plans that a world keeps, so as not to write them again.
 pub const KEPT_LABELS: usize = 4_096;
+/// The memory of emptied lists that a thread keeps to use again, for each type of list.
+pub const POOLED_BYTES: usize = 1 << 20;
+/// The responses whose memory a world keeps to use again.
+pub const KEPT_RESPONSES: usize = 1_024;

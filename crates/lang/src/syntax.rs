@@ -60,7 +60,7 @@ impl FactRef {
     }
 
     /// Visits this fact, and each that it takes to say which fact this is.
-    pub(crate) fn each_fact(&self, visit: &mut dyn FnMut(&Self)) {
+    pub fn each_fact(&self, visit: &mut dyn FnMut(&Self)) {
         if let Owner::NamedBy(owner) = &self.owner {
             owner.each_fact(visit);
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::node::Node;
-use super::{Index, Lanes};
+use super::{Index, Lanes, NO_LANE};
 use crate::RuleId;
 
 fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> Option<&'a [T]> {
@@ -20,6 +20,7 @@ impl Index {
                     && entry.bound.unsigned_abs() < HIGHEST_RANK
             })
             && self.roots.all().all(|(_, node)| self.is_sound_node(node, lanes) == Some(true))
+            && self.probes.iter().all(|lane| *lane == NO_LANE || usize::from(*lane) < lanes.resting.len())
             && self.is_sound_forest()
     }
 

@@ -1,7 +1,7 @@
 //! Builds an [`Index`] from rules.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use quipwright_lang::{Condition, Vocabulary};
@@ -14,7 +14,7 @@ use super::index::ANY;
 use super::lower::{Lowered, Lowering, MOST_WAYS};
 use super::node::Node;
 use super::roots::{RootTable, root_key};
-use super::{Index, LaneId, Lanes, Rank, RatedTest, Test, columns};
+use super::{Index, LaneId, Lanes, NO_LANE, Rank, RatedTest, Test, columns};
 use crate::RuleId;
 
 /// Entries that `or` and `prefer` may add to one index. Past it, they are left to the caller.
@@ -44,6 +44,8 @@ pub struct Builder<'a> {
     /// Each way, under each of its roots.
     filed: Vec<(u64, u32)>,
     copies: usize,
+    /// Whoever searches the index will lay the probed lanes that it asks for.
+    can_probe: bool,
 }
 
 /// A rule that is being described.
@@ -95,9 +97,9 @@ struct Layout {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(lanes: &'a Lanes, vocabulary: &'a Vocabulary) -> Self {
+    pub fn new(lanes: &'a Lanes, vocabulary: &'a Vocabulary, can_probe: bool) -> Self {
         let lowering = Lowering::new(lanes, vocabulary);
-        Self { lanes, lowering, ways: Vec::new(), tests: Vec::new(), filed: Vec::new(), copies: 0 }
+        Self { lanes, lowering, ways: Vec::new(), tests: Vec::new(), filed: Vec::new(), copies: 0, can_probe }
     }
 
     /// Starts a rule that is filed under each pair of a topic and an actor. An empty list means any.
@@ -158,9 +160,25 @@ impl<'a> Builder<'a> {
 
     /// `ways` are sorted best first.
     fn node(&self, ways: &[&FiledWay], layout: &mut Layout) -> Node {
-        let tests: Vec<_> = ways.iter().map(|way| &self.tests[way.tests.clone()]).collect();
+        let all_tests: Vec<_> = ways.iter().map(|way| &self.tests[way.tests.clone()]).collect();
+        let probed = if self.can_probe { worth_probing(&all_tests, self.lanes) } else { Vec::new() };
+        let is_made = |rated: &RatedTest| {
+            !self.lanes.is_probed(rated.test.lane) || probed.binary_search(&rated.test.lane).is_ok()
+        };
+        let made = |tests: &&'_ [RatedTest]| {
+            (!tests.iter().all(is_made)).then(|| tests.iter().copied().filter(is_made).collect())
+        };
+        let fewer_tests: Vec<Option<Vec<_>>> = all_tests.iter().map(made).collect();
+        let tests: Vec<_> =
+            fewer_tests.iter().zip(all_tests).map(|(fewer, all)| fewer.as_deref().unwrap_or(all)).collect();
         let first = layout.index.entries.len() as u32;
         let mut node = Node { entries: first..first + ways.len() as u32, ..Node::default() };
+        if !probed.is_empty() {
+            let probes = &mut layout.index.probes;
+            probes.resize(probes.len().max(1), NO_LANE);
+            node.probes_at = probes.len() as u32;
+            probes.extend(probed.iter().chain(&[NO_LANE]));
+        }
         let mut sifted = Vec::new();
         if ways.len() > MOST_FOR_COLUMNS && layout.outgrows_caches {
             self.add_bands(ways, &tests, &mut node, &mut layout.index);
@@ -202,6 +220,21 @@ impl<'a> Builder<'a> {
         }
         sifted
     }
+}
+
+/// The probed lanes, in order, that are likely to rule out an entry which would otherwise have to be confirmed. Reading
+/// one costs about as much as confirming a rule.
+fn worth_probing(entries: &[&[RatedTest]], lanes: &Lanes) -> Vec<LaneId> {
+    let mut savings = BTreeMap::<LaneId, f32>::new();
+    for tests in entries {
+        let is_probed = |rated: &&RatedTest| lanes.is_probed(rated.test.lane);
+        for rated in tests.iter().filter(is_probed) {
+            let passes_the_rest: f32 =
+                tests.iter().filter(|other| !is_probed(other)).map(|other| other.chance).product();
+            *savings.entry(rated.test.lane).or_default() += passes_the_rest * (1.0 - rated.chance);
+        }
+    }
+    savings.into_iter().filter(|(_, saving)| *saving > 1.0).map(|(lane, _)| lane).collect()
 }
 
 impl Layout {

@@ -9,6 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::LaneId;
 use super::bits::Bits;
 use super::columns::Column;
 use super::entry::{Entry, Tests};
@@ -31,6 +32,8 @@ pub struct Index {
     pub(super) entries: Vec<Entry>,
     pub(super) tails: Vec<Tests>,
     pub(super) columns: Vec<Column>,
+    /// Lists of probed lanes, each ended by `NO_LANE`. If there are any, the first is empty.
+    pub(super) probes: Vec<LaneId>,
     pub(super) bits: Bits,
     pub(super) forest: Forest,
     /// No test or column is on a lane from this one on.

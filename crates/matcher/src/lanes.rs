@@ -5,35 +5,75 @@
 //! between its numbers are classes too. Codes keep the order of the classes, and are spread out so
 //! that a code's high byte is its row in a column.
 
-use quipwright_lang::facts::{FactType, Name, ValueRef};
-use quipwright_lang::{Condition, Expr, Vocabulary};
+use quipwright_lang::code::{Compiled, LoadedFacts};
+use quipwright_lang::facts::{Custom, Name, Value, ValueRef};
+use quipwright_lang::{FactRef, Owner, Vocabulary};
 
+use super::fact_table::FactTable;
 use super::{ClassCode, RatedTest, Ready, Scalar, Test};
-use crate::scale::{MOST_CLASSES, Scale};
+use crate::scale::Scale;
 use crate::test::{LaneId, NO_LANE, UNSET};
 
+/// How a lane comes by its code. Lanes are in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum LaneKind {
+    /// It is kept in each character's row.
+    Speaker,
+    World,
+    Probed,
+}
+
+impl LaneKind {
+    pub(super) fn of(fact: &FactRef, vocabulary: &Vocabulary) -> Self {
+        let own = vocabulary.declaration_or_any(Some(&fact.name));
+        let is_read_as_stored = own.roll.is_none() && matches!(own.custom, None | Some(Custom::Stored));
+        let is_one_key =
+            fact.args.is_empty() || (is_read_as_stored && fact.args.iter().all(|arg| arg.constant().is_some()));
+        match fact.owner {
+            Owner::Speaker if is_one_key && !own.is_computed() => Self::Speaker,
+            Owner::World if is_one_key && !own.is_computed() => Self::World,
+            _ => Self::Probed,
+        }
+    }
+}
+
 /// The lane of each tested fact, and how its values become codes. All of a rulebook's indexes share one.
+#[derive(Default)]
 pub struct Lanes {
+    facts: Vec<Compiled<FactRef>>,
+    /// The lanes that are kept up to date: of plain facts by the numbers of their names, and of those with arguments.
     by_name: Vec<LaneId>,
+    by_key: FactTable<LaneId>,
+    probed: FactTable<LaneId>,
     scales: Vec<Scale>,
     ready: Vec<Ready>,
     /// Each lane's code while nothing is set: that of its default.
     pub(super) resting: Vec<ClassCode>,
-    /// Lanes below this are the speaker's, and the rest are the world's.
+    /// Lanes below this are the speaker's.
     pub(super) speaker_lanes: usize,
+    /// Lanes from this one on are probed.
+    kept_lanes: usize,
 }
 
 impl Lanes {
-    /// The speaker's facts come first.
-    pub fn new(facts: impl Iterator<Item = (Name, Scale)>, vocabulary: &Vocabulary) -> Self {
+    /// The facts are in the order of their [`LaneKind`]s.
+    pub fn new(facts: Vec<(FactRef, Scale)>, vocabulary: &Vocabulary) -> Self {
         let names = vocabulary.names.all();
-        let (scales, ready, resting) = Default::default();
-        let mut lanes = Self { by_name: vec![NO_LANE; names.len()], scales, ready, resting, speaker_lanes: 0 };
-        for (lane, (name, scale)) in (0..NO_LANE).zip(facts) {
-            if let Some(id) = vocabulary.names.id(&name) {
-                lanes.by_name[id as usize] = lane;
+        let mut lanes = Self { by_name: vec![NO_LANE; names.len()], ..Self::default() };
+        for (lane, (fact, scale)) in (0..NO_LANE).zip(facts) {
+            let (kind, name) = (LaneKind::of(&fact, vocabulary), fact.name.clone());
+            match (kind, vocabulary.names.id(&name)) {
+                (LaneKind::Probed, _) => lanes.probed.insert(fact.clone(), lane),
+                (_, Some(id)) if fact.is_plain() => lanes.by_name[id as usize] = lane,
+                _ => lanes.by_key.insert(fact.clone(), lane),
             }
-            lanes.speaker_lanes = if name.is_world_fact() { lanes.speaker_lanes } else { usize::from(lane) + 1 };
+            if kind == LaneKind::Speaker {
+                lanes.speaker_lanes = usize::from(lane) + 1;
+            }
+            if kind != LaneKind::Probed {
+                lanes.kept_lanes = usize::from(lane) + 1;
+            }
+            lanes.facts.push(fact.into());
             lanes.ready.push(Ready::new(&scale, vocabulary.declaration_or_any(Some(&name)), names));
             lanes.scales.push(scale);
             let default = vocabulary.default_of(&name);
@@ -47,12 +87,33 @@ impl Lanes {
         self.by_name.get(name_id? as usize).copied().filter(|lane| *lane != NO_LANE)
     }
 
+    /// The lane that has to follow each write to this fact, if it has one.
+    #[inline]
+    pub fn of_key(&self, name: &Name, args: &[Value], vocabulary: &Vocabulary) -> Option<LaneId> {
+        if args.is_empty() { self.of(vocabulary.names.id(name)) } else { self.by_key.get_by_key(name, args).copied() }
+    }
+
+    pub(super) fn of_fact(&self, fact: &FactRef, vocabulary: &Vocabulary) -> Option<LaneId> {
+        let kept =
+            if fact.is_plain() { self.of(vocabulary.names.id(&fact.name)) } else { self.by_key.get(fact).copied() };
+        kept.or_else(|| self.probed.get(fact).copied())
+    }
+
+    #[inline]
+    pub(super) fn is_probed(&self, lane: LaneId) -> bool {
+        usize::from(lane) >= self.kept_lanes
+    }
+
+    /// The code of a probed lane, as these facts have it.
+    pub fn probe(&self, lane: LaneId, facts: &impl LoadedFacts) -> ClassCode {
+        // With no `from`, `from->gold` has no value even if `gold` has a default.
+        let value = self.facts[usize::from(lane)].evaluate(facts);
+        value.map_or(UNSET, |value| self.code(lane, Some(value), facts.vocabulary()))
+    }
+
     /// As [`Self::new`] took them.
-    pub fn facts<'a>(&'a self, vocabulary: &'a Vocabulary) -> Vec<(&'a Name, &'a Scale)> {
-        let mut named: Vec<_> =
-            self.by_name.iter().zip(vocabulary.names.all()).filter(|(lane, _)| **lane != NO_LANE).collect();
-        named.sort_by_key(|(lane, _)| **lane);
-        named.into_iter().map(|(_, name)| name).zip(&self.scales).collect()
+    pub fn facts(&self) -> Vec<(&FactRef, &Scale)> {
+        self.facts.iter().map(Compiled::source).zip(&self.scales).collect()
     }
 
     pub(super) fn scale(&self, lane: LaneId) -> &Scale {
@@ -106,72 +167,5 @@ impl Lanes {
             + size_of_val(&self.scales[..])
             + self.ready.iter().map(Ready::bytes).sum::<usize>()
             + size_of_val(&self.resting[..])
-    }
-}
-
-/// Collects the constants that each fact is compared with.
-pub struct Survey<'a> {
-    vocabulary: &'a Vocabulary,
-    /// By the number of the name, with how often it is tested.
-    facts: Vec<(usize, Scale)>,
-    conditions_seen: Vec<bool>,
-}
-
-impl<'a> Survey<'a> {
-    pub fn new(vocabulary: &'a Vocabulary) -> Self {
-        let facts = vocabulary.names.all().iter().map(|_| Default::default()).collect();
-        Self { vocabulary, facts, conditions_seen: vec![false; vocabulary.conditions.len()] }
-    }
-
-    pub fn add(&mut self, condition: &Condition) {
-        if let Condition::Named(_, index) = condition
-            && !std::mem::replace(&mut self.conditions_seen[index.index()], true)
-        {
-            self.add(&self.vocabulary.conditions[*index].condition);
-        }
-        for part in condition.parts().iter() {
-            self.add(part);
-        }
-        let Some((fact, against)) = condition.test().filter(|(fact, _)| fact.is_plain()) else { return };
-        let Some(id) = self.vocabulary.names.id(&fact.name) else { return };
-        let (uses, scale) = &mut self.facts[id as usize];
-        *uses += 1;
-        match condition {
-            Condition::IsTrue(_) => scale.numbers.push(0.0),
-            Condition::Within(..) => scale.is_ordered = true,
-            Condition::Compare(_, comparison, _) => scale.is_ordered |= comparison.needs_order(),
-            _ => {}
-        }
-        for value in against.iter().filter_map(Expr::constant) {
-            scale.add(value, self.vocabulary);
-        }
-    }
-
-    pub fn finish(self) -> Lanes {
-        let names = self.vocabulary.names.all();
-        let mut tested: Vec<(&Name, usize, Scale)> = Vec::new();
-        for (name, (uses, mut scale)) in names.iter().zip(self.facts).filter(|(_, (uses, _))| *uses > 0) {
-            // So that each option has a ready code, though no condition names it.
-            if let FactType::OneOf(options) = self.vocabulary.type_of(name) {
-                for option in options.iter() {
-                    scale.add(option, self.vocabulary);
-                }
-            }
-            scale.numbers.sort_unstable_by(f64::total_cmp);
-            scale.numbers.dedup();
-            scale.numbers.shrink_to_fit();
-            scale.texts.sort_unstable();
-            scale.texts.dedup();
-            scale.texts.shrink_to_fit();
-            // A fact that does not fit in 16 bits gets no lane, and the caller tests it.
-            if scale.classes() <= MOST_CLASSES && self.vocabulary.can_be_indexed(name) {
-                tested.push((name, uses, scale));
-            }
-        }
-        tested.sort_by_key(|(_, uses, _)| std::cmp::Reverse(*uses));
-        tested.truncate(usize::from(NO_LANE));
-        tested.sort_by_key(|(name, ..)| name.is_world_fact());
-
-        Lanes::new(tested.into_iter().map(|(name, _, scale)| (name.clone(), scale)), self.vocabulary)
     }
 }

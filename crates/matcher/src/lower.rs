@@ -178,7 +178,8 @@ impl<'a> Lowering<'a> {
         };
         let tests = outer.into_iter().chain(inner.as_chunks().0.iter().map(|[from, until]| all_but(*from, *until)));
         let way = Way { tests: tests.take(MOST_TESTS / 2).collect(), gain: 0 };
-        Lowered { is_loose: way.tests.len() == MOST_TESTS / 2, ways: smallvec![way] }
+        // A node may leave out its tests of a probed lane.
+        Lowered { is_loose: way.tests.len() == MOST_TESTS / 2 || self.lanes.is_probed(gaps.lane), ways: smallvec![way] }
     }
 
     /// The classes for which the condition holds, if it is about one lane and constants alone.
@@ -199,8 +200,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn test_set(&self, condition: &Condition) -> Option<ClassSet> {
-        let (fact, _) = condition.test().filter(|(fact, _)| fact.is_plain())?;
-        let lane = self.lanes.of(self.vocabulary.names.id(&fact.name))?;
+        let (fact, _) = condition.test()?;
+        let lane = self.lanes.of_fact(fact, self.vocabulary)?;
         let scale = self.lanes.scale(lane);
         let (classes, numbers_end) = (scale.classes(), scale.other());
         let first_set = 1;

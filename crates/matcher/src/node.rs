@@ -12,6 +12,8 @@ pub(super) struct Node {
     pub(super) parts_at: u32,
     /// Where its bitsets start, in words.
     pub(super) bits_at: u32,
+    /// Where the list of the probed lanes that it tests starts.
+    pub(super) probes_at: u32,
     pub(super) columns: u8,
     /// How many words of a bitset are ANDed at a time.
     pub(super) words: u8,

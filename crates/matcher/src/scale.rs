@@ -8,6 +8,8 @@ use crate::test::UNSET;
 use crate::{ClassCode, Test};
 
 pub(super) const USUAL_ROWS: usize = 32;
+/// A test of a text mostly accepts one class, so each is worth a row of its own.
+const MOST_ROWS: usize = 250;
 
 pub(super) const MOST_CLASSES: usize = 250 << 8;
 
@@ -24,6 +26,16 @@ impl Scale {
     pub(super) fn add(&mut self, constant: &Value, vocabulary: &Vocabulary) {
         self.numbers.extend(constant.as_number().map(|number| number + 0.0));
         self.texts.extend(constant.by_ref().text().and_then(|text| vocabulary.names.id(text)));
+    }
+
+    /// Call it once all constants have been added.
+    pub(super) fn put_in_order(&mut self) {
+        self.numbers.sort_unstable_by(f64::total_cmp);
+        self.numbers.dedup();
+        self.numbers.shrink_to_fit();
+        self.texts.sort_unstable();
+        self.texts.dedup();
+        self.texts.shrink_to_fit();
     }
 
     pub fn is_sound(&self, names: usize) -> bool {
@@ -45,7 +57,11 @@ impl Scale {
 
     /// With many classes, `1 << shift` neighbours share a row. "Unset" keeps its own.
     pub(super) fn shift(&self) -> u32 {
-        (self.classes() - 1).div_ceil(USUAL_ROWS - 1).next_power_of_two().trailing_zeros().min(8)
+        (self.classes() - 1)
+            .div_ceil(if self.is_ordered { USUAL_ROWS } else { MOST_ROWS } - 1)
+            .next_power_of_two()
+            .trailing_zeros()
+            .min(8)
     }
 
     pub(super) fn code(&self, class: usize) -> ClassCode {

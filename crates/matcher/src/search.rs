@@ -5,7 +5,7 @@ use super::frame::Codes;
 use super::index::ANY;
 use super::node::Node;
 use super::prefetch::prefetch;
-use super::{Found, Frame, Index, Rank};
+use super::{Found, Frame, Index, LaneId, NO_LANE, Rank};
 use crate::RuleId;
 
 /// The nodes for one topic: by each actor, and for anyone.
@@ -49,6 +49,26 @@ impl Index {
             prefetch(entries.wrapping_add(last.min(ahead)));
         }
         Some(node)
+    }
+
+    /// Whether any search of it can need a probed lane.
+    #[inline(always)]
+    pub fn has_probes(&self) -> bool {
+        !self.probes.is_empty()
+    }
+
+    /// The probed lanes whose codes have to be in the frame for a search from these roots.
+    pub fn probed_lanes<'a>(
+        &'a self,
+        Roots(nodes, [name, kind]): &Roots<'a>,
+    ) -> impl Iterator<Item = LaneId> + use<'a> {
+        let for_any_topic = self.nodes(ANY, *name, *kind, self.has_roots[1]);
+        let lists = (*nodes)
+            .into_iter()
+            .chain(for_any_topic)
+            .flatten()
+            .filter_map(|node| self.probes.get(node.probes_at as usize..));
+        lists.flat_map(|list| list.iter().copied().take_while(|lane| *lane != NO_LANE))
     }
 
     /// `confirm` gives the true rank of a rule whose tests passed, or `None` to leave it out.

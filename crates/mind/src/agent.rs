@@ -4,13 +4,15 @@ use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::notes::Notes;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, Writes};
 use quipwright_core::{Engine, commit};
 use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum, to_seconds};
 use quipwright_lang::limits;
+use quipwright_matcher::Found;
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
 use quipwright_program::{RngKey, RuleId};
@@ -52,6 +54,8 @@ pub(super) struct Agent<'a> {
     pub(super) minds: &'a Minds,
     pub(super) state: &'a mut State,
     pub(super) notes: &'a Notes,
+    /// Room for the matcher's work.
+    pub(super) found: &'a mut Found,
     pub(super) watch: Option<&'a mut MindLog>,
     pub(super) trace: Option<&'a mut Tracer>,
     pub(super) who: Option<Name>,
@@ -62,9 +66,9 @@ pub(super) struct Agent<'a> {
     /// Computed on first use, which also counts the event as a repeat.
     novelty: Option<f64>,
     /// The rules that led to the inner event in hand.
-    pub(super) chain: SmallVec<[Option<RuleId>; 4]>,
+    pub(super) chain: SmallVec<[Option<RuleId>; 8]>,
     pub(super) inner_events: usize,
-    pub(super) suggestions: Vec<Suggestion>,
+    pub(super) suggestions: PooledVec<Suggestion>,
     pub(super) impression: Impression,
 }
 
@@ -85,7 +89,7 @@ pub(super) fn agent<'a>(
     query: &ResolvedQuery,
     mut event_context: EventContext,
 ) -> Option<Agent<'a>> {
-    let Engine { program, state, notes, attachment, trace, .. } = engine;
+    let Engine { program, state, notes, found, attachment, trace, .. } = engine;
     let (program, who) = (&*program, query.who.clone());
     let minds = program.minds.as_deref()?;
     if !state.cast.is_present(who.as_ref()) {
@@ -99,6 +103,7 @@ pub(super) fn agent<'a>(
         minds,
         state,
         notes,
+        found,
         watch: attachment.get_mut(),
         trace: trace.as_mut(),
         who,
@@ -107,7 +112,7 @@ pub(super) fn agent<'a>(
         novelty: None,
         chain: SmallVec::new(),
         inner_events: 0,
-        suggestions: Vec::new(),
+        suggestions: PooledVec::new(),
         impression: Impression::default(),
     })
 }
@@ -206,12 +211,21 @@ impl<'a> Agent<'a> {
         Mind::find(&self.state.cast, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
+    /// Call it when an intention is new, or has new steps.
+    pub(super) fn note_involvement(&mut self, at: usize) {
+        let character = self.state.cast.seniority(self.who.as_ref());
+        SharedState::mark_attentive(self.state, self.who.as_ref());
+        let State { cast, attachment, .. } = &mut *self.state;
+        let intention = &Mind::find_or_add(cast, self.who.as_ref()).will.intentions[at];
+        attachment.get_or_default::<SharedState>().involvements.add(character, intention.names());
+    }
+
     pub(super) fn name(&self) -> &str {
         self.who.as_ref().map_or("self", Name::as_str)
     }
 
     /// An event for this character alone.
-    pub(super) fn own_event(&mut self, on: Option<&Name>, from: Option<&Name>, facts: Vec<Write>) -> ResolvedQuery {
+    pub(super) fn own_event(&mut self, on: Option<&Name>, from: Option<&Name>, facts: Writes) -> ResolvedQuery {
         let rng = self.event_context.rng.advance();
         ResolvedQuery {
             on: on.cloned(),
@@ -272,14 +286,14 @@ impl<'a> Agent<'a> {
     /// Notes each write in the journal of the character whose fact it is.
     pub(super) fn record_writes(&mut self, rule: Option<RuleId>, writes: &[Write]) {
         for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
-            let entry = JournalEntry::new(Verb::Set, &write.name, write.args.clone());
+            let entry = JournalEntry::new(Verb::Set, &write.name, write.args.iter().cloned());
             let entry = JournalEntry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
             self.record_for(write.whose.name(), entry);
         }
     }
 
     /// Has the character asked for a line, once the one in progress and then `delay` are over.
-    pub(super) fn prompt(&mut self, on: &Name, from: Option<Name>, facts: Vec<Write>, delay: Nanos, origin: Origin) {
+    pub(super) fn prompt(&mut self, on: &Name, from: Option<Name>, facts: Writes, delay: Nanos, origin: Origin) {
         self.schedule(PendingFollowUp::own(self.who.clone(), on.clone(), from, facts, delay, origin));
     }
 
@@ -334,6 +348,6 @@ pub(crate) fn with_agent<T>(
     result
 }
 
-pub(crate) fn facts_of_step(agent: &Agent<'_>, step: &Task) -> (Vec<Write>, Option<Name>) {
+pub(crate) fn facts_of_step(agent: &Agent<'_>, step: &Task) -> (Writes, Option<Name>) {
     agent.read_facts(&ResolvedQuery::by(None), |now| facts_of_task(now, step, agent.who.as_ref()))
 }

@@ -4,7 +4,7 @@
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::{FactOwner, OwnerRef, Write, by_ref};
+use quipwright_core::write::{FactOwner, OwnerRef, Write, Writes, by_ref};
 use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
 use quipwright_lang::{Location, limits};
 use quipwright_program::mind::Part;
@@ -52,7 +52,7 @@ pub(crate) fn belief_in<'a>(
 
 /// The hidden facts that come with an event. A fact with no owner in front, such as `stole=true`, is about the
 /// character who did it.
-pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> Vec<Write> {
+pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> Writes {
     let is_hidden = |fact: &&Write| context.program.minds().is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
         FactOwner::Speaker => Some(Write { whose: FactOwner::Character(query.from.clone()?), ..fact.clone() }),
@@ -80,7 +80,7 @@ pub(super) fn update_beliefs(agent: &mut Agent<'_>, facts: &[Write], query: &Res
     }
     let (news, is_trusted) = agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
         let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
-        let news: Vec<_> = others
+        let news: Writes = others
             .filter_map(|fact| belief_of(fact, &me, now))
             .filter(|belief| now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref))
             .collect();
@@ -89,7 +89,7 @@ pub(super) fn update_beliefs(agent: &mut Agent<'_>, facts: &[Write], query: &Res
     });
     if !is_trusted {
         for told in news {
-            agent.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args));
+            agent.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args.iter().cloned()));
         }
         return;
     }
@@ -106,7 +106,7 @@ pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[N
         let query = ResolvedQuery::by(Some(me.clone()));
         let context = engine.context(&query);
         let depth = context.number(&engine.program.minds().terms.depth, &[]).unwrap_or(1.0) as usize;
-        let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
+        let (mut layer, mut beliefs) = (facts.iter().cloned().collect::<Writes>(), Writes::new());
         for _ in 1..depth.min(limits::BELIEF_DEPTH) {
             if agent::is_off(&context, Part::Beliefs) {
                 continue;
@@ -123,7 +123,7 @@ pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[N
                     .iter()
                     .filter(|other| Some(*other) != fact.whose.name())
                     .filter_map(|other| belief_of(fact, other, &context))
-                    .collect::<Vec<_>>()
+                    .collect::<Writes>()
             };
             layer = layer.iter().flat_map(theirs).collect();
             beliefs.extend(

@@ -1,15 +1,15 @@
 //! What a rule would do to a mind, worked out before anything changes.
 
 use quipwright_core::changes::Changes;
-use quipwright_core::write::Write;
+use quipwright_core::pool::PooledVec;
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::{Name, Value, decimal_sum};
 use quipwright_program::RuleId;
 use quipwright_program::mind::EmotionId;
-use smallvec::SmallVec;
 
 /// An amount for each of some emotions.
-pub(super) type Amounts = SmallVec<[(EmotionId, f64); 2]>;
+pub(super) type Amounts = PooledVec<(EmotionId, f64)>;
 
 /// What one rule would do to one character's emotions, attitudes and appraisals, with every formula evaluated.
 #[derive(Clone, Default)]
@@ -23,17 +23,17 @@ pub(crate) struct MindEffect {
     pub(super) attitude: f64,
     /// Whose doing it is. The appraisal is `from` them, and with no `toward`, the attitude moves toward them.
     pub(super) from: Option<Name>,
-    pub(super) appraisal: Vec<Write>,
-    pub(super) recall: Vec<(Name, f64)>,
+    pub(super) appraisal: Writes,
+    pub(super) recall: PooledVec<(Name, f64)>,
 }
 
 /// The effects on minds that are among a rule's planned changes.
 pub(super) fn planned(changes: &Changes) -> &[MindEffect] {
-    changes.custom.get::<Vec<MindEffect>>().map_or(&[], Vec::as_slice)
+    changes.custom.get()
 }
 
 pub(super) fn add_to_plan(changes: &mut Changes, effect: MindEffect) {
-    changes.custom.get_or_default::<Vec<MindEffect>>().push(effect);
+    changes.custom.push(effect);
 }
 
 /// What something is worth, before personality weighs it.

@@ -57,7 +57,7 @@ pub(crate) fn plan_mind_effects(
         attitude: mind_effects.attitude.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?,
         appraisal: text::pass(context, &mind_effects.appraise, &mut from, rule, notes)?,
         from,
-        recall: mind_effects.recall.to_vec(),
+        recall: mind_effects.recall.iter().cloned().collect(),
     };
     effects::add_to_plan(changes, effect);
     if let Some((event, facts)) = &mind_effects.means {

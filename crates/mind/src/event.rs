@@ -3,15 +3,18 @@
 use quipwright_core::Engine;
 use quipwright_core::changes::{Act, Changes};
 use quipwright_core::conversations::Speech;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::query::Query;
-use quipwright_core::query::args::{FactArg, NameArg, ValueArg, check_character_name};
+use quipwright_core::query::args::{FactArg, NameArg, NameList, ValueArg, check_character_name};
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::{Write, passed_name};
+use quipwright_core::state::State;
+use quipwright_core::write::{Write, Writes, passed_name};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
-use quipwright_program::mind::{GoalId, Part};
+use quipwright_program::mind::{GoalId, Part, Participation};
 
 use crate::agent::{EventContext, InheritedEffects};
+use crate::audience::{self, Audience};
 use crate::beliefs::disclosures;
 use crate::expectation::outcomes;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
@@ -36,8 +39,8 @@ use crate::{aftermath, agent, beliefs, effects, react};
 #[must_use]
 pub struct Event<'a> {
     query: Query<'a>,
-    targets: Vec<NameArg<'a>>,
-    witnesses: Option<Vec<NameArg<'a>>>,
+    targets: NameList<'a>,
+    witnesses: Option<NameList<'a>>,
 }
 
 impl<'a> Event<'a> {
@@ -48,7 +51,7 @@ impl<'a> Event<'a> {
 
     #[doc(hidden)]
     pub fn of(query: Query<'a>) -> Self {
-        Self { query, targets: Vec::new(), witnesses: None }
+        Self { query, targets: NameList::default(), witnesses: None }
     }
 
     /// Who did it.
@@ -83,20 +86,10 @@ impl<'a> Event<'a> {
     }
 }
 
-/// A character's part in an event.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Participation {
-    Doer,
-    Target,
-    Witness,
-    /// A witness, if it perceives the event at all.
-    Bystander,
-}
-
 /// What is the same about an event for everyone who perceives it.
 struct EventInfo {
     on: Name,
-    disclosed: Vec<Write>,
+    disclosed: Writes,
     /// The action that it is a doing of.
     action: Option<GoalId>,
     is_valued: bool,
@@ -105,6 +98,8 @@ struct EventInfo {
     is_for_all: bool,
     /// It could do something even to a character who does not expect it.
     matters: bool,
+    /// The game has not said who saw it, so the senses of each witness decide.
+    needs_senses: bool,
 }
 
 /// Why an event set off no feelings or norms in a character.
@@ -139,9 +134,8 @@ fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
         return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
     }
     query.from.iter().try_for_each(check_character_name)?;
-    let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(program).transpose()).collect();
-    let targets: Result<Vec<_>, Error> = names(&event.targets);
-    let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
+    let names = |names: &NameList<'_>| names.to_speakers(program, &engine.state.cast);
+    let (mut targets, witnesses) = (names(&event.targets)?, event.witnesses.as_ref().map(names).transpose()?);
     if targets.is_empty() {
         targets.extend(passed_name(&query.facts, &program.minds().terms.to).cloned());
     }
@@ -169,22 +163,17 @@ pub(super) fn broadcast(
     engine: &mut Engine,
     mut query: ResolvedQuery,
     targets: &[Name],
-    witnesses: Option<Vec<Name>>,
+    witnesses: Option<PooledVec<Name>>,
     conversation: u64,
     lasts: Nanos,
 ) -> bool {
     let program = &engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
     let (terms, doer) = (&minds.terms, query.from.as_ref());
-    let role = if witnesses.is_some() { Participation::Witness } else { Participation::Bystander };
-    let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(doer));
     // What is said to someone who cannot hear it does not reach them.
     let is_spoken = query.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
-    let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer));
-    let mut audience: Vec<_> = reached.map(|target| (target.clone(), Participation::Target)).collect();
-    audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
-    keep_first_of_each(&mut audience);
-    let doer = doer.map(|doer| (doer.clone(), Participation::Doer));
+    let doer = doer.cloned();
+
     let targeted = |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
     query.facts.extend(targets.iter().map(targeted));
     if targets.len() > 1 {
@@ -196,28 +185,46 @@ pub(super) fn broadcast(
     let disclosed = disclosures(&query, &engine.context(&query));
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&on);
-    let mut matters = on.has_kind_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
-    let info = EventInfo { on, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
-    let mut present = Vec::new();
+    let is_news = !disclosed.is_empty() || is_valued || action.is_some();
+    let mut matters = is_news || on.has_kind_in(&minds.reacted_to);
+    let (is_for_all, needs_senses) = (targets.is_empty(), witnesses.is_none());
+    let info = EventInfo { on, disclosed, action, is_valued, is_spoken, is_for_all, matters, needs_senses };
+    let spares = !is_news && !reaches_the_idle(engine, &query, matters || is_for_all, lasts);
+    let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer.as_ref()));
+    let mut audience = Audience::new(engine, (&info.on, doer.as_ref()), reached, witnesses, spares);
+
+    let State { attachment, cast, .. } = &mut engine.state;
+    attachment.get_or_default::<SharedState>().attentive.add_newcomers(cast);
+    let (mut present, mut doer) = (PooledVec::new(), doer.map(|doer| (doer, Participation::Doer)));
     let event_context = agent::event_context(engine, conversation, lasts);
-    for (who, role) in doer.into_iter().chain(audience) {
+    while let Some((who, part)) = doer.take().or_else(|| audience.next(&mut engine.state)) {
         engine.state.budget.count(1);
         if engine.state.budget.is_overdrawn() {
             break;
         }
-        query.facts[own].value =
-            if role == Participation::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
-        query.who = Some(who);
-        let perceived = perceive(engine, &info, &mut query, role, event_context);
-        if matches!(perceived, Ok(()) | Err(MissReason::Expected)) && !info.disclosed.is_empty() {
-            // Only a doer who is also a target comes twice.
-            present.extend(query.who.clone().filter(|who| present.first() != Some(who)));
+        let has_rule = !spares || part == Participation::Target || audience::has_rule(engine, &info.on, &who, part);
+        if !has_rule && !audience::may_be_attentive(&engine.state, &who) {
+            continue;
+        }
+        let target = if part == Participation::Target { Some(&who) } else { targets.first() };
+        query.facts[own].value = target.cloned().map(Value::Text);
+        query.who = Some(who.clone());
+        let perceived = perceive(engine, &info, &mut query, part, has_rule, event_context);
+        // Only a doer who is also a target comes twice.
+        if matches!(perceived, Ok(()) | Err(MissReason::Expected))
+            && !info.disclosed.is_empty()
+            && present.first() != Some(&who)
+        {
+            present.push(who.clone());
         }
         if let Err(missed) = perceived {
             matters |= missed == MissReason::Expected;
-            if let (Some(watch), Some(who)) = (MindLog::of(engine), &query.who) {
+            if let Some(watch) = MindLog::of(engine) {
                 watch.missed.push(format!("{who} {}", missed.describe(&info.on)));
             }
+        }
+        if !has_rule && part == Participation::Witness {
+            audience::review_attention(&mut engine.state, &engine.program, &who);
         }
     }
     beliefs::share_knowledge(engine, &info.disclosed, &present);
@@ -230,12 +237,24 @@ pub(super) fn broadcast(
     matters
 }
 
+/// Whether an event has to be put even to those who have no rule for it and are not attentive.
+fn reaches_the_idle(engine: &mut Engine, query: &ResolvedQuery, matters: bool, lasts: Nanos) -> bool {
+    let is_watched = engine.trace.is_some() || MindLog::of(engine).is_some();
+    let minds = engine.program.minds();
+    // Anyone may take up a goal on hearing it, or have a step wait for the end of its line.
+    let concerns_goals = matters && engine.program.has_goals() && (minds.agency.heeds_events || lasts > 0);
+    let sets_attention =
+        minds.has_computed_attention || query.facts.iter().any(|fact| minds.terms.is_about_attention(&fact.name));
+    is_watched || concerns_goals || sets_attention
+}
+
 /// The last of the event's facts is `as`, which is filled in here.
 fn perceive(
     engine: &mut Engine,
     info: &EventInfo,
     query: &mut ResolvedQuery,
     role: Participation,
+    has_rule: bool,
     event_context: EventContext,
 ) -> Result<(), MissReason> {
     let on = &info.on;
@@ -245,14 +264,17 @@ fn perceive(
     if !may_meet && !info.matters {
         return Ok(());
     }
-    let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
+    let part = [&terms.doer, &terms.target, &terms.witness][role as usize];
     if let Some(fact) = query.facts.last_mut() {
         fact.value = Some(Value::Text(part.clone()));
     }
     (query.rng, query.draw_rng, query.uses_chance) = (agent.event_context.rng, agent.event_context.rng, true);
     let has_senses =
         !agent.is_off(Part::Perception) && agent.program.vocabulary.declaration(&terms.perceives).is_some();
-    if role == Participation::Bystander && has_senses && !agent.read_facts(query, |now| now.flag(&terms.perceives, &[]))
+    if role == Participation::Witness
+        && info.needs_senses
+        && has_senses
+        && !agent.read_facts(query, |now| now.flag(&terms.perceives, &[]))
     {
         return Err(MissReason::Unseen);
     }
@@ -264,7 +286,7 @@ fn perceive(
         return Err(MissReason::Ignored);
     }
     let was_expected = may_meet && outcomes::meet_expectations(&mut agent, on, query);
-    if !was_expected {
+    if has_rule && !was_expected {
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();
         react::react_with(&mut agent, on, query, InheritedEffects::default(), reward);
     }
@@ -302,20 +324,7 @@ pub(crate) fn apply_mind_effects(
     if !changes.writes.is_empty() || SharedState::has_resource_changes(&engine.state) {
         aftermath::aftermath(engine, speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
     }
-    for act in changes.acts.drain(..) {
+    for act in changes.acts.take() {
         perform(engine, act, conversation, lasts);
-    }
-}
-
-fn keep_first_of_each(audience: &mut Vec<(Name, Participation)>) {
-    const FEW: usize = 8;
-    if audience.len() > FEW {
-        let mut seen = quipwright_lang::facts::NameMap::default();
-        return audience.retain(|(name, _)| seen.insert(name.clone(), ()).is_none());
-    }
-    for at in (1..audience.len()).rev() {
-        if audience[..at].iter().any(|(name, _)| *name == audience[at].0) {
-            audience.remove(at);
-        }
     }
 }

@@ -7,12 +7,13 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::{ComputedFacts, CustomEffects, LinkedProgram, Reading};
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::Notes;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::Silence;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_core::{Engine, commit};
-use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, SECOND, Stored, Value, ValueRef};
+use quipwright_lang::facts::{Args, Declaration, Name, Nanos, SECOND, ValueRef};
 use quipwright_lang::{Facts, Location};
 use quipwright_program::mind::Purpose;
 use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
@@ -20,7 +21,6 @@ use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
 use crate::beliefs::Belief;
 use crate::expectation::outcomes;
 use crate::state::{Mind, SharedState};
-use crate::trigger_candidates::TriggerCandidates;
 use crate::will::choice::{network, quality, reassess};
 use crate::will::schedule::Scheduler;
 use crate::will::steps;
@@ -103,15 +103,12 @@ impl ComputedFacts for MindExtension {
     }
 
     fn fact_changed(&self, program: &Program, state: &mut State, fact: &Name, owner: Option<&Name>) {
-        if program.minds().guarding_facts.contains_key(fact) {
-            if fact.is_world_fact() {
-                SharedState::of_mut(state).trigger_candidates.add_everyone();
-            } else {
-                let character = state.cast.seniority(owner);
-                SharedState::of_mut(state).trigger_candidates.add(character);
-            }
+        let minds = program.minds();
+        SharedState::recheck_triggers(state, owner, minds.guarding.facts.get(fact).copied());
+        if minds.terms.is_about_attention(fact) {
+            SharedState::mark_attentive(state, owner);
         }
-        match (program.minds().agency.watched.get(fact), owner) {
+        match (minds.agency.watched.get(fact), owner) {
             (Some(true), _) => Scheduler::new(state, program).wake_all(),
             (Some(false), Some(who)) => Scheduler::new(state, program).wake(who),
             _ => {}
@@ -119,13 +116,15 @@ impl ComputedFacts for MindExtension {
     }
 
     /// A marker has names inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`.
-    fn is_about(&self, program: &Program, fact: &Stored, characters: &NameMap<()>) -> bool {
-        let has_one_inside = |text: &str| {
-            [&['(', ',', ')'][..], &['.']]
-                .iter()
-                .any(|marks| text.split(*marks).skip(1).any(|part| characters.contains_key(&Name::from(part.trim()))))
-        };
-        program.minds().terms.marker == fact.name && fact.args.iter().filter_map(Value::as_str).any(has_one_inside)
+    fn add_inner_names(&self, program: &Program, fact: &Name, args: &Args, names: &mut PooledVec<Name>) {
+        if *fact != program.minds().terms.marker {
+            return;
+        }
+        for label in args.names() {
+            for marks in [&['(', ',', ')'][..], &['.']] {
+                names.extend(label.as_str().split(marks).skip(1).map(|part| Name::from(part.trim())));
+            }
+        }
     }
 }
 
@@ -168,7 +167,7 @@ impl Events for MindExtension {
     fn start(&self, Engine { program, state, .. }: &mut Engine) {
         let shared = SharedState::of_mut(state);
         shared.has_switches |= program.minds().has_computed_switches;
-        shared.trigger_candidates = TriggerCandidates::default();
+        (shared.trigger_candidates, shared.attentive) = Default::default();
         Scheduler::new(state, program).wake_all();
     }
 
@@ -188,11 +187,19 @@ impl Events for MindExtension {
     }
 
     fn cast_changed(&self, Engine { program, state, .. }: &mut Engine, who: &Name, change: CastChange) {
+        if let CastChange::Joined | CastChange::Left = change
+            && !program.minds().triggers.is_empty()
+        {
+            SharedState::recheck_triggers(state, Some(who), Some(program.minds().guarding.cast));
+        }
         let character = state.cast.seniority(Some(who));
+        let shared = SharedState::of_mut(state);
         match change {
-            CastChange::Joined => SharedState::of_mut(state).trigger_candidates.add(character),
-            CastChange::Left => SharedState::of_mut(state).labels.clear(),
-            CastChange::Leaving | CastChange::Presence => {}
+            // It may be back from a save, with facts that no write has brought.
+            CastChange::Joined => shared.attentive.add(character),
+            CastChange::Leaving => shared.attentive.set(character, None),
+            CastChange::Left => shared.labels.clear(),
+            CastChange::Presence => {}
         }
         let mut scheduler = Scheduler::new(state, program);
         match change {

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use quipwright_core::Engine;
-use quipwright_lang::facts::{Name, Nanos, Value};
+use quipwright_lang::facts::{Args, Name, Nanos, Value};
 use quipwright_program::RuleId;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 /// The event from outside that something goes back to.
 #[derive(Clone, Default, PartialEq)]
@@ -73,7 +72,7 @@ pub struct JournalEntry {
     pub verb: Verb,
     /// A fact or an event, with its arguments or whom it is about.
     pub subject: Name,
-    pub args: SmallVec<[Value; 1]>,
+    pub args: Args,
     /// The intensity, the worth, or the fact's new value.
     pub value: Option<Value>,
     pub numbers: [f64; 5],
@@ -136,7 +135,7 @@ impl Journal {
     /// Keeps only the latest `size`.
     pub fn record(&mut self, entry: JournalEntry, size: usize) {
         let journal = &mut self.0;
-        journal.drain(..(journal.len() + 1).saturating_sub(size).min(journal.len()));
+        while journal.len() >= size && journal.pop_front().is_some() {}
         if journal.len() < size {
             if journal.len() == journal.capacity() {
                 journal.reserve_exact(journal.len().max(4).min(size - journal.len()));

@@ -7,6 +7,7 @@
 
 mod aftermath;
 pub mod agent;
+mod audience;
 mod beliefs;
 pub mod effects;
 pub mod emotion;
@@ -20,9 +21,11 @@ mod perform;
 mod ranking;
 mod react;
 mod reaction_plan;
+mod shortlist;
 pub mod state;
 mod suggestion;
 mod trigger_candidates;
+mod trigger_guards;
 mod triggers;
 mod viewpoint;
 pub mod will;

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use quipwright_core::conversations::Origin;
-use quipwright_core::write::Write;
+use quipwright_core::pool::PooledVec;
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value, ValueRef};
 
 use crate::agent::Agent;
@@ -15,7 +16,7 @@ use crate::suggestion::Suggestion;
 
 /// What has been suggested of one kind toward one character, the best first. Each option has its worth, and the emotional
 /// and the social utility that this comes of.
-pub(crate) struct Ranking(Vec<((f64, [f64; 2]), Suggestion)>);
+pub(crate) struct Ranking(PooledVec<((f64, [f64; 2]), Suggestion)>);
 
 /// Takes the next group out of the character's suggestions, and weighs it.
 pub(crate) fn next_ranking(agent: &mut Agent<'_>) -> Option<Ranking> {
@@ -23,8 +24,9 @@ pub(crate) fn next_ranking(agent: &mut Agent<'_>) -> Option<Ranking> {
         && let Some(first) = agent.suggestions.first()
     {
         let (kind, to) = (first.event.kind().clone(), first.to.clone());
-        let mut options: Vec<Suggestion> = Vec::new();
-        for mut new in agent.suggestions.extract_if(.., |option| *option.event.kind() == kind && option.to == to) {
+        let mut options: PooledVec<Suggestion> = PooledVec::new();
+        for mut new in agent.suggestions.edit().extract_if(.., |option| *option.event.kind() == kind && option.to == to)
+        {
             let Some(old) = options.iter_mut().find(|old| old.event == new.event) else {
                 options.push(new);
                 continue;
@@ -42,18 +44,18 @@ pub(crate) fn next_ranking(agent: &mut Agent<'_>) -> Option<Ranking> {
 }
 
 /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
-fn rank(agent: &mut Agent<'_>, mut options: Vec<Suggestion>, kind: &Name, to: Option<Name>) -> Ranking {
+fn rank(agent: &mut Agent<'_>, mut options: PooledVec<Suggestion>, kind: &Name, to: Option<Name>) -> Ranking {
     if !options.iter().any(|option| agent.minds.is_nothing(&option.event)) {
         let event = agent.minds.derived_events(kind, &agent.program.vocabulary.names).nothing.clone();
         let (utility, rule) = (Utility::default(), options[0].rule);
-        let (to, facts) = (to.clone(), Vec::new());
+        let (to, facts) = (to.clone(), Writes::new());
         options.push(Suggestion { event, to, utility, delay: 0, facts, rule, seconded_by: None });
     }
     let rng = agent.event_context.rng.advance();
-    let mut weighed: Vec<_> =
+    let mut weighed: PooledVec<_> =
         options.into_iter().map(|option| (feel::weigh(agent, &option.utility, to.as_ref()), option)).collect();
     // Rounded, so that 0.1 + 0.2 ties with 0.3.
-    weighed.sort_by_cached_key(|((worth, _), option)| {
+    weighed.sort_by_key(|((worth, _), option)| {
         ((-worth * 1e9).round() as i128, agent.minds.is_nothing(&option.event), rng.of(option.event.stable_hash()).0)
     });
     Ranking(weighed)
@@ -78,7 +80,7 @@ impl Ranking {
             agent.record(Some(option.rule), entry.with(*worth, parts));
             agent.chain.pop();
         }
-        let Suggestion { event, to, utility, delay, mut facts, rule, seconded_by } = weighed.swap_remove(best).1;
+        let Suggestion { event, to, utility, delay, mut facts, rule, seconded_by } = weighed.edit().swap_remove(best).1;
         if !agent.minds.is_nothing(&event)
             && let Some(watch) = &mut agent.watch
         {
@@ -90,7 +92,7 @@ impl Ranking {
             ValueRef::Text(&agent.minds.derived_events(&event, &agent.program.vocabulary.names).way),
         );
         if !agent.minds.is_nothing(&event) && !is_planned {
-            facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
+            facts.edit().insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
             agent.prompt(&event, to.clone(), facts, delay, Origin::Action(rule));
         }
         react::feel_utility(agent, &utility, 1.0, to.as_ref(), Some(rule));

@@ -3,8 +3,9 @@
 use quipwright_core::commit;
 use quipwright_core::conversations::Origin;
 use quipwright_core::notes::describe_cycle;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;
 use quipwright_program::mind::Part;
@@ -41,7 +42,7 @@ pub(super) fn react_once(
     on: &Name,
     query: &ResolvedQuery,
     inherited: InheritedEffects,
-    applied: &mut Vec<RuleId>,
+    applied: &mut PooledVec<RuleId>,
 ) {
     let mut hits = reaction_plan::matches(agent, on, query);
     let is_spent = |rule: &Rule| {
@@ -49,14 +50,17 @@ pub(super) fn react_once(
             *old == rule.number || (rule.group().is_some() && rule.group() == agent.program.rules[*old].group())
         })
     };
-    hits.retain(|(rule, _)| !is_spent(rule));
-    applied.extend(hits.iter().map(|(rule, _)| rule.number));
+    if hits.is_empty() {
+        return;
+    }
+    hits.edit().retain(|(rule, _)| !is_spent(&agent.program.rules[*rule]));
+    applied.extend(hits.iter().map(|(rule, _)| *rule));
     apply(agent, hits, query, inherited, None);
 }
 
 fn apply(
     agent: &mut Agent<'_>,
-    mut hits: Hits<'_>,
+    mut hits: Hits,
     query: &ResolvedQuery,
     inherited: InheritedEffects,
     reward: Option<MindEffect>,
@@ -70,7 +74,7 @@ fn apply(
                 return commit(agent, plan, query, inherited);
             }
             Err((position, cause)) => {
-                let rule = agent.program.describe(hits.remove(position).0);
+                let rule = agent.program.describe(&agent.program.rules[hits.edit().remove(position).0]);
                 agent.notes.fault(format_args!("{rule} was passed over: {cause}"));
             }
         }
@@ -117,13 +121,13 @@ pub(super) fn raise(
     agent.inner_events += 1;
     agent.chain.push(rule);
     if agent.chain.len() > limits::INNER_DEPTH || agent.is_stopped() {
-        let id = |rule: &RuleId| agent.program.rules[*rule].id.to_string();
-        let trail: Vec<_> = agent.chain[agent.chain.len() / 2..].iter().flatten().map(id).collect();
+        let id = |rule: &RuleId| &agent.program.rules[*rule].id;
+        let trail = agent.chain[agent.chain.len() / 2..].iter().flatten().map(id);
         agent.notes.fault(format_args!(
             "the mind of `{}` was stopped at `{}`: these rules may set each other off for ever: {}",
             agent.name(),
             on,
-            describe_cycle(&trail)
+            describe_cycle(trail)
         ));
         agent.inner_events = limits::INNER_EVENTS + 1;
     } else {
@@ -137,13 +141,7 @@ pub(super) fn raise(
 }
 
 /// Raises an event about the mind's own working. Habituation does not apply to it.
-pub(super) fn raise_own(
-    agent: &mut Agent<'_>,
-    on: &Name,
-    from: Option<&Name>,
-    facts: Vec<Write>,
-    rule: Option<RuleId>,
-) {
+pub(super) fn raise_own(agent: &mut Agent<'_>, on: &Name, from: Option<&Name>, facts: Writes, rule: Option<RuleId>) {
     let query = agent.own_event(Some(on), from, facts);
     raise(agent, on, query, rule, InheritedEffects { trauma: 0.0, ignores_habit: true });
 }
@@ -155,21 +153,24 @@ pub(crate) fn apply_effects(
     query: &ResolvedQuery,
     inherited: InheritedEffects,
 ) {
+    if mind_effects.is_empty() {
+        return;
+    }
     let terms = &agent.minds.terms;
     for (emotion, intensity, toward, rule) in feel::begin_emotions(agent, mind_effects, query, inherited) {
         let event = &agent.minds.emotions[emotion].felt;
         if agent.is_answered(event) && !agent.is_off(Part::Tendencies) {
-            let facts = vec![
+            let facts = Writes::from([
                 Write::passed(&terms.intensity, Some(Value::Number(intensity))),
                 Write::passed(&terms.toward, toward),
-            ];
+            ]);
             // Habituation is already applied.
             raise_own(agent, event, query.from.as_ref(), facts, rule);
         }
     }
     for effect in mind_effects {
         for Write { name, args, value, .. } in &effect.appraisal {
-            let entry = JournalEntry::new(Verb::Appraised, name, args.clone());
+            let entry = JournalEntry::new(Verb::Appraised, name, args.iter().cloned());
             agent.record(effect.rule, JournalEntry { value: value.clone(), ..entry });
         }
     }
@@ -188,7 +189,7 @@ pub(crate) fn feel_utility(
     rule: Option<RuleId>,
 ) {
     let (terms, event) = (&agent.minds.terms, agent.cause.event.clone());
-    let query = agent.own_event(event.as_ref(), other, Vec::new());
+    let query = agent.own_event(event.as_ref(), other, Writes::new());
     let [emotional, social] = agent.read_facts(&query, |now| {
         [&terms.emotional, &terms.social].map(|side| sign * now.number(side, &[]).unwrap_or(1.0))
     });

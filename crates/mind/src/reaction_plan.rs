@@ -3,21 +3,21 @@
 use std::cmp::Reverse;
 
 use quipwright_core::changes::{Changes, Scope};
-use quipwright_core::conversations::PendingFollowUp;
+use quipwright_core::conversations::FollowUps;
 use quipwright_core::dialogue::select::confirm;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
-use quipwright_core::query::frame::load_resolved_query;
+use quipwright_core::pool::PooledVec;
+use quipwright_core::query::frame::{load_probes, load_resolved_query};
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_lang::facts::Name;
 use quipwright_lang::limits;
-use quipwright_matcher::{ANY, Found, Rank};
+use quipwright_matcher::{ANY, Rank};
 use quipwright_program::mind::Part;
 use quipwright_program::{Program, Rule, RuleId};
-use smallvec::SmallVec;
 
 use crate::agent::Agent;
 use crate::emotion::feel;
@@ -26,18 +26,18 @@ use crate::suggestion::Suggestion;
 use crate::{effects, evaluate_effects, expectation};
 
 /// The feelings and norms that match an event, each with its rank, best first.
-pub(crate) type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
+pub(crate) type Hits = PooledVec<(RuleId, Rank)>;
 
 /// Everything that the matching feelings and norms would do. None of it has been applied yet.
 #[derive(Default)]
 pub(crate) struct ReactionPlan {
     pub(crate) changes: Changes,
     /// Each rule that applies, and where its writes end.
-    pub(crate) applied: SmallVec<[(RuleId, usize); 8]>,
-    pub(crate) actions: Vec<QueuedAction>,
-    pub(crate) follow_ups: Vec<PendingFollowUp>,
-    pub(crate) expected: Vec<Expectation>,
-    pub(crate) suggestions: Vec<Suggestion>,
+    pub(crate) applied: PooledVec<(RuleId, usize)>,
+    pub(crate) actions: PooledVec<QueuedAction>,
+    pub(crate) follow_ups: FollowUps,
+    pub(crate) expected: PooledVec<Expectation>,
+    pub(crate) suggestions: PooledVec<Suggestion>,
 }
 
 /// The feeling that an event would bring, by the character's own rules. Nothing changes.
@@ -47,44 +47,48 @@ pub(crate) fn predict_feeling(agent: &mut Agent<'_>, on: &Name, query: &Resolved
     let mind_effects = effects::planned(&plan.changes);
     let direct: f64 = mind_effects.iter().map(|effect| feel::balance(agent, &effect.feel)).sum();
     let appraised = &agent.minds.terms.appraised;
-    let appraisals = if on == appraised { Vec::new() } else { feel::appraisals(agent, mind_effects, query) };
+    let appraisals = if on == appraised { PooledVec::new() } else { feel::appraisals(agent, mind_effects, query) };
     direct + appraisals.iter().map(|(_, query)| predict_feeling(agent, appraised, query)).sum::<f64>()
 }
 
 /// Best first. On equal ranks a rule for the event's name beats one for its kind, and then one
 /// for the character's name beats one for its kind.
-pub(crate) fn matches<'a>(agent: &mut Agent<'a>, on: &Name, query: &ResolvedQuery) -> Hits<'a> {
+pub(crate) fn matches(agent: &mut Agent<'_>, on: &Name, query: &ResolvedQuery) -> Hits {
     let program = agent.program;
     let keys = load_resolved_query(query, program, agent.state);
-    let context = EvalContext::new(program, agent.state, query);
-    let mut found = Found::all();
-    found.confirms_all = !agent.state.tags_off().is_empty();
+    (agent.found.wants_all, agent.found.confirms_all) = (true, !agent.state.tags_off().is_empty());
     let mut hits = Hits::new();
     for name in on.with_kinds() {
         let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
-        program.reactions.search(roots, agent.state.frame(), &mut found, &mut |rule, bound| {
+        if program.reactions.has_probes() {
+            load_probes(program.reactions.probed_lanes(&roots), query, program, agent.state);
+        }
+        let context = EvalContext::new(program, agent.state, query);
+        program.reactions.search(roots, agent.state.frame(), agent.found, &mut |rule, bound| {
             confirm(&context, &program.rules[rule], bound, agent.notes)
         });
-        let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule], *rank));
-        hits.extend(rules.filter(|(rule, _)| on.with_kinds().find(|name| rule.on.contains(name)) == Some(name)));
+        let applies = |rule: &Rule| {
+            let is_norm = rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
+            on.with_kinds().find(|name| rule.on.contains(name)) == Some(name)
+                && !agent.is_off(if is_norm { Part::Norms } else { Part::Feelings })
+        };
+        hits.extend(agent.found.hits.iter().filter(|(rule, _)| applies(&program.rules[*rule])).copied());
     }
-    let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
-    hits.retain(|(rule, _)| !agent.is_off(if is_norm(rule) { Part::Norms } else { Part::Feelings }));
-    if hits.len() > 1 {
-        hits.sort_by_cached_key(|(rule, rank)| {
-            let draw = rule.group().map(|_| query.rng.of(rule.id.stable_hash()).0);
-            (Reverse((*rank, rule.precision(on, query.who.as_ref()))), draw, agent.minds.alphabetical_rank(&rule.id))
-        });
-    }
+    hits.sort_unstable_by_key(|(rule, rank)| {
+        let rule = &program.rules[*rule];
+        let draw = rule.group().map(|_| query.rng.of(rule.id.stable_hash()).0);
+        (Reverse((*rank, rule.precision(on, query.who.as_ref()))), draw, agent.minds.alphabetical_rank(&rule.id))
+    });
     hits
 }
 
 /// The best rule goes last, so that what it sets stands. An error has the position of the rule that failed.
-pub(crate) fn plan(agent: &Agent<'_>, hits: &Hits<'_>, query: &ResolvedQuery) -> Result<ReactionPlan, (usize, String)> {
+pub(crate) fn plan(agent: &Agent<'_>, hits: &Hits, query: &ResolvedQuery) -> Result<ReactionPlan, (usize, String)> {
     let context = EvalContext::new(agent.program, agent.state, query);
     let (mut plan, mut rng) = (ReactionPlan::default(), query.draw_rng);
     for (position, (rule, rank)) in hits.iter().enumerate().rev() {
-        if rule.group().is_some() && hits[..position].iter().any(|(better, _)| better.group() == rule.group()) {
+        let (rules, rule) = (&agent.program.rules, &agent.program.rules[*rule]);
+        if rule.group().is_some() && hits[..position].iter().any(|(better, _)| rules[*better].group() == rule.group()) {
             continue;
         }
         let several = rule.variables.as_ref().map(|variables| bindings::bindings(&context, rule, variables));
@@ -126,7 +130,7 @@ fn plan_rest(
     rank: Rank,
     plan: &mut ReactionPlan,
 ) -> Result<(), String> {
-    let (mut actions, mut at_times) = (ActionList::default(), Vec::new());
+    let (mut actions, mut at_times) = (ActionList::default(), FollowUps::new());
     plan::effects::plan_outputs(
         context,
         &rule.effects,

@@ -1,17 +1,22 @@
 //! What the minds keep, in the room that the engine has for an extension on each character and on the world.
 
-use quipwright_core::cast::{Cast, Member};
+use quipwright_core::cast::{Cast, Member, Seniority};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::mentions::{Mentions, Table};
+use quipwright_core::pool::PooledVec;
 use quipwright_core::state::State;
-use quipwright_core::write::Write;
+use quipwright_core::write::Writes;
 use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_program::mind::Concern;
 
 use crate::emotion::episodes::Episodes;
 use crate::expectation::store::Expectations;
 use crate::journal::Journal;
 use crate::memory::Memories;
 use crate::memory::history::History;
+use crate::shortlist::Shortlist;
 use crate::trigger_candidates::TriggerCandidates;
+use crate::will::intention::Intention;
 use crate::will::labels::{Form, Label, Labels};
 use crate::will::state::{ReviewRound, Will};
 
@@ -29,6 +34,10 @@ pub struct Mind {
 impl Mind {
     pub fn of(member: &Member) -> Option<&Self> {
         member.attachment.get::<Self>()
+    }
+
+    fn names_in_plans(member: &Member) -> impl Iterator<Item = &Name> {
+        Self::of(member).into_iter().flat_map(|mind| &mind.will.intentions).flat_map(Intention::names)
     }
 
     pub fn find<'a>(cast: &'a Cast, who: Option<&Name>) -> Option<&'a Self> {
@@ -51,10 +60,14 @@ impl Mind {
 pub struct SharedState {
     pub(crate) reviews: ReviewRound,
     pub(crate) trigger_candidates: TriggerCandidates,
+    /// Those who may have a goal, or may expect or ignore something.
+    pub(crate) attentive: Shortlist,
     pub(crate) labels: Labels,
+    /// The characters whose goals or steps have a name among their arguments.
+    pub(crate) involvements: Mentions<Seniority>,
     pub history: History,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
-    pub(crate) resource_undo_log: Vec<Write>,
+    pub(crate) resource_undo_log: Writes,
     /// Some part of some mind may have been switched off, so the switches have to be read.
     pub has_switches: bool,
 }
@@ -67,6 +80,33 @@ impl SharedState {
 
     pub(crate) fn has_resource_changes(state: &State) -> bool {
         Self::of(state).is_some_and(|shared| !shared.resource_undo_log.is_empty())
+    }
+
+    /// Has the triggers looked at again for those whom a change of this character's concerns.
+    #[inline]
+    pub(crate) fn recheck_triggers(state: &mut State, who: Option<&Name>, concern: Option<Concern>) {
+        if let Some(concern) = concern {
+            let character = state.cast.seniority(who);
+            Self::of_mut(state).trigger_candidates.add(character, concern);
+        }
+    }
+
+    pub(crate) fn mark_attentive(state: &mut State, who: Option<&Name>) {
+        let character = state.cast.seniority(who);
+        Self::of_mut(state).attentive.add(character);
+    }
+
+    /// The characters whose goals or steps have this name among their arguments, by seniority.
+    pub(crate) fn involving(&self, name: &Name, cast: &Cast) -> PooledVec<Seniority> {
+        let list_all = |table: &mut Table<Seniority>| {
+            for member in cast.members() {
+                table.list(member.seniority(), Mind::names_in_plans(member));
+            }
+        };
+        let involves = |character| {
+            cast.by_seniority(character).is_some_and(|member| Mind::names_in_plans(member).any(|own| own == name))
+        };
+        self.involvements.find(name, list_all, involves)
     }
 
     /// The label that `write` gives for these parts. It is called only if that label is not kept yet.

@@ -1,6 +1,6 @@
 //! What a rule proposes that a character should do.
 
-use quipwright_core::write::Write;
+use quipwright_core::write::Writes;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::RuleId;
 
@@ -12,7 +12,7 @@ pub(crate) struct Suggestion {
     pub(super) to: Option<Name>,
     pub(super) utility: Utility,
     pub(super) delay: Nanos,
-    pub(super) facts: Vec<Write>,
+    pub(super) facts: Writes,
     pub(super) rule: RuleId,
     /// Another rule that suggested the same thing.
     pub(super) seconded_by: Option<RuleId>,

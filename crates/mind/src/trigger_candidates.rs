@@ -1,37 +1,53 @@
 //! The characters to whom a trigger may apply.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
-
 use quipwright_core::cast::{Cast, Member, Seniority};
+use quipwright_core::sorted_list::SortedList;
+use quipwright_lang::facts::Nanos;
+use quipwright_program::mind::Concern;
 
-/// A character is left out while each trigger has a guard that fails for it, and comes back when a fact that a guard
-/// reads is written. A save does not hold this, since a loaded world starts with everyone.
+use crate::shortlist::Shortlist;
+
+/// What the guards of all triggers say about one character.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outlook {
+    /// The trigger at this position may apply.
+    Open(usize),
+    /// None can apply before this time, unless a fact that a guard reads is written.
+    ClosedUntil(Nanos),
+}
+
+/// A character is left out while each trigger has a guard that fails for it. It comes back when a fact that a guard reads
+/// is written, or may have faded far enough.
 #[derive(Clone, Default)]
 pub(crate) struct TriggerCandidates {
     /// With each, the position of the trigger that was last found open to it, which is tried first.
-    candidates: BTreeMap<Seniority, usize>,
-    /// Those who came later than this have yet to be added.
-    newest: Seniority,
+    candidates: Shortlist<usize>,
+    /// When those who are left out have to be looked at again.
+    returning: SortedList<(Nanos, Seniority)>,
     is_this_round_for_everyone: bool,
     is_next_round_for_everyone: bool,
 }
 
 impl TriggerCandidates {
-    pub(crate) fn add(&mut self, character: Seniority) {
-        if character <= self.newest {
-            self.candidates.entry(character).or_default();
+    /// Something of this character's has changed. Adding everyone takes no time, since a trigger may write a fact of the
+    /// world for each character in turn.
+    pub(crate) fn add(&mut self, character: Seniority, concern: Concern) {
+        match concern {
+            Concern::Owner => self.candidates.add(character),
+            Concern::Everyone => (self.is_this_round_for_everyone, self.is_next_round_for_everyone) = (true, true),
         }
     }
 
-    /// Takes no time, since a trigger may write a fact of the world for each character in turn.
-    pub(crate) fn add_everyone(&mut self) {
-        (self.is_this_round_for_everyone, self.is_next_round_for_everyone) = (true, true);
-    }
-
-    pub(crate) fn add_newcomers(&mut self, cast: &Cast) {
-        self.candidates.extend(cast.members_after(self.newest).map(|member| (member.seniority(), 0)));
-        self.newest = cast.newest();
+    /// Call it after an event, before the first round. `newcomers` says whom it concerns if anyone has come.
+    pub(crate) fn catch_up(&mut self, cast: &Cast, now: Nanos, newcomers: Concern) {
+        if self.candidates.add_newcomers(cast) && newcomers == Concern::Everyone {
+            self.is_next_round_for_everyone = true;
+        }
+        while self.returning.first().is_some_and(|(time, _)| *time <= now)
+            && let Some((_, character)) = self.returning.pop_first()
+        {
+            self.candidates.add(character);
+        }
     }
 
     pub(crate) fn begin_round(&mut self) {
@@ -41,18 +57,23 @@ impl TriggerCandidates {
     /// The next in this round, and its open trigger if it had one. One who has come since the event is left for the next.
     pub(crate) fn next_after(&self, last: Seniority, cast: &Cast) -> Option<(Seniority, Option<usize>)> {
         let next = if self.is_this_round_for_everyone {
-            cast.members_after(last).map(Member::seniority).next().filter(|next| *next <= self.newest)?
+            cast.members_after(last).map(Member::seniority).next().filter(|next| *next <= self.candidates.newest())?
         } else {
-            *self.candidates.range((Bound::Excluded(last), Bound::Unbounded)).next()?.0
+            self.candidates.next_after(last)?
         };
-        Some((next, self.candidates.get(&next).copied()))
+        Some((next, self.candidates.get(next)))
     }
 
-    /// With no open trigger, the character is left out.
-    pub(crate) fn set(&mut self, character: Seniority, open_trigger: Option<usize>) {
-        match open_trigger {
-            Some(trigger) => self.candidates.insert(character, trigger),
-            None => self.candidates.remove(&character),
-        };
+    pub(crate) fn set(&mut self, character: Seniority, outlook: Outlook) {
+        match outlook {
+            Outlook::Open(trigger) => self.candidates.set(character, Some(trigger)),
+            Outlook::ClosedUntil(time) => {
+                self.candidates.set(character, None);
+                let entry = (time, character);
+                if time != Nanos::MAX && self.returning.first_from(|other| *other < entry) != Some(&entry) {
+                    self.returning.insert(entry);
+                }
+            }
+        }
     }
 }

@@ -1,19 +1,19 @@
 //! Applies triggers after an event, going through only the characters to whom one could apply.
 
-use std::collections::BTreeMap;
-
 use quipwright_core::Engine;
 use quipwright_core::cast::{Member, Seniority};
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
+use quipwright_core::write::Writes;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::RuleId;
-use quipwright_program::mind::Trigger;
 
 use crate::agent::InheritedEffects;
 use crate::state::SharedState;
+use crate::trigger_candidates::Outlook;
 use crate::will::adopt;
-use crate::{agent, react};
+use crate::{agent, react, trigger_guards};
 
 /// Round after round, since one can set off another. Each applies at most once to a character, so it ends.
 pub(crate) fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
@@ -21,29 +21,33 @@ pub(crate) fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversat
     if minds.triggers.is_empty() {
         return;
     }
-    let on = minds.terms.aftermath.clone();
+    let (on, now) = (minds.terms.aftermath.clone(), engine.state.now());
     let State { attachment, cast, .. } = &mut engine.state;
-    attachment.get_or_default::<SharedState>().trigger_candidates.add_newcomers(cast);
+    attachment.get_or_default::<SharedState>().trigger_candidates.catch_up(cast, now, minds.guarding.cast);
     let event_context = agent::event_context(engine, conversation, lasts);
-    let mut applied_to = BTreeMap::<Seniority, Vec<RuleId>>::new();
+    let mut applied_to = PooledVec::<(Seniority, PooledVec<RuleId>)>::new();
     loop {
-        let (mut has_applied, mut last) = (false, Seniority::default());
+        let (mut has_applied, mut last, earlier_rounds) = (false, Seniority::default(), applied_to.len());
         SharedState::of_mut(&mut engine.state).trigger_candidates.begin_round();
         while let Some((seniority, who)) = next_candidate(engine, last) {
             let query = ResolvedQuery { who: Some(who), ..event.clone() };
             last = seniority;
-            let mut applied = applied_to.remove(&seniority).unwrap_or_default();
+            let place = applied_to[..earlier_rounds].binary_search_by_key(&seniority, |(character, _)| *character);
+            let mut applied = place.map(|place| applied_to[place].1.take()).unwrap_or_default();
             engine.state.budget.count(1 + applied.len());
             if let Some(mut agent) = agent::agent(engine, &query, event_context) {
-                let (earlier, query) = (applied.len(), agent.own_event(Some(&on), event.from.as_ref(), Vec::new()));
+                let (earlier, query) = (applied.len(), agent.own_event(Some(&on), event.from.as_ref(), Writes::new()));
                 react::react_once(&mut agent, &on, &query, InheritedEffects::default(), &mut applied);
                 adopt::choose_suggestions(&mut agent);
                 has_applied |= applied.len() > earlier;
             }
-            if !applied.is_empty() {
-                applied_to.insert(seniority, applied);
+            match place {
+                Ok(place) => applied_to[place].1 = applied,
+                Err(_) if applied.is_empty() => {}
+                Err(_) => applied_to.push((seniority, applied)),
             }
         }
+        applied_to.sort_unstable_by_key(|(character, _)| *character);
         if !has_applied || engine.state.budget.is_overdrawn() {
             return;
         }
@@ -56,28 +60,16 @@ fn next_candidate(engine: &mut Engine, mut last: Seniority) -> Option<(Seniority
         let cast = &engine.state.cast;
         let (seniority, was_open) = SharedState::of(&engine.state)?.trigger_candidates.next_after(last, cast)?;
         let who = cast.by_seniority(seniority).filter(|member| !member.is_removed()).and_then(Member::name).cloned();
-        let open = who.as_ref().and_then(|who| open_trigger(engine, who, was_open.unwrap_or(0)));
-        if open != was_open {
-            SharedState::of_mut(&mut engine.state).trigger_candidates.set(seniority, open);
+        let outlook = match &who {
+            Some(who) => trigger_guards::outlook(engine, who, was_open.unwrap_or(0)),
+            None => Outlook::ClosedUntil(Nanos::MAX),
+        };
+        if Some(outlook) != was_open.map(Outlook::Open) {
+            SharedState::of_mut(&mut engine.state).trigger_candidates.set(seniority, outlook);
         }
-        if let Some(who) = open.and(who) {
+        if let (Outlook::Open(_), Some(who)) = (outlook, who) {
             return Some((seniority, who));
         }
         last = seniority;
     }
-}
-
-/// The position of a trigger that is not ruled out for this character.
-fn open_trigger(engine: &Engine, who: &Name, first_to_try: usize) -> Option<usize> {
-    let (program, query) = (&engine.program, ResolvedQuery::by(Some(who.clone())));
-
-    let is_open = |Trigger { rule, guards }: &Trigger| {
-        let (rule, context) = (&program.rules[*rule], engine.context(&query));
-
-        // A guard that fails with an error is left for the matcher, which reports it.
-        context.is_for_speaker(rule)
-            && context.checked(guards.iter().all(|guard| rule.when[*guard].condition.holds(&context))).unwrap_or(true)
-    };
-    let triggers = &program.minds().triggers;
-    (first_to_try..triggers.len()).chain(0..first_to_try).find(|position| is_open(&triggers[*position]))
 }

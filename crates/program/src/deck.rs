@@ -146,12 +146,20 @@ pub struct DeckState {
 }
 
 impl DeckState {
+    /// The lines that have been dealt in this round.
+    pub fn dealt(&self) -> impl Iterator<Item = u32> {
+        (0..64 * self.dealt.len() as u32).filter(|line| self.was_dealt(*line))
+    }
+
+    #[inline]
     pub fn was_dealt(&self, line: u32) -> bool {
         self.dealt.get(line as usize / 64).is_some_and(|word| word >> (line % 64) & 1 == 1)
     }
 
     pub fn mark_dealt(&mut self, line: u32) {
-        self.dealt.resize(self.dealt.len().max(line as usize / 64 + 1), 0);
+        while self.dealt.len() <= line as usize / 64 {
+            self.dealt.push(0);
+        }
         self.dealt[line as usize / 64] |= 1 << (line % 64);
     }
 

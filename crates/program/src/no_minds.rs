@@ -28,6 +28,10 @@ impl Minds {
         match *self {}
     }
 
+    pub(crate) fn can_fail(&self, _: &Name, _: &Purposes) -> bool {
+        match *self {}
+    }
+
     pub(crate) fn put_in_order(&mut self, _: &[Rule]) {
         match *self {}
     }

@@ -151,17 +151,25 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
         || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
 }
 
+/// Whether reading the fact runs a formula.
+fn can_fail(fact: &Name, vocabulary: &Vocabulary) -> bool {
+    let own = vocabulary.declaration_or_any(Some(fact));
+    own.derivation.is_some() || own.drain.as_ref().is_some_and(|rate| vocabulary.derivation(rate).is_some())
+}
+
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
 
 impl Program {
     pub fn new(mut contents: Contents) -> Self {
-        let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
+        let Contents { vocabulary, rules, decks, minds, purposes, .. } = &mut contents;
         let mut survey = Survey::new(vocabulary);
         for term in rules.iter().filter(|rule| !rule.is_task()).flat_map(|rule| rule.when.iter().chain(&rule.prefer)) {
             survey.add(&term.condition);
         }
-        let lanes = survey.finish();
+        let lanes = survey.finish(|fact| {
+            can_fail(fact, vocabulary) || minds.as_ref().is_some_and(|minds| minds.can_fail(fact, purposes))
+        });
 
         let mut priorities: Vec<f64> = rules.iter().map(|rule| rule.priority).collect();
         priorities.sort_unstable_by(f64::total_cmp);
@@ -170,7 +178,8 @@ impl Program {
         let ids = |names: &[Name]| -> smallvec::SmallVec<[u32; 4]> {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
-        let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
+        let mut builders = [IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]
+            .map(|kind| Builder::new(&lanes, vocabulary, kind != IndexKind::Influences));
         for rule in &mut rules.read {
             let Some(kind) = rule.index_kind() else { continue };
             let mut draft = builders[kind as usize].draft(&ids(&rule.on), &ids(&rule.who));

@@ -3,7 +3,7 @@
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::{Action, Agency, Goal};
 use quipwright_program::mind::resources::Multiplier;
-use quipwright_program::mind::{Feel, Minds, Purpose};
+use quipwright_program::mind::{Feel, Minds, Purpose, Trigger};
 use quipwright_program::{Contents, Effects, Rule};
 
 use super::audit_ids::are_in;
@@ -21,6 +21,7 @@ impl MindBounds {
         };
         let is_sound = are_sound_minds(minds, rules)
             && contents.purposes.iter().all(|purpose| is_sound_purpose(purpose, minds))
+            && minds.triggers.iter().all(|trigger| is_sound_trigger(trigger, reactions))
             && reactions.iter().all(|rule| rule.influence().is_none() || is_sound_influence(rule, &minds.agency));
         is_sound.then_some(Self { emotions: minds.emotions.len() })
     }
@@ -46,6 +47,12 @@ fn is_sound_purpose(purpose: Purpose, minds: &Minds) -> bool {
         Purpose::Role(role) => are_in(&minds.agency.roles, [&role]),
         _ => true,
     }
+}
+
+/// The reactions are in the order of their numbers.
+fn is_sound_trigger(trigger: &Trigger, reactions: &[Rule]) -> bool {
+    let place = reactions.binary_search_by_key(&trigger.rule, |rule| rule.number);
+    place.is_ok_and(|place| are_in(&reactions[place].when, &trigger.guards))
 }
 
 fn is_sound_influence(rule: &Rule, agency: &Agency) -> bool {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use bulk::Bulk;
 use quipwright_lang::facts::{Name, Names, packing};
-use quipwright_lang::{GameFunction, Scripts, limits};
+use quipwright_lang::{FactRef, GameFunction, Scripts, limits};
 use quipwright_matcher::{Index, Lanes, Scale};
 use quipwright_program::{Contents, Deck, DeckId, IndexKind, Languages, Program, Rule};
 use serde::{Deserialize, Serialize};
@@ -37,7 +37,7 @@ struct Texts<'a> {
 #[derive(Deserialize)]
 struct EagerParts {
     contents: Contents,
-    scales: Vec<(Name, Scale)>,
+    scales: Vec<(FactRef, Scale)>,
     indexes: [Index; 3],
     tags: Vec<Name>,
     /// The rules of minds and the shared groups, which others depend on.
@@ -91,7 +91,7 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
     groups.dedup();
     let core = (
         &program.contents,
-        program.lanes.facts(vocabulary),
+        program.lanes.facts(),
         [&program.index, &program.reactions, &program.influences],
         &program.tags,
         program.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
@@ -197,10 +197,8 @@ fn read(
     bulk.install(&mut contents, reactions, groups).ok_or("rules")?;
 
     let vocabulary = &contents.vocabulary;
-    let is_lane =
-        |(name, scale): &(Name, Scale)| scale.is_sound(vocabulary.names.all().len()) && vocabulary.can_be_indexed(name);
-    audit::require(scales.iter().all(is_lane), "facts")?;
-    let lanes = Lanes::new(scales.into_iter(), vocabulary);
+    audit::require(scales.iter().all(|(_, scale)| scale.is_sound(vocabulary.names.all().len())), "facts")?;
+    let lanes = Lanes::new(scales, vocabulary);
     for (index, which) in indexes.iter_mut().zip([IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]) {
         index.finish();
         audit::require(index.is_sound(&lanes, |rule| homes.get(rule.index()) == Some(&Some(which))), "indexes")?;

@@ -3,7 +3,7 @@
 use quipwright_lang::facts::Nanos;
 
 use crate::changes::{Changes, Scope};
-use crate::conversations::{PendingFollowUp, Phase, Speech};
+use crate::conversations::{FollowUps, PendingFollowUp, Phase, Speech};
 use crate::plan::effects;
 use crate::{Engine, commit};
 
@@ -21,7 +21,8 @@ pub(crate) fn commit_custom_effects(
 }
 
 /// Each one's `due` is a delay from now.
-pub(crate) fn schedule(engine: &mut Engine, number: u64, follow_ups: impl IntoIterator<Item = PendingFollowUp>) {
+#[inline]
+pub(crate) fn schedule(engine: &mut Engine, number: u64, follow_ups: FollowUps) {
     for pending in follow_ups {
         let due = engine.state.after(pending.due);
         engine.state.conversations.add_follow_up(number, PendingFollowUp { due, ..pending });

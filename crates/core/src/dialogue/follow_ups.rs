@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND, to_seconds};
 use quipwright_lang::limits;
+use quipwright_matcher::Rank;
 use quipwright_program::RngKey;
 
 use crate::Engine;
@@ -12,6 +13,7 @@ use crate::dialogue::{respond, select};
 use crate::floor::AnswerMode;
 use crate::happening::Happening;
 use crate::notes::describe_cycle;
+use crate::pool::PooledVec;
 use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
 
@@ -119,7 +121,7 @@ fn ask(
         Addressee::One(who) if !cast.can_hear(who.as_ref(), issuer) => {
             return FollowUpOutcome::Unanswered(Silence::OutOfEarshot);
         }
-        Addressee::One(who) => vec![who.clone()],
+        Addressee::One(who) => PooledVec::from([who.clone()]),
         _ => cast.listeners(issuer).into_iter().map(Some).collect(),
     };
     let rng = engine.state.rng;
@@ -176,25 +178,33 @@ fn is_speaking_in(engine: &Engine, number: u64, who: Option<&Name>) -> bool {
 /// Those who have an answer, by its rank, with ties drawn. Nothing is used up by the losers.
 fn best_first(
     engine: &mut Engine,
-    candidates: Vec<Option<Name>>,
+    candidates: PooledVec<Option<Name>>,
     pending: &PendingFollowUp,
     rng: RngKey,
-) -> Vec<Option<Name>> {
-    let mut ranked = Vec::new();
-    for who in candidates {
+) -> PooledVec<Option<Name>> {
+    let mut ranked = PooledVec::new();
+    for (order, who) in (0..).zip(candidates) {
         let lazy = LazyQuery::resolved(pending.query_for(who.clone(), rng));
         respond::note_for_trace(engine, &lazy);
         if let (Ok(()), Some((_, rank))) = (select::select(engine, &lazy, false, &[]), engine.found.hits.first()) {
-            ranked.push((Reverse(*rank), who));
+            ranked.push(Answerer { rank: *rank, order, who });
         }
     }
+    ranked.sort_unstable_by_key(|answerer| (Reverse(answerer.rank), answerer.order));
     // Only those who tie take part in a draw, so that a bystander changes nothing.
-    ranked.sort_by_key(|(rank, _)| *rank);
-    let mut order = Vec::new();
-    for tied in ranked.chunk_by(|(one, _), (other, _)| one == other) {
-        let mut drawn: Vec<_> = (0..).zip(tied).collect();
-        drawn.sort_by_key(|(position, _)| rng.of(*position).0);
-        order.extend(drawn.into_iter().map(|(_, (_, who))| who.clone()));
+    for tied in ranked.chunk_by_mut(|one, other| one.rank == other.rank) {
+        for (position, answerer) in (0..).zip(tied.iter_mut()) {
+            answerer.order = rng.of(position).0;
+        }
+        tied.sort_unstable_by_key(|answerer| answerer.order);
     }
-    order
+    ranked.into_iter().map(|answerer| answerer.who).collect()
+}
+
+/// Someone who has an answer to a follow-up for anyone.
+struct Answerer {
+    rank: Rank,
+    /// Among those of one rank, the lowest goes first.
+    order: u64,
+    who: Option<Name>,
 }

@@ -71,23 +71,28 @@ fn leave_nameless(engine: &mut Engine, number: u64) {
 pub(crate) fn silence(engine: &mut Engine, who: &Name) {
     let is_its =
         |speech: &Speech, _: &Rule| speech.speaker.as_ref() == Some(who) || speech.query.who.as_ref() == Some(who);
-    drop_speeches(engine, is_its, format_args!("broke off: `{who}` cannot take part"));
+    drop_speeches(engine, who, is_its, format_args!("broke off: `{who}` cannot take part"));
 }
 
 /// Withdraws the choices that are offered to a character who is gone.
 pub(crate) fn withdraw_offers_to(engine: &mut Engine, who: &Name) {
     let is_offer = |speech: &Speech, rule: &Rule| rule.choices.is_some() && speech.query.from.as_ref() == Some(who);
-    drop_speeches(engine, is_offer, format_args!("withdrew its choices: `{who}` is gone"));
+    drop_speeches(engine, who, is_offer, format_args!("withdrew its choices: `{who}` is gone"));
 }
 
-/// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
-fn drop_speeches(engine: &mut Engine, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
+/// In every conversation that involves `who`, since a speech that waits to resume may be in one that its speaker has left.
+fn drop_speeches(
+    engine: &mut Engine,
+    who: &Name,
+    is_meant: impl Fn(&Speech, &Rule) -> bool,
+    because: std::fmt::Arguments<'_>,
+) {
     let (program, now, talk) = (&engine.program, engine.state.now(), &mut engine.state.conversations);
     let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule]);
-    let mut numbers: Vec<_> =
-        talk.iter().filter(|(_, own)| own.speeches().iter().any(is_meant)).map(|(number, _)| number).collect();
-    numbers.sort_unstable();
-    for number in numbers {
+    for number in talk.involving(who) {
+        if !talk.get(number).is_some_and(|conversation| conversation.speeches().iter().any(is_meant)) {
+            continue;
+        }
         while let Some(speech) = talk.take(number, is_meant) {
             engine.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule])));
         }
@@ -104,7 +109,7 @@ pub fn stop(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
 }
 
 pub fn finished(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
-    let who = who.to_speaker(&engine.program)?;
+    let who = who.to_speaker_in(&engine.program, &engine.state.cast)?;
     if let Some((number, _)) = engine.floor().conversation_of(who.as_ref()) {
         engine.as_one_call(|engine| finish_line(engine, number, who.as_ref()));
     }

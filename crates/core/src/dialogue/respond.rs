@@ -3,7 +3,6 @@
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, Score};
 use quipwright_program::{LineRef, Program, RuleId};
-use smallvec::SmallVec;
 
 use crate::Engine;
 use crate::changes::Turn;
@@ -13,10 +12,14 @@ use crate::plan::{bindings, speakers, turn};
 use crate::query::Query;
 use crate::query::resolve::LazyQuery;
 use crate::resolved_query::ResolvedQuery;
-use crate::response::{Response, Silence};
+use crate::response::{Response, ResponseData, Silence};
 
-/// A first line that is planned, and everyone who needs the floor for it.
-type Opening = (Response, Option<Turn>, SmallVec<[Option<Name>; 2]>);
+/// Why a rule that has won does not play.
+enum Refusal {
+    Silence(Silence),
+    /// Its line or an effect cannot be worked out, so the next best rule is tried.
+    Fault(String),
+}
 
 pub fn respond(engine: &mut Engine, query: &Query<'_>) -> Option<Response> {
     let answer = try_respond(engine, query);
@@ -31,11 +34,16 @@ pub fn try_respond(engine: &mut Engine, query: &Query<'_>) -> Result<Response, S
     if !matches!(answer, Err(Silence::BadQuery(_))) {
         engine.state.rng.advance();
     }
+    if let Ok(response) = &answer {
+        engine.keep_response(response.clone());
+    }
     answer
 }
 
 pub fn peek(engine: &mut Engine, query: &Query<'_>) -> Result<Response, Silence> {
-    engine.as_one_call(|engine| answer(engine, LazyQuery::new(query), AnswerMode::Peek))
+    let response = engine.as_one_call(|engine| answer(engine, LazyQuery::new(query), AnswerMode::Peek))?;
+    engine.keep_response(response.clone());
+    Ok(response)
 }
 
 pub fn force(engine: &mut Engine, id: &str, query: &Query<'_>) -> Result<Response, Error> {
@@ -56,122 +64,121 @@ fn play_by_id(engine: &mut Engine, id: &str, query: &Query<'_>) -> Result<Respon
     let resolved = bound.unwrap_or(resolved);
     engine.state.cast.require_not_removed(resolved.who.as_ref())?;
     let score = program.rules[rule].base_score();
-    let (mut response, turn, speakers) = plan_opening(engine, rule, score, &resolved, line).map_err(Error::new)?;
+    let mut response = engine.blank_response(rule, score);
+    let data = response.data_mut();
+    let turn = plan_opening(engine, &resolved, line, data).map_err(Error::new)?;
     engine.state.rng.advance();
     if let Some(turn) = turn {
-        speech::open(engine, resolved, turn, &speakers, AnswerMode::Forced, &mut response);
+        let speakers = speakers::speakers_needed(&engine.context(&resolved), &engine.program.rules[rule], &turn);
+        speech::open(engine, resolved, turn, &speakers, AnswerMode::Forced, data);
     }
     Ok(response)
 }
 
 pub(crate) fn answer(engine: &mut Engine, mut lazy: LazyQuery<'_>, mode: AnswerMode) -> Result<Response, Silence> {
     note_for_trace(engine, &lazy);
-    let outcome = choose_opening(engine, &mut lazy, mode).map(|(mut response, turn, speakers)| {
-        match turn {
-            Some(turn)
-                if mode != AnswerMode::Peek
-                    && let Some(resolved) = lazy.take() =>
-            {
-                speech::open(engine, resolved, turn, &speakers, mode, &mut response)
-            }
-            Some(turn) => engine.state.recycle_turn(turn),
-            None => {}
-        }
-        engine.keep_response(response.clone());
-        response
-    });
-    lazy.recycle(&mut engine.state);
-    outcome
-}
-
-/// A rule whose line or effect fails is passed over, and the next best is tried.
-fn choose_opening(engine: &mut Engine, lazy: &mut LazyQuery<'_>, mode: AnswerMode) -> Result<Opening, Silence> {
     let mut excluded = Vec::new();
     loop {
-        select::select(engine, lazy, false, &excluded)?;
-        let program = &engine.program;
-        if let Some((rule, _)) = engine.found.hits.first() {
-            program.prefetch_rule(*rule);
-        }
-        let resolved = lazy.names_only(program, &engine.state)?;
-        if let Some(silence) = engine.floor().obstacle(resolved.who.as_ref(), false) {
-            return Err(silence);
-        }
-        let hits = &engine.found.hits;
-        let &(rule, rank) =
-            hits.get(if hits.len() > 1 { resolved.rng.of(1).below(hits.len()) } else { 0 }).ok_or(Silence::NoMatch)?;
-        let winner = &program.rules[rule];
-        program.prefetch_parts(winner);
-        if winner.variables.is_some() {
-            let bound = bindings::bound_query(&engine.context(lazy.resolve(program, &engine.state)?), winner);
-            if let Some(bound) = bound {
-                *lazy = LazyQuery::resolved(bound);
-            }
-        }
-        let resolved = if winner.reads_query {
-            lazy.resolve(program, &engine.state)?
-        } else {
-            lazy.names_only(program, &engine.state)?
+        let (rule, score) = choose_winner(engine, &mut lazy, &excluded)?;
+        let mut response = engine.spare_response();
+        let data = response.data_mut();
+        data.reset(rule, score, engine.state.now(), engine.state.language);
+        let Err(refusal) = play_winner(engine, &mut lazy, mode, data) else { return Ok(response) };
+        engine.keep_response(response);
+        let cause = match refusal {
+            Refusal::Silence(silence) => return Err(silence),
+            Refusal::Fault(cause) => cause,
         };
-        match plan_opening(engine, rule, Program::score_of(rank), resolved, None) {
-            Ok((mut response, turn, speakers)) => {
-                let best = &mut response.data_mut().best;
-                best.clear();
-                best.extend(engine.found.hits.iter().map(|(rule, _)| *rule));
-                if let Err(silence) = engine.floor().check(&speakers, engine.program.rules[rule].urgency, mode) {
-                    engine.keep_response(response);
-                    if let Some(turn) = turn {
-                        engine.state.recycle_turn(turn);
-                    }
-                    return Err(silence);
-                }
-                return Ok((response, turn, speakers));
-            }
-            Err(cause) => {
-                let program = &engine.program;
-                engine.notes.fault(format_args!("{} was passed over: {cause}", program.describe(&program.rules[rule])));
-                excluded.push(rule);
-                engine.state.budget.count(excluded.len());
-            }
+        let program = &engine.program;
+        engine.notes.fault(format_args!("{} was passed over: {cause}", program.describe(&program.rules[rule])));
+        excluded.push(rule);
+        engine.state.budget.count(excluded.len());
+    }
+}
+
+/// Leaves the query with the winner's variables bound, and with its facts if the winner reads them.
+#[inline]
+fn choose_winner(
+    engine: &mut Engine,
+    lazy: &mut LazyQuery<'_>,
+    excluded: &[RuleId],
+) -> Result<(RuleId, Score), Silence> {
+    select::select(engine, lazy, false, excluded)?;
+    let (program, hits) = (&engine.program, &engine.found.hits);
+    if let Some((rule, _)) = hits.first() {
+        program.prefetch_rule(*rule);
+    }
+    let resolved = lazy.names_only(program, &engine.state)?;
+    if let Some(silence) = engine.floor().obstacle(resolved.who.as_ref(), false) {
+        return Err(silence);
+    }
+    let drawn = if hits.len() > 1 { resolved.rng.of(1).below(hits.len()) } else { 0 };
+    let &(rule, rank) = hits.get(drawn).ok_or(Silence::NoMatch)?;
+    let winner = &program.rules[rule];
+    program.prefetch_parts(winner);
+    if let Some(step) = winner.steps.first() {
+        engine.state.decks.prefetch(step.deck);
+    }
+    if winner.reads_query {
+        let resolved = lazy.resolve(program, &engine.state)?;
+        if winner.variables.is_some()
+            && let Some(bound) = bindings::bound_query(&engine.context(resolved), winner)
+        {
+            *lazy = LazyQuery::resolved(bound);
         }
     }
+    Ok((rule, Program::score_of(rank)))
+}
+
+/// Plans the first line of the rule that `data` has, and unless this is a peek, commits it.
+#[inline]
+fn play_winner(
+    engine: &mut Engine,
+    lazy: &mut LazyQuery<'_>,
+    mode: AnswerMode,
+    data: &mut ResponseData,
+) -> Result<(), Refusal> {
+    let resolved = lazy.names_only(&engine.program, &engine.state).map_err(|error| Refusal::Silence(error.into()))?;
+    let turn = plan_opening(engine, resolved, None, data).map_err(Refusal::Fault)?;
+    data.best.clear();
+    data.best.extend(engine.found.hits.iter().map(|(rule, _)| *rule));
+    let Some(turn) = turn else { return Ok(()) };
+    let rule = &engine.program.rules[data.rule];
+    let speakers = speakers::speakers_needed(&engine.context(resolved), rule, &turn);
+    engine.floor().check(&speakers, rule.urgency, mode).map_err(Refusal::Silence)?;
+    if mode != AnswerMode::Peek
+        && let Some(resolved) = lazy.take()
+    {
+        speech::open(engine, resolved, turn, &speakers, mode, data);
+    }
+    Ok(())
 }
 
 /// Whether a rule that has won could go on to play. Nothing changes.
 pub(crate) fn can_open(engine: &mut Engine, id: RuleId, resolved: ResolvedQuery) -> bool {
     let rule = &engine.program.rules[id];
-    let (score, urgency) = (rule.base_score(), rule.urgency);
     let resolved = bindings::bound_query(&engine.context(&resolved), rule).unwrap_or(resolved);
+    let mut response = engine.blank_response(id, Score::default());
     engine.floor().obstacle(resolved.who.as_ref(), false).is_none()
-        && plan_opening(engine, id, score, &resolved, None)
-            .is_ok_and(|(_, _, speakers)| engine.floor().check(&speakers, urgency, AnswerMode::Peek).is_ok())
+        && play_winner(engine, &mut LazyQuery::resolved(resolved), AnswerMode::Peek, response.data_mut()).is_ok()
 }
 
-/// There is no turn if the deck stayed silent, and then the rule has not played.
+/// Plans the first line of the rule that `data` has. There is no turn if the deck stayed silent, and then the rule has
+/// not played.
+#[inline]
 fn plan_opening(
-    engine: &mut Engine,
-    index: RuleId,
-    score: Score,
+    engine: &Engine,
     resolved: &ResolvedQuery,
     line: Option<(usize, LineRef)>,
-) -> Result<Opening, String> {
-    let mut response = engine.blank_response(index, score);
-    let (program, data) = (&engine.program, response.data_mut());
-    let (rule, context) = (&program.rules[index], engine.context(resolved));
-    let turn = turn::plan_turn(
-        &context,
-        rule,
-        line.map_or(0, |(step, _)| step),
-        line.map(|(_, line)| line),
-        true,
-        data,
-        &engine.notes,
-    )?;
-    let speakers = turn.as_ref().map(|turn| speakers::speakers_needed(&context, rule, turn)).unwrap_or_default();
+    data: &mut ResponseData,
+) -> Result<Option<Turn>, String> {
+    let (rule, (first_step, forced)) = (&engine.program.rules[data.rule], line.unzip());
+    let turn =
+        turn::plan_turn(&engine.context(resolved), rule, first_step.unwrap_or(0), forced, true, data, &engine.notes)?;
     if turn.is_none() {
         data.who = resolved.who.clone();
     }
-    Ok((response, turn, speakers))
+    Ok(turn)
 }
 
 #[inline]

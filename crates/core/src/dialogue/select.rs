@@ -12,7 +12,7 @@ use crate::eval::seams::LinkedProgram;
 use crate::notes::Notes;
 use crate::plan::{bindings, blockers};
 use crate::query::Query;
-use crate::query::frame::{SearchKeys, load_plain_query, load_resolved_query};
+use crate::query::frame::{SearchKeys, load_plain_query, load_probes, load_resolved_query};
 use crate::query::resolve::LazyQuery;
 use crate::state::State;
 
@@ -63,13 +63,11 @@ pub fn matches<'w>(
 }
 
 fn find(engine: &mut Engine, query: &Query<'_>, wants_all: bool) -> Result<(), Error> {
-    let mut lazy = LazyQuery::new(query);
+    let lazy = LazyQuery::new(query);
     let is_outermost = engine.begin_call();
     let selected = select(engine, &lazy, wants_all, &[]);
     engine.end_call(is_outermost);
-    selected?;
-    lazy.recycle(&mut engine.state);
-    Ok(())
+    selected
 }
 
 #[inline]
@@ -112,10 +110,14 @@ fn search(
     lazy: &LazyQuery<'_>,
     excluded: &[RuleId],
     program: &LinkedProgram,
-    state: &State,
+    state: &mut State,
     found: &mut Found,
     notes: &Notes,
 ) {
+    if program.index.has_probes() {
+        probe(&keys, lazy, program, state);
+    }
+    let state = &*state;
     program.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
         program.prefetch_rule(rule);
         let candidate = &program.rules[rule];
@@ -131,6 +133,16 @@ fn search(
         && program.index.names_actor(keys.kind)
     {
         break_ties_by_name(program, keys.name, found);
+    }
+}
+
+#[inline(never)]
+fn probe(keys: &SearchKeys<'_>, lazy: &LazyQuery<'_>, program: &LinkedProgram, state: &mut State) {
+    let mut lanes = program.index.probed_lanes(&keys.roots).peekable();
+    if lanes.peek().is_some()
+        && let Ok(query) = lazy.resolve(program, state)
+    {
+        load_probes(lanes, query, program, state);
     }
 }
 

@@ -3,13 +3,13 @@
 use quipwright_lang::facts::Name;
 
 use crate::changes::Turn;
-use crate::conversations::{Phase, Speech};
+use crate::conversations::{FollowUps, Phase, Speech};
 use crate::dialogue::{choices, endings, interrupt};
 use crate::floor::AnswerMode;
 use crate::happening::Happening;
 use crate::plan::{blockers, speakers, turn};
 use crate::resolved_query::ResolvedQuery;
-use crate::response::{Continuation, Response};
+use crate::response::{Continuation, ResponseData};
 use crate::{Engine, commit};
 
 /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
@@ -19,9 +19,8 @@ pub(crate) fn open(
     turn: Turn,
     speakers: &[Option<Name>],
     mode: AnswerMode,
-    response: &mut Response,
+    data: &mut ResponseData,
 ) {
-    let data = response.data_mut();
     let rule = &engine.program.rules[data.rule];
     let urgency = if mode == AnswerMode::Forced { f64::MAX } else { rule.urgency };
     let mut speech = Speech {
@@ -35,12 +34,12 @@ pub(crate) fn open(
         speaker: None,
         is_leading_in: false,
         is_heard_out: false,
-        after_line: Vec::new(),
-        after_speech: Vec::new(),
+        after_line: FollowUps::new(),
+        after_speech: FollowUps::new(),
     };
-    // Most speeches never look at the query again, and its memory can serve the next one.
+    // Most speeches never look at the query's facts again.
     if !rule.outlasts_query() && engine.events.is_none() {
-        engine.state.recycle(std::mem::take(&mut speech.query.facts));
+        speech.query.facts.clear();
     }
     let number =
         if let AnswerMode::FollowUp(number) = mode { number } else { engine.state.conversations.next_number() };
@@ -62,9 +61,7 @@ fn start_line(engine: &mut Engine, number: u64, mut speech: Speech, mut turn: Tu
     speech.after_line = std::mem::take(&mut turn.after_line);
     (speech.speaker, speech.next_step, speech.query.draw_rng) = (turn.speaker.take(), turn.next_step, turn.rng);
     speech.line = turn.picks.last().map(|(line, _)| *line);
-    let duration = turn.duration;
-    engine.state.recycle_turn(turn);
-    let Some(duration) = duration else { return endings::end_line(engine, number, speech) };
+    let Some(duration) = turn.duration else { return endings::end_line(engine, number, speech) };
     speech.phase =
         Phase::Speaking((!engine.state.conversations.waits_for_finished()).then(|| engine.state.after(duration)));
     engine.state.conversations.start_line(number, speech);
@@ -102,7 +99,8 @@ pub(crate) fn continue_speech(
     let lead_in = if leads_in { rule.lead_in() } else { None };
     let missing = speakers::missing_speaker(&context, rule, speech.next_step);
     let planned = match (missing, lead_in) {
-        (Some(who), _) => {
+        (Some(step), _) => {
+            let who = speakers::describe_speaker(&rule.steps[step]);
             return engine.notes.remark(format_args!("{} broke off: {who} cannot take part", program.describe(rule)));
         }
         (None, Some(deck)) if blockers::with_dealer(&context, rule, |dealer| dealer.passes(deck)) => {
@@ -132,6 +130,7 @@ pub(crate) fn continue_speech(
         }
         Ok(None) if lead_in.is_some() => continue_speech(engine, number, speech, false, happenings),
         Ok(None) => {
+            engine.keep_response(response);
             endings::complete_speech(engine, number, &mut speech);
             choices::offer(engine, number, speech, happenings);
         }

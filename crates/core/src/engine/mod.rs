@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use events::{CastChange, Events};
 use quipwright_lang::facts::Name;
-use quipwright_lang::{Error, Score};
+use quipwright_lang::{Error, Score, limits};
 use quipwright_matcher::Found;
 use quipwright_program::{RngKey, RuleId};
 
@@ -31,13 +31,13 @@ use crate::write::Write;
 #[repr(C, align(64))]
 pub struct Engine {
     pub program: LinkedProgram,
-    pub(crate) found: Found,
+    pub found: Found,
     pub state: State,
     pub notes: Notes,
     /// The locale that the game asked for, and those that stand in for it.
     locales: Vec<String>,
-    /// The last response. Its memory serves again if the game has dropped its copy.
-    spare: Option<Response>,
+    /// The latest responses. The memory of each serves again if the game has dropped its copy.
+    recent: Vec<Response>,
     pub(crate) events: Option<&'static dyn Events>,
     pub trace: Option<Tracer>,
     /// What the extension keeps that is no part of the world's state, such as a log for tools.
@@ -58,7 +58,7 @@ impl Engine {
 
     fn in_state(program: LinkedProgram, events: Option<&'static dyn Events>, state: State) -> Self {
         let (found, notes, locales, attachment) = Default::default();
-        Self { program, found, state, notes, locales, spare: None, events, trace: None, attachment }
+        Self { program, found, state, notes, locales, recent: Vec::new(), events, trace: None, attachment }
     }
 
     /// An engine for the same program, in another state.
@@ -83,7 +83,7 @@ impl Engine {
     pub fn replace(&mut self, Self { program, mut state, events, .. }: Self) {
         state.typos = std::mem::take(&mut self.state.typos);
         state.language = program.languages.first_of(&self.locales).flatten();
-        (self.program, self.state, self.events, self.spare) = (program, state, events, None);
+        (self.program, self.state, self.events, self.recent) = (program, state, events, Vec::new());
     }
 
     /// Takes the locale that the game has asked for, and those that stand in for it. Returns whether there are words in any.
@@ -109,17 +109,29 @@ impl Engine {
         commit::write(&self.program, &mut self.state, write);
     }
 
-    /// Reuses the memory of the last response that was kept, if the game has let go of it.
+    /// A response to write over. It has the memory of one that was kept, if the game has let go of any.
+    #[inline]
+    pub(crate) fn spare_response(&mut self) -> Response {
+        while let Some(response) = self.recent.pop() {
+            if Arc::strong_count(&response.0) == 1 {
+                return response;
+            }
+        }
+        Response::blank(self.program.shared())
+    }
+
     pub fn blank_response(&mut self, rule: RuleId, score: Score) -> Response {
-        let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
-        let mut response = spare.unwrap_or_else(|| Response::blank(self.program.shared()));
+        let mut response = self.spare_response();
         response.data_mut().reset(rule, score, self.state.now(), self.state.language);
         response
     }
 
+    /// Call it for a response that is done with, or with a copy of one that is going to the game.
     #[inline]
     pub(crate) fn keep_response(&mut self, response: Response) {
-        self.spare = Some(response);
+        if self.recent.len() < limits::KEPT_RESPONSES {
+            self.recent.push(response);
+        }
     }
 
     pub fn take_notes(&mut self) -> Vec<Note> {

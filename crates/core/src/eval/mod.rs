@@ -18,7 +18,7 @@ use typed_arena::Arena;
 use crate::blackboard::Blackboard;
 use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
-use crate::write::{OwnerRef, Write, Writes};
+use crate::write::{OwnerRef, Write};
 
 /// Variables, and what each stands for.
 pub type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
@@ -289,7 +289,7 @@ impl<'a> EvalContext<'a> {
     }
 
     /// Adds the effect to `writes`, and sees those that are there already.
-    pub fn plan_effect(&self, effect: &Compiled<Effect>, writes: &mut Writes) -> Result<(), String> {
+    pub fn plan_effect(&self, effect: &Compiled<Effect>, writes: &mut Vec<Write>) -> Result<(), String> {
         let write = self.after(writes).plan_change(effect)?;
         writes.push(write);
         Ok(())
@@ -354,7 +354,16 @@ impl LoadedFacts for EvalContext<'_> {
         match value.by_ref() {
             ValueRef::Flag(flag) => ValueRef::Flag(flag),
             ValueRef::Number(number) => ValueRef::Number(number),
-            ValueRef::Text(text) => ValueRef::Text(self.texts.get_or_init(Box::default).alloc(text.clone())),
+            ValueRef::Text(text) => {
+                // Most are names that the rules or the cast can lend, and then nothing is allocated.
+                let names = &self.program.vocabulary.names;
+                let known = names
+                    .id(text)
+                    .map(|id| &names.all()[id as usize])
+                    .or_else(|| self.state.cast.get(Some(text))?.name());
+                let lent = known.filter(|known| known.is_spelled_as(text));
+                ValueRef::Text(lent.unwrap_or_else(|| self.texts.get_or_init(Box::default).alloc(text.clone())))
+            }
         }
     }
 }

@@ -7,13 +7,14 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use quipwright_lang::facts::{Declaration, Name, NameMap, Stored, Value, ValueRef};
+use quipwright_lang::facts::{Args, Declaration, Name, Value, ValueRef};
 use quipwright_lang::{CustomId, Location};
 use quipwright_program::{Effects, Program, RngKey, Rule};
 
 use super::EvalContext;
 use crate::changes::Changes;
 use crate::notes::Notes;
+use crate::pool::PooledVec;
 use crate::state::State;
 use crate::write::Write;
 
@@ -34,6 +35,15 @@ impl LinkedProgram {
     pub fn link(&mut self, extension: &'static (impl ComputedFacts + CustomEffects)) {
         self.facts.push(extension);
         self.effects.push(extension);
+    }
+
+    /// All the names that a fact is about.
+    pub(crate) fn names_in(&self, fact: &Name, args: &Args) -> PooledVec<Name> {
+        let mut names = args.names().cloned().collect();
+        for extension in &self.facts {
+            extension.add_inner_names(self, fact, args, &mut names);
+        }
+        names
     }
 
     pub fn shared(&self) -> &Arc<Program> {
@@ -104,10 +114,8 @@ pub trait ComputedFacts: Sync {
 
     fn fact_changed(&self, program: &Program, state: &mut State, fact: &Name, owner: Option<&Name>) {}
 
-    /// Whether a fact is about one of these characters, although none of its arguments is that name.
-    fn is_about(&self, program: &Program, fact: &Stored, characters: &NameMap<()>) -> bool {
-        false
-    }
+    /// Adds the names that a fact is about, although none of its arguments is that name.
+    fn add_inner_names(&self, program: &Program, fact: &Name, args: &Args, names: &mut PooledVec<Name>) {}
 }
 
 /// What a rule or a line can do besides `remember`, `do` and `then`. As those are, it is planned first, and is committed

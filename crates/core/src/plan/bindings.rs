@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::eval::EvalContext;
 use crate::plan::blockers;
+use crate::pool::PooledVec;
 use crate::resolved_query::ResolvedQuery;
 use crate::write::Write;
 
@@ -100,8 +101,8 @@ pub fn preferred(context: &EvalContext<'_>, rule: &Rule) -> i64 {
 
 /// One binding for each choice of the `each` variables that fits. Its `any` variables are those
 /// that `prefer` likes best, with ties drawn. Terms that the index settles are not tested again.
-pub fn bindings(context: &EvalContext<'_>, rule: &Rule, variables: &Variables) -> Vec<Binding> {
-    let mut found: Vec<(Binding, u64)> = Vec::new();
+pub fn bindings(context: &EvalContext<'_>, rule: &Rule, variables: &Variables) -> PooledVec<Binding> {
+    let mut found: PooledVec<(Binding, u64)> = PooledVec::new();
     walk(context, variables, &mut |inner, bound| {
         let mut due = rule.when.iter().filter(|term| usize::from(term.needs) == bound.len() && !term.is_indexed);
         let holds = due.all(|term| term.condition.holds(inner));
@@ -118,6 +119,21 @@ pub fn bindings(context: &EvalContext<'_>, rule: &Rule, variables: &Variables) -
         holds
     });
     found.into_iter().map(|(binding, _)| binding).collect()
+}
+
+/// Whether all of the variables can be bound. `passes` sees each binding as it grows, with how many it has so far.
+pub fn has_binding(
+    context: &EvalContext<'_>,
+    variables: &Variables,
+    passes: &dyn Fn(&EvalContext<'_>, usize) -> bool,
+) -> bool {
+    let mut is_found = false;
+    walk(context, variables, &mut |inner, bound| {
+        let goes_on = !is_found && passes(inner, bound.len());
+        is_found |= goes_on && bound.len() == variables.names.len();
+        goes_on
+    });
+    is_found
 }
 
 /// Visits every way of binding all of a rule's variables, with no regard to its terms.
@@ -154,6 +170,7 @@ pub fn nearest_binding(context: &EvalContext<'_>, rule: &Rule) -> Option<Binding
 
 /// The query as a rule that has won it will see it.
 pub fn bound_query(context: &EvalContext<'_>, rule: &Rule) -> Option<ResolvedQuery> {
-    let best = bindings(context, rule, rule.variables.as_ref()?).pop().or_else(|| nearest_binding(context, rule))?;
+    let best =
+        bindings(context, rule, rule.variables.as_ref()?).last().cloned().or_else(|| nearest_binding(context, rule))?;
     Some(best.added_to(context.query, rule))
 }

@@ -12,12 +12,15 @@ use crate::plan::speakers;
 /// Why a rule cannot answer although its conditions hold.
 pub enum Blocker {
     AlreadyPlayed,
-    CoolingDown { left: Nanos },
+    CoolingDown {
+        left: Nanos,
+    },
     Playing,
     ChanceFailed,
     NoLine,
     SwitchedOff(Name),
-    Missing(String),
+    /// The speaker of the step at this position cannot take part.
+    Missing(usize),
 }
 
 pub fn blocker_for(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {

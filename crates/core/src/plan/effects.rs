@@ -5,7 +5,7 @@ use quipwright_program::{Ask, Due, Effects, FollowUp, RngKey, Rule};
 
 use crate::blackboard::Play;
 use crate::changes::{Changes, Scope};
-use crate::conversations::{Addressee, Origin, PendingFollowUp};
+use crate::conversations::{Addressee, FollowUps, Origin, PendingFollowUp};
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::plan::{speakers, text};
@@ -18,7 +18,7 @@ pub fn plan_outputs(
     effects: &Effects,
     rule: &Rule,
     actions: &mut ActionList,
-    [at_times, afterwards]: [&mut Vec<PendingFollowUp>; 2],
+    [at_times, afterwards]: [&mut FollowUps; 2],
     notes: &Notes,
 ) -> Result<(), String> {
     text::add_actions(context, effects, actions, rule, notes);
@@ -74,7 +74,7 @@ fn plan_follow_up(
     let mut from = if is_to_self && context.query.from.is_some() { partner(context) } else { issuer.clone() };
     let mut facts = text::pass(context, &follow_up.facts, &mut from, rule, notes)?;
     if is_to_self && let Some(target) = target_fact(context) {
-        facts.insert(0, target.clone());
+        facts.edit().insert(0, target.clone());
     }
     Ok(Some(PendingFollowUp { to, on, from, issuer, facts, due, may_overlap, is_waiting: false, origin: Origin::Then }))
 }
@@ -97,7 +97,7 @@ pub fn plan_changes(
     for (effects, who) in parts.into_iter().flatten() {
         let theirs = context.spoken_by(who);
         for effect in &effects.remember {
-            theirs.plan_effect(effect, &mut changes.writes).map_err(|cause| format!("`{effect}` failed: {cause}"))?;
+            theirs.plan_effect(effect, changes.writes.edit()).map_err(|cause| format!("`{effect}` failed: {cause}"))?;
         }
         for extension in context.program.custom_effects() {
             extension.plan(&theirs, effects, rule, rng, changes, notes)?;

@@ -38,21 +38,27 @@ pub fn resolve_owner<'b>(context: &'b EvalContext<'b>, owner: &'b Compiled<Owner
 /// The step's speaker, if that is the query's `who`, or someone else who can take part.
 pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Step) -> Option<Speaker<'b>> {
     let (cast, asked) = (&context.state.cast, context.query.who.as_ref());
+    if matches!(*step.who, Owner::Speaker) && context.speaker == asked {
+        return Some(context.speaker.map_or(Speaker::Nameless, Speaker::Named));
+    }
     let is_free =
         |who| cast.is_present(who) && cast.get(who).is_none_or(|member| !member.is_muted) && cast.can_hear(who, asked);
     resolve_owner(context, &step.who).filter(|who| who.name() == asked || is_free(who.name()))
 }
 
-/// Someone who has a step that cannot be left out, and cannot take part.
-pub(crate) fn missing_speaker(context: &EvalContext<'_>, rule: &Rule, first_step: usize) -> Option<String> {
-    let is_needed = |step: &&Step| !context.program.decks[step.deck].can_pass;
-    let step =
-        rule.steps.iter().skip(first_step).filter(is_needed).find(|step| able_speaker(context, step).is_none())?;
-    Some(format!("`{}`", step.who.to_string().trim_end_matches("->")))
+/// The position of a step that cannot be left out, and whose speaker cannot take part.
+pub(crate) fn missing_speaker(context: &EvalContext<'_>, rule: &Rule, first_step: usize) -> Option<usize> {
+    let is_missing = |step: &Step| !context.program.decks[step.deck].can_pass && able_speaker(context, step).is_none();
+    (first_step..rule.steps.len()).find(|position| is_missing(&rule.steps[*position]))
+}
+
+/// As a message names whoever is to speak a step.
+pub fn describe_speaker(step: &Step) -> String {
+    format!("`{}`", step.who.to_string().trim_end_matches("->"))
 }
 
 /// Everyone who needs the floor for a speech that opens with this turn. If it takes no time, nobody does.
-pub fn speakers_needed(context: &EvalContext<'_>, rule: &Rule, turn: &Turn) -> SmallVec<[Option<Name>; 2]> {
+pub fn speakers_needed(context: &EvalContext<'_>, rule: &Rule, turn: &Turn) -> SmallVec<[Option<Name>; 8]> {
     let mut speakers = SmallVec::new();
     if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() {
         speakers.push(turn.speaker.clone());
@@ -60,7 +66,9 @@ pub fn speakers_needed(context: &EvalContext<'_>, rule: &Rule, turn: &Turn) -> S
             speakers.push(context.query.who.clone());
         }
         for who in rule.steps[turn.next_step..].iter().filter_map(|step| able_speaker(context, step)) {
-            speakers.push(who.name().cloned());
+            if !speakers.iter().any(|known: &Option<Name>| known.as_ref() == who.name()) {
+                speakers.push(who.name().cloned());
+            }
         }
     }
     speakers

@@ -10,7 +10,7 @@ use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::response::ActionList;
-use crate::write::{FactOwner, Write};
+use crate::write::{FactOwner, Writes};
 
 /// Adds the words of a line, in the world's language.
 #[inline]
@@ -140,15 +140,15 @@ pub fn pass(
     from: &mut Option<Name>,
     rule: &Rule,
     notes: &Notes,
-) -> Result<Vec<Write>, String> {
-    let mut writes = Vec::new();
+) -> Result<Writes, String> {
+    let mut writes = Writes::new();
     for (fact, argument) in facts {
         let value = evaluate_argument(context, argument, rule, notes);
         if context.program.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
             *from = value.and_then(|value| value.as_name().cloned());
             continue;
         }
-        let write = writes.push_mut(context.plan_passing(fact, value)?);
+        let write = writes.edit().push_mut(context.plan_passing(fact, value)?);
         // A bare name is a fact of whoever is asked.
         if matches!(fact.owner, Owner::Speaker) {
             write.whose = FactOwner::Speaker;

@@ -5,7 +5,7 @@ use quipwright_lang::facts::Nanos;
 use quipwright_program::{DeckId, LineRef, Picks, RngKey, Rule};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::changes::{Scope, Turn};
+use crate::changes::{Changes, Scope, Turn};
 use crate::conversations::Addressee;
 use crate::eval::EvalContext;
 use crate::notes::Notes;
@@ -96,11 +96,11 @@ pub(crate) fn plan_choice(
             notes,
         )?;
     }
-    for act in &mut turn.changes.acts {
+    for act in turn.changes.acts.iter_mut() {
         act.swap_parts();
     }
     let chooser = &context.query.from;
-    for pending in turn.at_times.iter_mut().chain(&mut turn.after_line) {
+    for pending in turn.at_times.iter_mut().chain(turn.after_line.iter_mut()) {
         if pending.from == pending.issuer && pending.to != Addressee::One(chooser.clone()) {
             pending.from = chooser.clone();
         }
@@ -132,7 +132,7 @@ fn plan_line(
         .or_else(|| (!data.text.is_empty()).then(|| estimate_duration(&data.text)));
     data.duration = duration.unwrap_or(0);
 
-    let mut turn = context.state.take_spare_turn();
+    let mut turn = Turn::default();
     // Changes that wait for the end are planned now too, so that a rule that must fail never starts.
     effects::plan_changes(
         context,
@@ -144,7 +144,7 @@ fn plan_line(
         notes,
     )?;
     if rule.commits_at_end {
-        turn.changes.clear();
+        turn.changes = Changes::default();
     }
     // A line that stands for a group is not the one that plays, so its `once` is kept here.
     let above = picks.iter().rev().skip(1).filter_map(|(at, _)| context.program.line(*at).once.as_ref());

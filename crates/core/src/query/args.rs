@@ -10,6 +10,7 @@ use quipwright_program::{Fact, Program};
 
 use super::EncodedQuery;
 use crate::cast::{Cast, CharacterId};
+use crate::pool::PooledVec;
 
 /// A fact's name as an argument: a string, or a [`Fact`].
 #[derive(Clone, Copy, Debug)]
@@ -174,14 +175,79 @@ impl<'a> NameArg<'a> {
         }
     }
 
+    /// As [`Self::to_name`], and borrows the name of a character who joined in play too.
+    #[inline]
+    pub(crate) fn to_name_in<'b>(self, program: &'b Program, cast: &'b Cast) -> Option<Cow<'b, Name>>
+    where
+        'a: 'b,
+    {
+        if let NameRepr::Text(text) = self.0
+            && let Some(name) = self.character_id(program, cast).and_then(|id| cast.member(id).name())
+            && name.as_str() == text
+        {
+            return Some(Cow::Borrowed(name));
+        }
+        self.to_name(program)
+    }
+
+    /// As [`Self::to_speaker`], which is quick for one who is in the cast.
+    #[doc(hidden)]
+    #[inline]
+    pub fn to_speaker_in(self, program: &Program, cast: &Cast) -> Result<Option<Name>, Error> {
+        self.to_name_in(program, cast).map(|name| as_speaker(name, program)).transpose()
+    }
+
     /// In its declared spelling. A word that rules give a meaning of their own is refused.
     #[doc(hidden)]
     pub fn to_speaker(self, program: &Program) -> Result<Option<Name>, Error> {
-        let Some(name) = self.to_name(program) else { return Ok(None) };
-        match program.vocabulary.character_index(&name) {
-            Some(index) => Ok(Some(program.vocabulary.characters[index].clone())),
-            None => check_character_name(&name).map(|()| Some(name.into_owned())),
+        self.to_name(program).map(|name| as_speaker(name, program)).transpose()
+    }
+}
+
+/// Characters as a game lists them. A list of handles takes pooled memory alone.
+#[derive(Clone, Debug, Default)]
+pub struct NameList<'a> {
+    /// `None` stands for the next of the texts.
+    handles: PooledVec<Option<Name>>,
+    texts: Vec<&'a str>,
+}
+
+impl<'a> NameList<'a> {
+    pub fn push(&mut self, name: NameArg<'a>) {
+        match name.0 {
+            NameRepr::Nobody => {}
+            NameRepr::Handle(name) => self.handles.push(Some(name.clone())),
+            NameRepr::Text(text) => {
+                self.handles.push(None);
+                self.texts.push(text);
+            }
         }
+    }
+
+    /// See [`NameArg::to_speaker`].
+    pub fn to_speakers(&self, program: &Program, cast: &Cast) -> Result<PooledVec<Name>, Error> {
+        let mut texts = self.texts.iter().copied();
+        let names =
+            self.handles.iter().map(|handle| handle.as_ref().map_or_else(|| texts.next().into(), NameArg::from));
+        names.filter_map(|name| name.to_speaker_in(program, cast).transpose()).collect()
+    }
+}
+
+impl<'a> FromIterator<NameArg<'a>> for NameList<'a> {
+    fn from_iter<I: IntoIterator<Item = NameArg<'a>>>(names: I) -> Self {
+        let mut list = Self::default();
+        for name in names {
+            list.push(name);
+        }
+        list
+    }
+}
+
+#[inline]
+fn as_speaker(name: Cow<'_, Name>, program: &Program) -> Result<Name, Error> {
+    match program.vocabulary.character_index(&name) {
+        Some(index) => Ok(program.vocabulary.characters[index].clone()),
+        None => check_character_name(&name).map(|()| name.into_owned()),
     }
 }
 

@@ -7,6 +7,8 @@ use quipwright_program::{Program, RngKey};
 use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
 use super::{EncodedQuery, Query};
 use crate::cast::CharacterId;
+use crate::eval::EvalContext;
+use crate::eval::seams::LinkedProgram;
 use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
 use crate::typos::{NameKind, Typos};
@@ -199,9 +201,8 @@ pub fn load_resolved_query<'b>(resolved: &ResolvedQuery, program: &'b Program, s
     let keys = names.load(resolved.uses_chance, Some(resolved.rng), program, state);
     for passed in &resolved.facts {
         let is_at_hand = !matches!(&passed.whose, FactOwner::Character(name) if Some(name) != resolved.who.as_ref());
-        if let Some(lane) = program.lane_of(&passed.name)
+        if let Some(lane) = program.lanes.of_key(&passed.name, &passed.args, &program.vocabulary)
             && is_at_hand
-            && passed.args.is_empty()
         {
             state
                 .frame
@@ -209,6 +210,20 @@ pub fn load_resolved_query<'b>(resolved: &ResolvedQuery, program: &'b Program, s
         }
     }
     keys
+}
+
+/// Reads these probed lanes as the query sees them, for the next search.
+#[inline(never)]
+pub fn load_probes(
+    lanes: impl Iterator<Item = LaneId>,
+    query: &ResolvedQuery,
+    program: &LinkedProgram,
+    state: &mut State,
+) {
+    for lane in lanes {
+        let code = program.lanes.probe(lane, &EvalContext::new(program, state, query));
+        state.frame.lay(lane, code);
+    }
 }
 
 /// A frame of its own for the speaker, with no query, for a search that may not change the world.

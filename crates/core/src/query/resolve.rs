@@ -17,9 +17,9 @@ use crate::write::Write;
 impl ResolvedQuery {
     pub(crate) fn without_facts(query: &Query<'_>, program: &LinkedProgram, state: &State) -> Result<Self, Error> {
         let [on, who, from] = query.names;
-        let mut resolved = Self::by(who.to_speaker(program)?);
+        let mut resolved = Self::by(who.to_speaker_in(program, &state.cast)?);
         resolved.on = on.to_name(program).map(std::borrow::Cow::into_owned);
-        resolved.from = from.to_name(program).map(|from| program.vocabulary.as_declared(&from).clone());
+        resolved.from = from.to_name_in(program, &state.cast).map(|from| program.vocabulary.as_declared(&from).clone());
         if let Some(on) = &resolved.on
             && program.vocabulary.names.id(on).is_none()
         {
@@ -31,10 +31,9 @@ impl ResolvedQuery {
     }
 
     pub fn new(query: &Query<'_>, program: &LinkedProgram, state: &State) -> Result<Self, Error> {
-        let mut resolved = Self { facts: state.take_spare_facts(), ..Self::without_facts(query, program, state)? };
+        let mut resolved = Self::without_facts(query, program, state)?;
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;
-        resolved.facts.reserve(query.encoded.facts as usize);
         for (key, value) in query.facts() {
             // A name that the rulebook knows needs no parsing, and is no typo.
             if let PlainName::Known(name) = key.plain_name(program)
@@ -158,12 +157,5 @@ impl<'a> LazyQuery<'a> {
             self.query.map_or_else(|| Ok(ResolvedQuery::by(None)), |query| ResolvedQuery::new(query, program, state))
         };
         self.full.get_or_init(resolve).as_ref().map_err(Error::clone)
-    }
-
-    #[inline(always)]
-    pub(crate) fn recycle(&mut self, state: &mut State) {
-        if self.full.get().is_some() {
-            state.recycle(self.take().map(|resolved| resolved.facts).unwrap_or_default());
-        }
     }
 }

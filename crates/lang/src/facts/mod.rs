@@ -1,5 +1,6 @@
 //! Names, values, declarations and stores. Knows nothing of rules.
 
+mod args;
 mod decimal;
 mod hints;
 mod name;
@@ -12,9 +13,10 @@ mod spelling;
 mod store;
 mod value;
 
+pub use args::Args;
 pub use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
-pub use name::{Folded, Name, NameMap};
+pub use name::{Folded, Name, NameMap, OwnHash};
 pub use names::Names;
 pub use per_name::PerName;
 pub use schema::{Custom, Declaration, FactType, SetBy, share_left};

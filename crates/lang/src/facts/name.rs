@@ -229,7 +229,8 @@ impl From<&str> for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        (self.0.hash, self.0.stable_hash) == (other.0.hash, other.0.stable_hash)
+        std::ptr::eq::<NameData>(&*self.0, &*other.0)
+            || (self.0.hash, self.0.stable_hash) == (other.0.hash, other.0.stable_hash)
     }
 }
 

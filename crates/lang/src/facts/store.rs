@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use hashbrown::HashTable;
 
-use super::{Name, Nanos, Value, ValueRef, same_keys};
+use super::{Args, Name, Nanos, Value, ValueRef, same_keys};
 
 /// The facts that are set for one owner, by name and arguments.
 #[derive(Clone, Default)]
@@ -14,7 +14,7 @@ pub struct Store(HashTable<Stored>);
 #[derive(Clone)]
 pub struct Stored {
     pub name: Name,
-    pub args: Box<[Value]>,
+    pub args: Args,
     pub value: Value,
     /// `Nanos::MAX` for a fact that lasts.
     pub expires: Nanos,
@@ -116,7 +116,7 @@ impl Store {
     /// Those that are wanted and have not faded, by name and then by arguments.
     pub fn in_order(&self, now: Nanos, is_wanted: impl Fn(&Stored) -> bool) -> Vec<&Stored> {
         let mut facts: Vec<_> = self.0.iter().filter(|stored| is_wanted(stored) && !stored.has_faded(now)).collect();
-        facts.sort_by_cached_key(|stored| (stored.name.to_string(), serde_json::to_string(&stored.args).ok()));
+        facts.sort_by_cached_key(|stored| (stored.name.to_string(), serde_json::to_string(&*stored.args).ok()));
         facts
     }
 

@@ -1,17 +1,17 @@
 //! Turns an amount of emotion into an episode, and carries that on to moods and attitudes.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::RuleId;
 use quipwright_program::mind::{EmotionId, Part, Purpose};
-use smallvec::SmallVec;
 
 use super::episodes::{Episode, FAINTEST};
 use crate::agent::{Agent, InheritedEffects};
 use crate::effects::{MindEffect, Utility};
 use crate::journal::{JournalEntry, Verb};
-use crate::state::Mind;
+use crate::state::{Mind, SharedState};
 use crate::{emotion, evaluate_effects};
 
 /// An episode that is about to begin, unless it is too faint.
@@ -24,7 +24,7 @@ struct NewEpisode {
 }
 
 /// An emotion that was felt, how strongly, toward whom, and by which rule.
-pub(crate) type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<RuleId>); 2]>;
+pub(crate) type Felt = PooledVec<(EmotionId, f64, Option<Value>, Option<RuleId>)>;
 
 /// Applies all of the effects but their appraisals. Every intensity is worked out before any mood moves, so the order of
 /// rules does not matter.
@@ -34,7 +34,7 @@ pub(crate) fn begin_emotions(
     query: &ResolvedQuery,
     inherited: InheritedEffects,
 ) -> Felt {
-    let mut new_episodes = SmallVec::<[NewEpisode; 2]>::new();
+    let mut new_episodes = PooledVec::new();
     let mut felt = Felt::new();
     for effect in mind_effects {
         let counts = !effect.feel.is_empty() || !effect.recall.is_empty() || effect.attitude != 0.0;
@@ -160,7 +160,7 @@ fn move_attitude(agent: &mut Agent<'_>, other: &Name, amount: f64) -> bool {
 /// Renews each episode that an event of this name or kind caused, and that has not faded away.
 fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
     let is_its = |cause: &Name| cause.with_kinds().any(|name| name == event);
-    let renewed: Vec<_> = agent.read_facts(&ResolvedQuery::by(agent.who.clone()), |now| {
+    let renewed: PooledVec<_> = agent.read_facts(&ResolvedQuery::by(agent.who.clone()), |now| {
         let caused = emotion::episodes(now)
             .iter()
             .enumerate()
@@ -178,6 +178,7 @@ fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64,
         let (emotion, toward) = (episode.emotion, episode.toward().cloned());
         let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
         agent.record(rule, entry.with(peak, &[first, share, novelty]));
+        SharedState::recheck_triggers(agent.state, agent.who.as_ref(), agent.minds.guarding.emotions);
         feed_moods(agent, emotion, peak - strength);
         felt.push((emotion, peak, toward, rule));
     }
@@ -188,8 +189,8 @@ pub(crate) fn appraisals(
     agent: &mut Agent<'_>,
     mind_effects: &[MindEffect],
     query: &ResolvedQuery,
-) -> Vec<(MindEffect, ResolvedQuery)> {
-    let mut sums: Vec<MindEffect> = Vec::new();
+) -> PooledVec<(MindEffect, ResolvedQuery)> {
+    let mut sums: PooledVec<MindEffect> = PooledVec::new();
     for effect in mind_effects.iter().filter(|effect| !effect.appraisal.is_empty()) {
         match sums.iter_mut().find(|sum| sum.agrees_with(effect)) {
             Some(sum) => sum.add_appraisal(effect, &agent.program.vocabulary),
@@ -199,7 +200,7 @@ pub(crate) fn appraisals(
     let terms = &agent.minds.terms;
     let event = |mut sum: MindEffect| {
         let facts =
-            query.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(sum.appraisal.drain(..)).collect();
+            query.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(sum.appraisal.take()).collect();
         let appraised = agent.own_event(Some(&terms.appraised), sum.from.as_ref(), facts);
         (sum, appraised)
     };

@@ -13,7 +13,7 @@ use quipwright_lang::facts::{Name, Value, ValueRef, decimal_sum, share_left, to_
 use quipwright_program::mind::EmotionId;
 
 use crate::journal::{Cause, JournalEntry, Verb};
-use crate::state::Mind;
+use crate::state::{Mind, SharedState};
 
 /// The speaker's journal, after the causes of any episodes that have outlived it.
 pub fn journal<'a>(context: &EvalContext<'a>) -> Vec<&'a JournalEntry> {
@@ -72,6 +72,7 @@ pub(super) fn add_episode(state: &mut State, program: &LinkedProgram, who: Optio
     drop(context);
     let faintest = faintest.map(|(at, (_, strength))| (at, strength));
     Mind::find_or_add(&mut state.cast, who).episodes.add(episode, faintest, most);
+    SharedState::recheck_triggers(state, who, program.minds().guarding.emotions);
 }
 
 /// Raising an emotion adds an episode for the difference. Lowering it scales them all, traumas too.
@@ -83,8 +84,10 @@ pub(crate) fn set_emotion(state: &mut State, program: &LinkedProgram, emotion: E
     let wanted = if wanted >= program.minds().emotions[emotion].most { wanted.max(total) } else { wanted };
     if wanted - total >= FAINTEST && !state.cast.is_removed(who) {
         let cause = Cause { time: state.now(), ..Cause::default() };
-        let entry =
-            JournalEntry { cause, ..JournalEntry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };
+        let entry = JournalEntry {
+            cause,
+            ..JournalEntry::new(Verb::Set, &write.name, write.args.iter().cloned()).with(wanted, &[])
+        };
         add_episode(
             state,
             program,

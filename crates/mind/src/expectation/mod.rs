@@ -6,6 +6,7 @@ pub mod store;
 use quipwright_core::Engine;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
 use quipwright_program::Rule;
@@ -29,16 +30,16 @@ pub(super) fn plan_expectation(
     context: &EvalContext<'_>,
     prospect: &Prospect,
     rule: &Rule,
-    planned: &mut Vec<Expectation>,
+    planned: &mut PooledVec<Expectation>,
 ) -> Result<(), String> {
     let Some(utility) = evaluate_effects::utility(context, prospect)? else { return Ok(()) };
     let terms = &agent.minds.terms;
     let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
-    let mut others: Vec<_> = match &prospect.other {
-        Some(other) => vec![
-            evaluate_effects::named(context, Some(other))
-                .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event))?,
-        ],
+    let mut others: PooledVec<_> = match &prospect.other {
+        Some(other) => {
+            let nobody = || format!("nobody is there to expect `{}` of", prospect.event);
+            [evaluate_effects::named(context, Some(other)).ok_or_else(nobody)?].into()
+        }
         None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
     };
     others.extend(others.is_empty().then(|| terms.anyone.clone()));

@@ -1,11 +1,13 @@
 //! The events that a character is waiting for.
 
-use quipwright_core::write::{Write, by_ref};
+use quipwright_core::pool::PooledVec;
+use quipwright_core::write::{Write, Writes, by_ref};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_program::RuleId;
 use quipwright_program::mind::Terms;
 
 use crate::effects::Utility;
+use crate::memory::reserve_one;
 
 /// One event that would meet an open expectation. Those of one kind and one character form a group.
 #[derive(Clone)]
@@ -63,10 +65,11 @@ impl Expectations {
 
     pub(crate) fn insert(&mut self, member: Expectation) {
         self.0.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
+        reserve_one(&mut self.0);
         self.0.push(member);
     }
 
-    pub(crate) fn take_group(&mut self, group: &Write) -> Vec<Expectation> {
+    pub(crate) fn take_group(&mut self, group: &Write) -> PooledVec<Expectation> {
         self.0.extract_if(.., |member| member.is_in(group)).collect()
     }
 
@@ -92,14 +95,8 @@ impl Expectations {
 
     /// Starts again each deadline that counts from the end of the character's line. Returns the writes that give their
     /// groups the new deadlines.
-    pub(crate) fn restart(
-        &mut self,
-        who: Option<&Name>,
-        terms: &Terms,
-        has_line_ended: bool,
-        now: Nanos,
-    ) -> Vec<Write> {
-        let mut groups = Vec::new();
+    pub(crate) fn restart(&mut self, who: Option<&Name>, terms: &Terms, has_line_ended: bool, now: Nanos) -> Writes {
+        let mut groups = Writes::new();
         for member in &mut self.0 {
             let Some(mut wait) = member.after_line else { continue };
             if has_line_ended {
@@ -112,7 +109,7 @@ impl Expectations {
             let args = [member.event.kind(), &member.of].map(ValueRef::Text);
             groups.push(Write::lasting(who, &terms.expecting, &args, Some(Value::Flag(true))));
         }
-        for group in &mut groups {
+        for group in groups.iter_mut() {
             group.expires = self.in_group(group).map(|member| member.until).max().unwrap_or(now);
         }
         groups

@@ -3,6 +3,7 @@
 pub(crate) mod history;
 pub(crate) mod remember;
 
+use quipwright_core::pool::PooledVec;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum, to_seconds};
 use quipwright_program::mind::Recall;
 
@@ -13,7 +14,7 @@ use crate::journal::Cause;
 pub struct EpisodicMemory {
     pub cause: Cause,
     /// The event's own facts, `to` among them.
-    pub details: Box<[(Name, Value)]>,
+    pub details: PooledVec<(Name, Value)>,
     pub emotion: Option<Name>,
     /// All that was felt: above zero if pleasant.
     pub feeling: f64,

@@ -1,5 +1,6 @@
 //! Takes up what is suggested and what is wanted. Taking up a goal is an inner event, which may suggest more.
 
+use quipwright_core::pool::PooledVec;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{key_of, limits};
@@ -7,6 +8,7 @@ use quipwright_program::mind::{Part, Purpose};
 
 use crate::agent::Agent;
 use crate::journal::Verb;
+use crate::memory::reserve_one;
 use crate::suggestion::Suggestion;
 use crate::will::intention::{Ending, Intention, Task};
 use crate::will::joint_plans::PlanPart;
@@ -106,32 +108,39 @@ fn assign_joint_plan(agent: &mut Agent<'_>, tasks: &[Task], parts: &[PlanPart]) 
         if let Some(at) = intentions.iter().position(|own| own.task == *task && own.running.is_none()) {
             intentions[at].adopt(steps.clone(), picks.clone());
             intentions[at..].rotate_left(1);
+            let last = intentions.len() - 1;
+            agent.note_involvement(last);
         }
     }
 }
 
-/// Makes the intentions agree with the `wants` and `commanded` facts.
-pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
-    let (program, minds) = (agent.program, agent.minds);
-    let facts = agent.state.cast.facts_of(agent.who.as_ref());
-    let (mut wanted, mut refused) = (Vec::new(), Vec::new());
-    for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
-        let Purpose::Want(goal) = program.purposes.of(&fact.name) else {
-            continue;
-        };
+/// The goals that the character's facts say it wants, in a fixed order. A want that can be no goal is unset.
+fn wanted_tasks(agent: &mut Agent<'_>) -> PooledVec<Task> {
+    let (program, cast) = (agent.program, &agent.state.cast);
+    let (mut wanted, mut refused) = (PooledVec::new(), Vec::new());
+    for fact in cast.facts_of(agent.who.as_ref()).filter(|fact| fact.value.by_ref().is_true()) {
+        let Purpose::Want(goal) = program.purposes.of(&fact.name) else { continue };
         match fact.args.iter().map(|arg| Some(program.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
             Some(args) => wanted.push(Task { goal, args }),
             None => refused.push(Write::lasting(agent.who.as_ref(), &fact.name, &by_ref(&fact.args), None)),
         }
     }
+    wanted.sort_by(|left, right| {
+        let rank = |task: &Task| agent.minds.alphabetical_rank(&agent.goal(task).name);
+        let [left_args, right_args] = [left, right].map(|task| task.args.iter().map(|arg| cast.sort_key(arg)));
+        rank(left).cmp(&rank(right)).then_with(|| left_args.cmp(right_args))
+    });
     for want in refused {
         agent.notes.fault(format_args!("`{}` was unset: a goal's arguments are names", key_of(&want.name, &want.args)));
         agent.write(&want);
     }
-    wanted.sort_by_cached_key(|task| {
-        let args: Vec<_> = task.args.iter().map(|arg| agent.state.cast.sort_key(arg)).collect();
-        (minds.alphabetical_rank(&agent.goal(task).name), args)
-    });
+    wanted
+}
+
+/// Makes the intentions agree with the `wants` and `commanded` facts.
+pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
+    let minds = agent.minds;
+    let mut wanted = wanted_tasks(agent);
     let held = agent.read_beliefs(|now| values::roles(now, minds));
     while let Some(at) = agent.intentions().iter().position(|own| {
         let lacks_role = || {
@@ -151,7 +160,7 @@ pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
                 task.describe(minds)
             ));
         }
-        wanted.retain(|other| *other != task);
+        wanted.edit().retain(|other| *other != task);
     }
     for task in wanted {
         let is_twin = |own: &Intention| own.task == task || (own.task.goal == task.goal && agent.goal(&task).is_unique);
@@ -166,7 +175,10 @@ pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
                 task.describe(minds)
             ));
         } else {
-            agent.mind().will.intentions.push(Intention::new(task.clone()));
+            let intentions = &mut agent.mind().will.intentions;
+            reserve_one(intentions);
+            intentions.push(Intention::new(task.clone()));
+            agent.note_involvement(agent.intentions().len() - 1);
             goals::set_status(agent, &task, Some(&minds.terms.pursuing), None);
             goals::note(agent, Verb::Adopted, &task);
             report_progress(agent, &agent.minds.terms.progress_begun, &task, 0.5);

@@ -1,12 +1,13 @@
 //! What a step or a goal brings about when it ends.
 
 use quipwright_core::changes::{Changes, Scope};
-use quipwright_core::conversations::PendingFollowUp;
+use quipwright_core::conversations::FollowUps;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::ActionList;
+use quipwright_core::write::Writes;
 use quipwright_core::{Engine, commit, plan};
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
@@ -26,8 +27,9 @@ pub(super) fn plan_effects(
     rules: &[RuleId],
     task: &Task,
     query: &ResolvedQuery,
-) -> (Changes, Vec<PendingFollowUp>) {
-    let (mut changes, mut rng, mut follow_ups) = (Changes::default(), query.draw_rng, [Vec::new(), Vec::new()]);
+) -> (Changes, FollowUps) {
+    let (mut changes, mut rng, mut follow_ups) =
+        (Changes::default(), query.draw_rng, [FollowUps::new(), FollowUps::new()]);
     for rule in rules.iter().map(|rule| &agent.program.rules[*rule]) {
         let binding = Binding { characters: task.args.clone(), preferred: 0 };
         let planned =
@@ -58,13 +60,13 @@ pub(super) fn plan_effects(
             return Default::default();
         }
     }
-    (changes, follow_ups.concat())
+    (changes, follow_ups.into_iter().flatten().collect())
 }
 
 pub(super) fn commit_effects(
     agent: &mut Agent<'_>,
     rule: RuleId,
-    (changes, follow_ups): (Changes, Vec<PendingFollowUp>),
+    (changes, follow_ups): (Changes, FollowUps),
     query: &ResolvedQuery,
 ) {
     commit::apply(agent.program, agent.state, &changes);
@@ -89,7 +91,7 @@ fn conclude_goal(agent: &mut Agent<'_>, at: usize, ending: Ending) {
     let goal = agent.goal(&task);
     goals::note(agent, if is_achieved { Verb::Achieved } else { Verb::Failed }, &task);
     if is_achieved && !agent.minds.agency.is_action(task.goal) {
-        let query = agent.own_event(Some(&goal.name), task.args.first(), Vec::new());
+        let query = agent.own_event(Some(&goal.name), task.args.first(), Writes::new());
         let effects = plan_effects(agent, &[goal.rule], &task, &query);
         commit_effects(agent, goal.rule, effects, &query);
     }

@@ -1,12 +1,14 @@
 //! Keeps a character's goals: takes up new ones, and ends those that are over.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::Write;
 use quipwright_lang::Facts;
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Goal;
+use smallvec::SmallVec;
 
 use super::intention::{Ending, Intention, Task};
 use super::schedule::Scheduler;
@@ -65,7 +67,7 @@ pub(super) fn review_in(agent: &mut Agent<'_>, wait: Nanos) {
 /// Has the character want each goal that starts itself, and whose time has come.
 pub(super) fn activate_goals(agent: &mut Agent<'_>) {
     let minds = agent.minds;
-    let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
+    let (mut wanted, mut unwatched, mut wait) = (PooledVec::new(), SmallVec::<[&Name; 8]>::new(), Nanos::MAX);
     agent.read_beliefs(|now| {
         let held = values::roles(now, minds);
         for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {

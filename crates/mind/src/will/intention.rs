@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
-use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_core::write::{Write, Writes};
+use quipwright_lang::facts::{Args, Name, Nanos, Value, ValueRef};
 use quipwright_lang::key_of;
 use quipwright_program::mind::planner::Search;
 use quipwright_program::mind::{GoalId, Minds};
@@ -53,8 +53,8 @@ impl Task {
             .forwarding(context, read)
     }
 
-    pub(super) fn values(&self) -> SmallVec<[Value; 1]> {
-        self.args.iter().cloned().map(Value::Text).collect()
+    pub(super) fn values(&self) -> impl Iterator<Item = Value> {
+        self.args.iter().cloned().map(Value::Text)
     }
 
     pub(super) fn refs(&self) -> SmallVec<[ValueRef<'_>; 2]> {
@@ -64,7 +64,7 @@ impl Task {
     /// As a message shows it.
     pub(super) fn describe(&self, minds: &Minds) -> String {
         let name = &minds.agency.goals[self.goal].name;
-        if self.args.is_empty() { name.as_str().to_owned() } else { key_of(name, &self.values()) }
+        if self.args.is_empty() { name.as_str().to_owned() } else { key_of(name, &self.values().collect::<Args>()) }
     }
 }
 
@@ -86,7 +86,7 @@ pub struct Intention {
     pub next_grant: Nanos,
     /// From the suggestion that it comes of: when its first step may start, and facts that go with its steps.
     pub not_before: Nanos,
-    pub facts: Vec<Write>,
+    pub facts: Writes,
     /// Only saves doing that work again, so it is not saved.
     pub(super) searches: Vec<Search>,
 }
@@ -106,15 +106,20 @@ impl Intention {
             granted: 0,
             next_grant: 0,
             not_before: 0,
-            facts: Vec::new(),
+            facts: Writes::new(),
             searches,
         }
     }
 
+    /// The arguments of its goal and of its steps.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
+        self.steps.iter().chain([&self.task]).flat_map(|task| &task.args)
+    }
+
     /// The suggestion's facts go with the action that was suggested, or with each step of a goal.
-    pub(super) fn facts_for(&self, step: &Task, minds: &Minds) -> Vec<Write> {
+    pub(super) fn facts_for(&self, step: &Task, minds: &Minds) -> &[Write] {
         let is_on_the_way = minds.agency.is_action(self.task.goal) && step.goal != self.task.goal;
-        if is_on_the_way { Vec::new() } else { self.facts.clone() }
+        if is_on_the_way { &[] } else { &self.facts }
     }
 
     pub(crate) fn adopt(&mut self, steps: Vec<Task>, mut picks: Vec<Pick>) {

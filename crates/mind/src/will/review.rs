@@ -1,8 +1,9 @@
 //! A character thinks its goals over, and settles which go ahead.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::code::{Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::{Comparison, Condition, Facts, limits};
@@ -46,8 +47,11 @@ struct IntentionStatus {
     is_resting: bool,
     is_engaged: bool,
     /// The facts that it wants, each with its value.
-    wishes: Vec<Write>,
+    wishes: Writes,
 }
+
+/// Some of a character's intentions.
+type Statuses<'s> = SmallVec<[&'s IntentionStatus; 16]>;
 
 /// The fact and the value that a term asks for outright.
 fn wish(context: &EvalContext<'_>, term: &Compiled<Condition>) -> Option<Write> {
@@ -102,14 +106,14 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
         return Some(next);
     }
     let minds = agent.minds;
-    let mut statuses: Vec<_> = agent.read_beliefs(|now| {
+    let mut statuses: PooledVec<_> = agent.read_beliefs(|now| {
         let held = values::roles(now, minds);
         agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, minds)).collect()
     });
     let is_dormant = |own: &IntentionStatus, intention: &Intention| {
         own.is_resting || (own.is_met && intention.plans_made == 0 && agent.goal(&intention.task).is_maintained)
     };
-    let dormant: Vec<_> =
+    let dormant: PooledVec<_> =
         statuses.iter().filter(|own| is_dormant(own, &agent.intentions()[own.at])).map(|own| own.at).collect();
     if let Some(met) = statuses.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
         return Some(ReviewAction::Conclude(met.at, Ending::Achieved));
@@ -133,13 +137,13 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
 }
 
 /// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
-fn uninhibited<'s>(agent: &Agent<'_>, mut open: Vec<&'s IntentionStatus>) -> Vec<&'s IntentionStatus> {
+fn uninhibited<'s>(agent: &Agent<'_>, mut open: Statuses<'s>) -> Statuses<'s> {
     let task = |own: &IntentionStatus| &agent.intentions()[own.at].task;
     let inhibits = |one: &IntentionStatus, other: &IntentionStatus| {
         agent.goal(task(one)).inhibits.contains(&task(other).goal)
             && (one.kind == GoalKind::Command || other.kind != GoalKind::Command)
     };
-    let mut free = Vec::new();
+    let mut free = Statuses::new();
     while !open.is_empty() {
         let next = open.remove(open.iter().position(|own| !open.iter().any(|other| inhibits(other, own))).unwrap_or(0));
         open.retain(|own| !inhibits(next, own));
@@ -156,13 +160,13 @@ fn allocate(
     needs_wait: bool,
 ) -> Option<ReviewAction> {
     let agency = &agent.minds.agency;
-    let live: Vec<_> = statuses.iter().filter(|own| !dormant.contains(&own.at)).collect();
+    let live: Statuses<'_> = statuses.iter().filter(|own| !dormant.contains(&own.at)).collect();
     let free = uninhibited(agent, live);
     let mut are_needs_barred = free.iter().any(|own| {
         (own.kind == GoalKind::Command || (needs_wait && own.kind != GoalKind::Need))
             && !agency.is_action(agent.intentions()[own.at].task.goal)
     });
-    let (mut taken, mut wished, mut next) = (Vec::<&Name>::new(), Vec::<&Write>::new(), None);
+    let (mut taken, mut wished, mut next) = (SmallVec::<[&Name; 16]>::new(), SmallVec::<[&Write; 16]>::new(), None);
     for IntentionStatus { at, kind, wishes, .. } in statuses {
         let task = agent.intention(*at).task.clone();
         let goal = agent.goal(&task);
@@ -262,6 +266,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     let intention = agent.intention(at);
     intention.adopt(steps, made.picks);
     (intention.odds, intention.granted, intention.plans_made) = (made.odds, 0, intention.plans_made + 1);
+    agent.note_involvement(at);
     adopt::report_likelihood(agent, at);
     goals::review_in(agent, 0);
     Readiness::Waiting
@@ -296,7 +301,7 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
     let needs = &agent.minds.agency.actions[step.goal].needs.terms;
     if agent.read_beliefs(|now| obstacles::gate_against(now, &step).is_none() && tasks::is_ready_for(now, &step)) {
         // Trying it shows what the hidden facts that it needs really are.
-        let mut found = Vec::new();
+        let mut found = Writes::new();
         agent.read_beliefs(|now| {
             step.read(&now.under(&Viewpoint::default()), &[], |truth| {
                 for term in needs {

@@ -1,20 +1,19 @@
 //! When each character next thinks its goals over. One whose facts do not change is left alone.
 
-use quipwright_core::agenda::{Agenda, Timer};
+use quipwright_core::agenda::Agenda;
 use quipwright_core::cast::{Cast, Member, Seniority};
+use quipwright_core::pool::PooledVec;
 use quipwright_core::state::State;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::Program;
 
-use super::intention::Intention;
-use super::state::{ReviewRound, Will};
+use super::state::Will;
 use crate::state::{Mind, SharedState};
 
 /// When the latest review was, and who is next after it, if that round of reviews may yet go on.
 pub fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
     let (time, seniority) = SharedState::of(state)?.reviews.last?;
-    let next = state.agenda.iter().find(|(_, timer)| matches!(timer, Timer::Character(_)));
-    if time != state.now() && next.is_none_or(|(next, _)| *next != time) {
+    if time != state.now() && state.agenda.next_character().is_none_or(|(next, _)| next != time) {
         return None;
     }
     let member = state.cast.members().find(|member| member.seniority() >= seniority)?;
@@ -25,7 +24,7 @@ pub fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
 pub struct Scheduler<'a> {
     program: &'a Program,
     agenda: &'a mut Agenda,
-    reviews: &'a mut ReviewRound,
+    shared: &'a mut SharedState,
     cast: &'a mut Cast,
     now: Nanos,
 }
@@ -33,20 +32,22 @@ pub struct Scheduler<'a> {
 impl<'a> Scheduler<'a> {
     pub fn new(state: &'a mut State, program: &'a Program) -> Self {
         let (now, State { agenda, attachment, cast, .. }) = (state.now(), state);
-        Self { program, agenda, reviews: &mut attachment.get_or_default::<SharedState>().reviews, cast, now }
+        Self { program, agenda, shared: attachment.get_or_default(), cast, now }
     }
 
     /// Goes on with a round of reviews from a save.
     pub fn resume_round(&mut self, time: Nanos, who: &Name) {
-        self.reviews.last = Some((time, self.cast.seniority(Some(who))));
+        self.shared.reviews.last = Some((time, self.cast.seniority(Some(who))));
     }
 
     /// For a character who is about to be removed.
     pub(crate) fn forget(&mut self, who: &Name) {
+        // Those who are known to be due still are. Or else each removal would wake the whole cast anew.
+        let awake = self.shared.reviews.awake;
         if Mind::find(self.cast, Some(who)).is_some() {
             self.set_review(who, None);
         }
-        self.reviews.awake = Seniority::default();
+        self.shared.reviews.awake = awake;
     }
 
     fn will(&mut self, who: &Name) -> &mut Will {
@@ -56,9 +57,9 @@ impl<'a> Scheduler<'a> {
     pub fn set_review(&mut self, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.will(who).review_at, time);
         let seniority = self.cast.seniority(Some(who));
-        self.agenda.reset(Timer::Character(seniority), old, time);
+        self.agenda.reset_character(seniority, old, time);
         if time.is_none_or(|time| time > self.now) {
-            self.reviews.awake = Seniority::default();
+            self.shared.reviews.awake = Seniority::default();
         }
     }
 
@@ -80,15 +81,12 @@ impl<'a> Scheduler<'a> {
 
     pub fn wake_all(&mut self) {
         if self.program.has_goals() {
-            self.wake_where(self.reviews.awake, |_| true);
-            self.reviews.awake = self.cast.newest();
-        }
-    }
-
-    fn wake_where(&mut self, after: Seniority, should_wake: impl Fn(&Member) -> bool) {
-        let members = self.cast.members_after(after).filter(|member| should_wake(member));
-        for who in members.filter_map(Member::name).cloned().collect::<Vec<_>>() {
-            self.wake(&who);
+            let names: PooledVec<_> =
+                self.cast.members_after(self.shared.reviews.awake).filter_map(Member::name).cloned().collect();
+            for who in &names {
+                self.wake(who);
+            }
+            self.shared.reviews.awake = self.cast.newest();
         }
     }
 
@@ -101,23 +99,26 @@ impl<'a> Scheduler<'a> {
         if self.program.minds().agency.watches_cast {
             self.wake_all();
         } else if self.cast.is_removed(Some(who)) {
-            let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
-            self.wake_where(Seniority::default(), |member| {
-                Mind::of(member).is_some_and(|mind| mind.will.intentions.iter().any(involves))
-            });
+            for character in self.shared.involving(who, self.cast) {
+                if let Some(other) = self.cast.by_seniority(character).and_then(Member::name).cloned() {
+                    self.wake(&other);
+                }
+            }
         }
     }
 
     /// Takes the next review off the agenda, and gives its character.
     pub(super) fn take_next(&mut self) -> Option<Name> {
-        let &(time, Timer::Character(first)) = self.agenda.first()? else { return None };
-        let next = match self.reviews.last {
+        let (time, first) = self.agenda.next_character()?;
+        let next = match self.shared.reviews.last {
             Some((round, last)) if round == time => self.agenda.character_due_at(time, last).unwrap_or(first),
             _ => first,
         };
-        self.reviews.last = Some((time, next));
-        self.agenda.reset(Timer::Character(next), Some(time), None);
-        let who = self.cast.by_seniority(next)?.name()?.clone();
+        self.shared.reviews.last = Some((time, next));
+        let Some(who) = self.cast.by_seniority(next).and_then(Member::name).cloned() else {
+            self.agenda.reset_character(next, Some(time), None);
+            return None;
+        };
         self.set_review(&who, None);
         Some(who)
     }

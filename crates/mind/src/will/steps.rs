@@ -7,13 +7,15 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::describe_cycle;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, Writes};
 use quipwright_core::{Engine, tick};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Error, limits};
+use smallvec::SmallVec;
 
 use super::choice::{offers, waiting};
 use super::intention::{Ending, StepResult, Task};
@@ -31,11 +33,14 @@ use crate::{aftermath, agent, beliefs, emotion, event, perform};
 const MOST_DOUBLINGS: u8 = 7;
 
 /// A step's arguments, then any other facts that it was suggested with; and its target.
-fn facts_of_intended_step(agent: &Agent<'_>, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
+fn facts_of_intended_step(agent: &Agent<'_>, at: usize, step: &Task) -> (Writes, Option<Name>) {
     let (mut facts, target) = agent::facts_of_step(agent, step);
-    let mut suggested = agent.intentions().get(at).map(|own| own.facts_for(step, agent.minds)).unwrap_or_default();
-    suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
-    facts.append(&mut suggested);
+    let args = facts.len();
+    for fact in agent.intentions().get(at).map(|own| own.facts_for(step, agent.minds)).unwrap_or_default() {
+        if !facts[..args].iter().any(|arg| arg.is_to_same_fact(fact)) {
+            facts.push(fact.clone());
+        }
+    }
     (facts, target)
 }
 
@@ -69,11 +74,10 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
     let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
     if must_abort || count >= most {
         will.pace.count_review();
-        let goals: Vec<_> = will.decisions.goals().map(Name::to_string).collect();
         if must_abort || count == most {
             engine.notes.fault(format_args!(
                 "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
-                describe_cycle(&goals)
+                describe_cycle(will.decisions.goals())
             ));
         }
         let later = (!must_abort).then_some(will.pace.next_second());
@@ -159,7 +163,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         let (facts, target) = facts_of_intended_step(agent, at, &step);
         let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
         let outcome = outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query));
-        let rules: Vec<_> = action.rules(outcome).collect();
+        let rules: SmallVec<[_; 2]> = action.rules(outcome).collect();
         let effects = endings::plan_effects(agent, &rules, &step, &query);
         (outcome.map_or(&action.event, |at| &action.outcomes[at].event).clone(), query, target, effects)
     }) else {
@@ -174,7 +178,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     );
     let earlier = speech::follow_ups_in(engine, conversation);
     let targets = if action.is_secret { &[] } else { target.as_slice() };
-    event::broadcast(engine, seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
+    event::broadcast(engine, seen, targets, action.is_secret.then(PooledVec::new), conversation, lasts);
     speech::hold_for_finished(engine, conversation, earlier);
     engine.state.reschedule(conversation);
     agent::with_agent(engine, who, Some(&event), |agent| {

@@ -3,14 +3,14 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
-use quipwright_core::write::Write;
+use quipwright_core::pool::PooledVec;
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean, with_hint};
 use quipwright_lang::{Condition, Error, Expr, limits, parse_task};
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{GoalId, VAST};
 use quipwright_program::{Program, Rule, RuleId};
-use smallvec::SmallVec;
 
 use super::intention::Task;
 use crate::state::SharedState;
@@ -18,7 +18,7 @@ use crate::will::labels::{Form, Label};
 
 /// The facts that come with doing a task, which are its arguments, and its target: the one called `to`, or else
 /// the first that is another character. A part that is still open is left out.
-pub(crate) fn facts_of_task(context: &EvalContext<'_>, task: &Task, doer: Option<&Name>) -> (Vec<Write>, Option<Name>) {
+pub(crate) fn facts_of_task(context: &EvalContext<'_>, task: &Task, doer: Option<&Name>) -> (Writes, Option<Name>) {
     let minds = context.program.minds();
     let named = |(parameter, arg): (&Name, &Name)| {
         Write::passed(&minds.fact_for(parameter, &context.program.vocabulary.names), Some(Value::Text(arg.clone())))
@@ -43,10 +43,10 @@ pub(crate) fn label(context: &EvalContext<'_>, task: &Task) -> Label {
 }
 
 /// Each set of arguments for which the speaker passes the `who` and the `when` of an action or a goal.
-pub(super) fn fitting(context: &EvalContext<'_>, rule: &Rule) -> SmallVec<[Binding; 1]> {
+pub(super) fn fitting(context: &EvalContext<'_>, rule: &Rule) -> PooledVec<Binding> {
     match &rule.variables {
-        _ if !context.is_for_speaker(rule) => SmallVec::new(),
-        Some(variables) => bindings::bindings(context, rule, variables).into(),
+        _ if !context.is_for_speaker(rule) => PooledVec::new(),
+        Some(variables) => bindings::bindings(context, rule, variables),
         None => rule.when.iter().all(|term| term.condition.holds(context)).then(Binding::default).into_iter().collect(),
     }
 }

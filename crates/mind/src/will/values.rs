@@ -1,6 +1,7 @@
 //! A character's roles, and what they make things worth.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{FactOwner, Write, passed_name};
 use quipwright_lang::code::Compiled;
@@ -8,6 +9,7 @@ use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{FactRef, Facts};
 use quipwright_program::mind::agency::{GoalKind, Rating, Role, RoleId};
 use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
+use smallvec::SmallVec;
 
 use super::intention::Task;
 use super::tasks;
@@ -50,30 +52,39 @@ pub(super) fn as_holder<T: Default>(
     context.with_bound(bound.as_slice()).forwarding(context, read)
 }
 
+/// The roles that one character holds.
+pub(super) type HeldRoles<'a> = SmallVec<[HeldRole<'a>; 8]>;
+
+/// The other characters, and the things that the speaker has been given this role toward, in a fixed order.
+fn possible_targets(context: &EvalContext<'_>, role: RoleId) -> PooledVec<Option<Name>> {
+    let cast = &context.state.cast;
+    let is_kind = |name: &&Name| cast.members().any(|member| member.kind() == Some(name));
+    let things = cast
+        .facts_of(context.speaker)
+        .filter(|fact| context.program.purposes.of(&fact.name) == Purpose::Role(role))
+        .filter_map(|fact| fact.args.first()?.as_name())
+        .filter(|name| !is_kind(name));
+    let is_here = |name: &&Name| Some(*name) != context.speaker && !cast.is_removed(Some(name));
+    let mut targets: PooledVec<Name> = things.chain(cast.names()).filter(is_here).cloned().collect();
+    targets.sort_by(|left, right| cast.sort_key(left).cmp(&cast.sort_key(right)));
+    targets.edit().dedup();
+    targets.into_iter().map(Some).collect()
+}
+
 /// The speaker's roles whose conditions hold, the weightiest first. One that another extends is left to that one.
-pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<HeldRole<'m>> {
-    let mut held = Vec::new();
+pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> HeldRoles<'m> {
+    let mut held = HeldRoles::new();
     for (number, role) in RoleId::all().zip(&minds.agency.roles) {
-        let mut targets = vec![None];
-        if role.is_targeted {
-            let facts = context.state.cast.facts_of(context.speaker);
-            let is_it = |name: &Name| context.program.purposes.of(name) == Purpose::Role(number);
-            let is_kind = |name: &&Name| context.state.cast.members().any(|member| member.kind() == Some(name));
-            let things = facts
-                .filter(|fact| is_it(&fact.name))
-                .filter_map(|fact| fact.args.first()?.as_name())
-                .filter(|name| !is_kind(name));
-            let is_here = |name: &&Name| Some(*name) != context.speaker && !context.state.cast.is_removed(Some(name));
-            targets = things.chain(context.state.cast.names()).filter(is_here).map(Some).collect();
-            targets.sort_by_cached_key(|target| target.map(|target| context.state.cast.sort_key(target)));
-            targets.dedup();
-        }
+        let targets = if role.is_targeted { possible_targets(context, number) } else { PooledVec::from([None]) };
         for target in targets {
-            if context.flag(&role.name, target.map(ValueRef::Text).as_slice()) {
-                let weight = as_holder(context, target, |now| tasks::quantity(now, &role.weight)).max(0.0);
-                held.push(HeldRole { number, role, target: target.cloned(), weight });
+            if context.flag(&role.name, target.as_ref().map(ValueRef::Text).as_slice()) {
+                let weight = as_holder(context, target.as_ref(), |now| tasks::quantity(now, &role.weight)).max(0.0);
+                held.push(HeldRole { number, role, target, weight });
             }
         }
+    }
+    if held.len() < 2 {
+        return held;
     }
     let all = held.clone();
     held.retain(|own| {
@@ -277,7 +288,7 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
         now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved))
     });
     let appraisal =
-        vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
+        [Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))].into();
     Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })
 }
 

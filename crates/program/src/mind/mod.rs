@@ -2,6 +2,7 @@
 //! norm and formula comes from YAML. A running mind is in the crate `mind`.
 
 pub mod agency;
+mod concern;
 mod derived_names;
 mod emotion;
 pub mod inference;
@@ -16,6 +17,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub use agency::GoalId;
+pub use concern::{Concern, Guarding, Participation, RuleHolders, Trigger};
 use derived_names::DerivedEvents;
 pub use derived_names::DerivedNames;
 pub use emotion::{Emotion, EmotionId, Mood};
@@ -26,19 +28,10 @@ pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
 
-use crate::{IndexKind, Rule, RuleId};
+use crate::{IndexKind, Rule};
 
 /// What is worked out in a choice is kept within this, so that no sum or product of such numbers is infinite.
 pub const VAST: f64 = 1e100;
-
-/// A rule that is tested after any event.
-#[derive(Serialize, Deserialize)]
-pub struct Trigger {
-    pub rule: RuleId,
-    /// The positions under `when` of the terms that read only the stored facts of the character and of the world.
-    /// While one of them fails, the trigger need not be tested.
-    pub guards: Vec<usize>,
-}
 
 /// Present in a rulebook that has minds.
 #[derive(Serialize, Deserialize)]
@@ -51,16 +44,18 @@ pub struct Minds {
     pub hidden: NameMap<()>,
     /// For each hidden fact, and each belief that can be believed in turn, the fact that a belief about it is kept in.
     pub beliefs: NameMap<Name>,
-    /// The events that some feeling or norm is `on`, and those that some dialogue rule is.
-    pub reacted_to: NameMap<()>,
+    /// The events that some feeling or norm is `on`, with whom those are for in each [`Participation`].
+    pub reacted_to: NameMap<[RuleHolders; 3]>,
+    /// The events that some dialogue rule is `on`.
     pub spoken_about: NameMap<()>,
     pub triggers: Vec<Trigger>,
-    /// The facts that the triggers' guards read.
-    pub guarding_facts: NameMap<()>,
+    pub guarding: Guarding,
     /// Something could react to a spoken line, or be waiting for one.
     pub hears_speech: bool,
     /// A switch can be on without having been set.
     pub has_computed_switches: bool,
+    /// A character can expect or ignore something with no fact set for that.
+    pub has_computed_attention: bool,
     /// The place in the alphabet of each goal, each role, and the id of each feeling and norm. It breaks ties.
     pub alphabetical: NameMap<u32>,
     #[serde(skip)]
@@ -81,7 +76,8 @@ impl Minds {
             reacted_to,
             spoken_about,
             triggers: Vec::new(),
-            guarding_facts: NameMap::default(),
+            guarding: Guarding::default(),
+            has_computed_attention: false,
             hears_speech,
             has_computed_switches,
             alphabetical,
@@ -93,6 +89,11 @@ impl Minds {
     pub(crate) fn none() -> &'static Self {
         static NONE: LazyLock<Minds> = LazyLock::new(|| Minds::new(Terms::new(&mut Names::of(&[]))));
         &NONE
+    }
+
+    /// Whom the feelings and norms are for that are on this event, or on a kind that it is of.
+    pub fn rule_holders(&self, on: &Name, part: Participation) -> impl Iterator<Item = &RuleHolders> {
+        on.with_kinds().filter_map(move |name| Some(&self.reacted_to.get(name)?[part as usize]))
     }
 
     pub fn is_hidden(&self, fact: &Name) -> bool {
@@ -107,6 +108,16 @@ impl Minds {
     /// See [`Self::alphabetical`].
     pub fn alphabetical_rank(&self, name: &Name) -> Option<u32> {
         self.alphabetical.get(name).copied()
+    }
+
+    /// Whether minds run a formula to read the fact.
+    pub(crate) fn can_fail(&self, fact: &Name, purposes: &Purposes) -> bool {
+        match purposes.of(fact) {
+            Purpose::Emotion(emotion) => {
+                self.emotions.get(emotion.index()).is_none_or(|emotion| emotion.fade.is_some())
+            }
+            purpose => matches!(purpose, Purpose::Stock(_)),
+        }
     }
 
     pub(crate) fn put_in_order(&mut self, rules: &[Rule]) {

@@ -69,6 +69,12 @@ macro_rules! terms {
 }
 
 impl Terms {
+    /// Whether it is a fact that changes how a character takes in an event, whatever its rules are.
+    #[inline]
+    pub fn is_about_attention(&self, fact: &Name) -> bool {
+        *fact == self.expecting || *fact == self.ignores
+    }
+
     /// Whether it is a fact that the engine gives with an event, and so is nobody's to keep.
     pub fn comes_with_event(&self, fact: &Name) -> bool {
         [

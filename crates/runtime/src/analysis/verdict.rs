@@ -4,7 +4,7 @@ use std::fmt;
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::blockers::Blocker;
-use quipwright_core::plan::{bindings, blockers};
+use quipwright_core::plan::{bindings, blockers, speakers};
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, as_value, to_seconds};
 use quipwright_lang::{Condition, Score};
@@ -130,7 +130,10 @@ fn describe(blocker: &Blocker, rule: &Rule) -> String {
         }
         Blocker::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
         Blocker::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
-        Blocker::Missing(who) => format!("{who} has a step in it, and is absent, muted or out of earshot"),
+        Blocker::Missing(step) => format!(
+            "{} has a step in it, and is absent, muted or out of earshot",
+            speakers::describe_speaker(&rule.steps[*step])
+        ),
         Blocker::NoLine => {
             "none of its lines can play: each is used up or switched off, or its own `when` fails".to_owned()
         }

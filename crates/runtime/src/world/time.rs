@@ -38,7 +38,26 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tick_at_most(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
-        tick::tick_at_most(&mut self.engine, elapsed, most_steps)
+        let mut happenings = Vec::new();
+        self.tick_into(elapsed, most_steps, &mut happenings);
+        happenings
+    }
+
+    /// As [`tick_at_most`](Self::tick_at_most), and replaces what is in `happenings` with what fell due. A game that keeps
+    /// one list for this allocates nothing for it.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{on: tale, steps: [Once., Twice.]}]")?;
+    /// let (mut world, mut happenings) = (World::new(&book, 1), Vec::new());
+    /// world.respond(Query::on("tale").who("ann"));
+    /// world.tick_into(Duration::from_secs(5), usize::MAX, &mut happenings);
+    /// assert_eq!(happenings.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn tick_into(&mut self, elapsed: Duration, most_steps: usize, happenings: &mut Vec<Happening>) {
+        tick::tick(&mut self.engine, elapsed, most_steps, happenings);
     }
 
     /// How long the oldest thing that [`tick_at_most`](Self::tick_at_most) has put off has been waiting. If this keeps

@@ -1,46 +1,102 @@
-//! Finds the terms that can rule a trigger out for a character until one of its facts is written.
+//! Finds the terms that can rule a trigger out for a character, until a fact is written or has had time to fade.
 
-use quipwright_lang::facts::{Name, Value};
-use quipwright_lang::{Condition, FactKind, FactRef, Owner, Vocabulary};
+use quipwright_lang::facts::{Custom, Name};
+use quipwright_lang::{Builtin, Condition, FactRef, Vocabulary};
 use quipwright_program::Contents;
-use quipwright_program::mind::Trigger;
+use quipwright_program::mind::{Concern, Guarding, Purpose, Trigger};
 
-use crate::read::dependencies::each_leaf;
+use crate::read::dependencies::{Reads, each_leaf};
+
+/// What can change the answer of a test, from the least to the most that can.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum ChangesWith {
+    Writes,
+    /// Writes, and once at most between them as a fact fades.
+    Fading,
+    Anything,
+}
 
 pub fn analyse_triggers(contents: &mut Contents) {
-    let Some(minds) = &mut contents.minds else { return };
-    for rule in contents.rules.iter().filter(|rule| rule.reaction.is_some()) {
-        if !rule.on.contains(&minds.terms.aftermath) {
-            continue;
-        }
-        let mut guards = Vec::new();
+    let Some(minds) = &contents.minds else { return };
+    let (mut triggers, mut guarding) = (Vec::new(), Guarding::default());
+    for rule in contents.rules.iter().filter(|rule| rule.reaction.is_some() && rule.on.contains(&minds.terms.aftermath))
+    {
+        let mut trigger = Trigger { rule: rule.number, guards: Vec::new(), reads_what_fades: false };
         for (position, term) in rule.when.iter().enumerate() {
-            if let Some(facts) = stored_facts_read(&term.condition, &contents.vocabulary) {
-                guards.push(position);
-                minds.guarding_facts.extend(facts.into_iter().map(|fact| (fact, ())));
+            let mut cause = ChangesWith::Writes;
+            each_leaf(&term.condition, &contents.vocabulary, &mut |test| {
+                cause = cause.max(changes_with(test, contents))
+            });
+            if cause != ChangesWith::Anything {
+                trigger.guards.push(position);
+                trigger.reads_what_fades |= cause == ChangesWith::Fading;
+                add_reads(&mut guarding, &term.condition, contents);
+                if term.needs > 0 {
+                    guarding.cast = Concern::Everyone;
+                }
             }
         }
-        minds.triggers.push(Trigger { rule: rule.number, guards });
+        triggers.push(trigger);
+    }
+    if let Some(minds) = &mut contents.minds {
+        (minds.triggers, minds.guarding) = (triggers, guarding);
     }
 }
 
-/// The facts that a condition reads, if nothing but a write to one of them can change its answer.
-fn stored_facts_read(condition: &Condition, vocabulary: &Vocabulary) -> Option<Vec<Name>> {
-    let (mut facts, mut are_all_stored) = (Vec::new(), true);
-    each_leaf(condition, vocabulary, &mut |leaf| {
-        are_all_stored &= !matches!(leaf, Condition::Played(..) | Condition::Script(_));
-        leaf.each_fact(&mut |fact| {
-            are_all_stored &= is_stored_at_hand(fact, vocabulary);
-            facts.push(fact.name.clone());
-        });
-    });
-    are_all_stored.then_some(facts)
+fn add_reads(guarding: &mut Guarding, guard: &Condition, contents: &Contents) {
+    let mut reads = Reads::new(&contents.vocabulary);
+    reads.condition(guard);
+    for (fact, is_others) in reads.facts {
+        let concern = if is_others { Concern::Everyone } else { Concern::Owner };
+        let purpose = contents.purposes.of(&fact);
+        if let Purpose::Emotion(_) = purpose {
+            guarding.emotions = guarding.emotions.max(Some(concern));
+        }
+        let ranges_over_cast = contents.vocabulary.derivation(&fact).is_some_and(|formula| formula.any.is_some());
+        if (is_others && !fact.is_world_fact()) || ranges_over_cast || matches!(purpose, Purpose::Role(_)) {
+            guarding.cast = Concern::Everyone;
+        }
+        let known = guarding.facts.entry(fact).or_default();
+        *known = concern.max(*known);
+    }
 }
 
-/// Whether it is one plainly stored fact of the speaker or of the world. A number is no fixed argument, since it
-/// comes to mean a character when one of that name arrives.
-fn is_stored_at_hand(fact: &FactRef, vocabulary: &Vocabulary) -> bool {
-    matches!(fact.owner, Owner::Speaker | Owner::World)
-        && matches!(vocabulary.kind_of(&fact.name), FactKind::Stored(_) | FactKind::Undeclared)
-        && fact.args.iter().all(|arg| matches!(arg.constant(), Some(Value::Text(_))))
+fn changes_with(test: &Condition, contents: &Contents) -> ChangesWith {
+    let mut reads = Reads::new(&contents.vocabulary);
+    reads.condition(test);
+    let unsteady: Vec<_> = reads.facts.keys().filter(|fact| !is_steady(fact, &contents.vocabulary)).collect();
+    match (&unsteady[..], test.test()) {
+        _ if reads.is_scripted || reads.asks_what_played => ChangesWith::Anything,
+        ([], _) => ChangesWith::Writes,
+        ([only], Some((fact, _))) if **only == fact.name && flips_once(test, fact, contents) => ChangesWith::Fading,
+        _ => ChangesWith::Anything,
+    }
+}
+
+/// Whether it stays as it is between writes, provided that the facts which it is worked out from do.
+fn is_steady(fact: &Name, vocabulary: &Vocabulary) -> bool {
+    let own = vocabulary.declaration_or_any(Some(fact));
+    matches!(vocabulary.builtin(fact), None | Some(Builtin::Who))
+        && own.roll.is_none()
+        && own.half_life.is_none()
+        && own.drain.is_none()
+        && !matches!(own.custom, Some(Custom::Computed | Custom::Deadline))
+}
+
+/// Whether the fact moves only one way as it fades, and the test is of which side of a number it is on.
+fn flips_once(test: &Condition, fact: &FactRef, contents: &Contents) -> bool {
+    let own = contents.vocabulary.declaration_or_any(Some(&fact.name));
+    let is_emotion = match (contents.purposes.of(&fact.name), &contents.minds) {
+        (Purpose::Emotion(emotion), Some(minds)) => minds.emotions[emotion].fade.is_none(),
+        _ => false,
+    };
+    let moves_one_way = own.derivation.is_none() && (is_emotion || own.half_life.is_some() || own.drain.is_some());
+    let is_one_sided = match test {
+        Condition::Compare(_, comparison, against) => comparison.needs_order() && against.constant().is_some(),
+        Condition::Has(_) => true,
+        // An emotion never goes below 0.
+        Condition::IsTrue(_) => is_emotion,
+        _ => false,
+    };
+    moves_one_way && is_one_sided
 }

@@ -1,8 +1,9 @@
 //! Records in the contents how the rules use facts, events and one another.
 
-use quipwright_lang::facts::{Name, SetBy, fold};
-use quipwright_lang::keys_in;
+use quipwright_lang::facts::{Declaration, Name, SetBy, Value, fold};
+use quipwright_lang::{Comparison, Condition, keys_in};
 use quipwright_program::Contents;
+use quipwright_program::mind::Terms;
 
 use crate::read::state::{Check, DeferredChecks, FactUses};
 
@@ -21,8 +22,19 @@ pub fn record_uses(contents: &mut Contents, fact_uses: &FactUses, deferred: &Def
 fn record_events_heard(contents: &mut Contents, deferred: &DeferredChecks) {
     let Some(minds) = &mut contents.minds else { return };
     for rule in contents.rules.iter().filter(|rule| !rule.is_task() && rule.influence().is_none()) {
-        let events = if rule.reaction.is_some() { &mut minds.reacted_to } else { &mut minds.spoken_about };
-        events.extend(rule.on.iter().map(|event| (event.clone(), ())));
+        for event in &rule.on {
+            if rule.reaction.is_none() {
+                minds.spoken_about.insert(event.clone(), ());
+                continue;
+            }
+            let parts = [&minds.terms.doer, &minds.terms.target, &minds.terms.witness];
+            for (holders, part) in minds.reacted_to.entry(event.clone()).or_default().iter_mut().zip(parts) {
+                if rule.when.iter().all(|term| allows_part(&term.condition, part, &minds.terms)) {
+                    holders.is_everyone |= rule.who.is_empty();
+                    holders.named.extend(rule.who.iter().map(|who| (who.clone(), ())));
+                }
+            }
+        }
     }
     let speak = &minds.terms.speak;
     let mut expected =
@@ -30,10 +42,26 @@ fn record_events_heard(contents: &mut Contents, deferred: &DeferredChecks) {
     minds.hears_speech = minds.reacted_to.contains_key(speak)
         || expected.any(|prospect| prospect.event.kind() == speak)
         || deferred.waiting_for(Check::BareWord).iter().any(|word| word.name == *speak);
-    minds.has_computed_switches = minds.terms.switches.iter().flatten().any(|switch| {
-        !contents.vocabulary.can_be_indexed(switch)
-            || contents.vocabulary.default_of(switch).is_some_and(|value| value.is_true())
-    });
+    let holds_unset = |flag: &Name| {
+        contents.vocabulary.declaration(flag).is_some_and(Declaration::is_computed)
+            || contents.vocabulary.default_of(flag).is_some_and(|value| value.is_true())
+    };
+    minds.has_computed_switches = minds.terms.switches.iter().flatten().any(holds_unset);
+    minds.has_computed_attention = holds_unset(&minds.terms.expecting) || holds_unset(&minds.terms.ignores);
+}
+
+/// False if the term is about the character's part in the event, as `as` is, and rules this part out.
+fn allows_part(term: &Condition, part: &Name, terms: &Terms) -> bool {
+    let Some((fact, against)) = term.test() else { return true };
+    if !fact.is_plain() || fact.name != terms.part || against.iter().any(|value| value.constant().is_none()) {
+        return true;
+    }
+    let is_named = against.iter().any(|value| value.constant().and_then(Value::as_name) == Some(part));
+    match term {
+        Condition::OneOf(..) | Condition::Compare(_, Comparison::Equal, _) => is_named,
+        Condition::Compare(_, Comparison::NotEqual, _) => !is_named,
+        _ => true,
+    }
 }
 
 /// A follow-up or a script can give a fact with a `roll` any value, so such a fact counts as one that the game sets.

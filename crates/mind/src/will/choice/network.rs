@@ -76,12 +76,15 @@ fn threats(context: &EvalContext<'_>) -> Vec<Threat> {
             threats.push(Threat { step: Task { goal, args }, doer: doer.clone(), chance });
         }
     }
-    let names = |threat: &Threat| {
-        let doer = context.state.cast.sort_key(&threat.doer);
-        (minds.alphabetical_rank(&minds.agency.goals[threat.step.goal].name), doer)
-    };
-    threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
-
+    threats.sort_by(|left, right| {
+        let [left_names, right_names] = [left, right].map(|threat| {
+            (
+                minds.alphabetical_rank(&minds.agency.goals[threat.step.goal].name),
+                context.state.cast.sort_key(&threat.doer),
+            )
+        });
+        right.chance.total_cmp(&left.chance).then(left_names.cmp(&right_names))
+    });
     threats
 }
 

@@ -2,7 +2,7 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Value, ValueRef};
 use quipwright_program::mind::{GoalId, Minds, Part};
 
@@ -40,10 +40,10 @@ pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
         let entry = JournalEntry::new(Verb::Learned, &terms.marker, key.map(ValueRef::to_value));
         agent.record(Some(rule), entry.with(marker, &[reward, baseline, share]));
     }
-    let facts = vec![
+    let facts = Writes::from([
         Write::passed(&terms.reward, Some(Value::Number(reward))),
         Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal].name.clone()))),
-    ];
+    ]);
     react::raise_own(agent, &terms.rewarded, task.args.first(), facts, Some(rule));
     if let Some(next) = agent.read_beliefs(|now| now.formula_number(&terms.next_baseline, &[baseline, reward])) {
         agent.set(&terms.baseline, &[], ValueRef::Number(next));
@@ -59,7 +59,7 @@ fn measure_reward(agent: &Agent<'_>) -> Option<f64> {
     if !minds.agency.soft_goals.iter().any(reads_reward) {
         return estimate;
     }
-    let facts = vec![Write::passed(&minds.terms.reward, estimate.map(Value::Number))];
+    let facts = [Write::passed(&minds.terms.reward, estimate.map(Value::Number))].into();
     agent.read_facts(&ResolvedQuery { facts, ..ResolvedQuery::by(Some(me.clone())) }, |truth| {
         Viewpoint::own(me).read(truth, |now| reward(now, minds, false))
     })

@@ -1,13 +1,16 @@
 //! Nobody is in two games at once. A step waits for its players, and those who have waited longest go first.
 
+use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Addressee, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::pool::PooledVec;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND};
+use smallvec::SmallVec;
 
-use crate::state::Mind;
+use crate::state::{Mind, SharedState};
 use crate::will::intention::{Intention, Task};
 
 /// When to look again, if the doer of a step is in someone else's game, or the step is a game and one of its players
@@ -39,8 +42,15 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
             }
             _ => None,
         };
-    let mut times = Vec::new();
-    for member in state.cast.members().filter(|member| !member.is_away && !is_command) {
+    let players = || step.args.iter().chain([who]).filter(|name| is_player(name));
+    let mut others = PooledVec::new();
+    for player in players().filter(|_| !is_command) {
+        others.extend(state.cast.get(Some(player)).map(Member::seniority));
+        others.append(&mut SharedState::of(state)?.involving(player, &state.cast));
+    }
+    others.sort_unstable();
+    let mut times = SmallVec::<[_; 8]>::new();
+    for member in others.iter().filter_map(|other| state.cast.by_seniority(*other)).filter(|member| !member.is_away) {
         let Some((other, mind)) = member.name().zip(Mind::of(member)).filter(|(other, _)| *other != who) else {
             continue;
         };
@@ -51,8 +61,9 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
     let is_owed = |pending: &PendingFollowUp| {
         pending.due <= state.now() && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
     };
-    let answers =
-        state.conversations.iter().filter(|(_, talk)| talk.follow_ups().iter().any(is_owed)).map(|(number, _)| number);
+    let has_answer =
+        |number: &u64| state.conversations.get(*number).is_some_and(|talk| talk.follow_ups().iter().any(is_owed));
+    let answers = players().flat_map(|player| state.conversations.involving(player)).filter(has_answer);
     let lines =
         step.args.iter().filter(|arg| is_player(arg)).map(|player| engine.floor().conversation_for(Some(player)));
     let line_ends =

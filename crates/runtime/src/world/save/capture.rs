@@ -77,7 +77,7 @@ fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::O
 pub(super) fn world<Characters>(world: &World, characters: Characters) -> format::World<Characters> {
     let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let id = |line| program.line(line).id.to_string();
-    let (dealt, dealt_last) = (state.decks.dealt(program).map(id), state.decks.dealt_last().map(id));
+    let (dealt, dealt_last) = (state.decks.dealt().map(id), state.decks.dealt_last().map(id));
     let mut conversations: Vec<_> =
         state.conversations.iter().map(|(number, talk)| conversation(program, number, talk, state.now())).collect();
     conversations.sort_unstable_by_key(|conversation| conversation.number.0);
@@ -160,7 +160,7 @@ fn character(world: &World, member: &Member) -> format::Character {
         is_removed: member.is_removed(),
         is_away: member.is_away,
         is_muted: member.is_muted,
-        earshot: member.earshot.as_ref().map(texts),
+        earshot: member.earshot().map(texts),
         conversation: U64AsString(member.conversation),
         memory,
         #[cfg(feature = "minds")]

@@ -2,7 +2,7 @@
 
 use quipwright_core::blackboard::Play;
 use quipwright_core::commit;
-use quipwright_core::write::{FactOwner, Write};
+use quipwright_core::write::{FactOwner, Write, Writes};
 use quipwright_lang::facts::{Custom, Name, Nanos, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
 use quipwright_program::{Per, Rule};
@@ -29,8 +29,8 @@ impl Restorer<'_> {
     }
 
     /// The facts that came with a query.
-    pub(super) fn passed(&mut self, facts: &[format::Fact]) -> Vec<Write> {
-        let mut writes = Vec::new();
+    pub(super) fn passed(&mut self, facts: &[format::Fact]) -> Writes {
+        let mut writes = Writes::new();
         for fact in facts {
             let whose = FactOwner::of(self.optional(fact.of.as_ref()).as_ref());
             match self.write(fact, &whose) {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::FactOwner;
@@ -11,7 +12,6 @@ use quipwright_core::{Engine, departures};
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_program::{DeckId, Program, RngKey, Rule, RuleId};
-use smallvec::SmallVec;
 
 use super::format;
 use super::rewording::{IdResolver, owner_of};
@@ -60,6 +60,7 @@ pub(crate) fn restore_character(
     let Some(saved) = set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
     let mut restorer = Restorer::new(program, engine, set_aside, &[]);
     restorer.character(&format::Character { is_declared: false, conversation: format::U64AsString(0), ..saved });
+    restorer.engine.state.cast.recount_mentions();
     restorer.dropped
 }
 
@@ -206,11 +207,12 @@ impl<'a> Restorer<'a> {
             self.optional(saved.kind.as_ref()),
             saved.earshot.as_ref().map(|names| names.iter().map(|name| self.name(name)).collect()),
         );
-        let member = self.engine.state.cast.get_or_add(name.as_ref());
-        (member.is_away, member.is_muted, member.earshot, member.conversation) =
-            (saved.is_away, saved.is_muted, earshot, saved.conversation.0);
+        let cast = &mut self.engine.state.cast;
+        let member = cast.get_or_add(name.as_ref());
+        (member.is_away, member.is_muted, member.conversation) = (saved.is_away, saved.is_muted, saved.conversation.0);
+        cast.set_earshot(name.as_ref(), earshot);
         if kind.is_some() {
-            member.set_kind(kind, program);
+            cast.set_kind(name.as_ref(), kind, program);
         }
         self.memory(&saved.memory, &FactOwner::of(name.as_ref()));
         #[cfg(feature = "minds")]
@@ -237,10 +239,10 @@ impl<'a> Restorer<'a> {
     }
 
     fn conversation(&mut self, saved: &format::Conversation) {
-        let speeches: SmallVec<_> = saved.speeches.iter().filter_map(|speech| self.speech(speech)).collect();
+        let speeches: PooledVec<_> = saved.speeches.iter().filter_map(|speech| self.speech(speech)).collect();
         let mut follow_ups = self.follow_ups(&saved.follow_ups);
         if speeches.len() < saved.speeches.len() || speeches.is_empty() {
-            for pending in &mut follow_ups {
+            for pending in follow_ups.iter_mut() {
                 pending.is_waiting = false;
             }
         }
@@ -321,7 +323,7 @@ impl<'a> Restorer<'a> {
         })
     }
 
-    fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<PendingFollowUp> {
+    fn follow_ups(&mut self, saved: &[format::FollowUp]) -> PooledVec<PendingFollowUp> {
         let pending = |saved: &format::FollowUp| {
             if saved.is_answered && !self.program.lexicon.is_answered(&Name::from(saved.on.as_str())) {
                 self.report(format!(
