@@ -96,3 +96,18 @@ fn a_characters_memory_follows_the_facts_that_it_has() {
     let (few, many) = (bytes_for_a_character(10), bytes_for_a_character(20_000));
     assert!(many <= few + 64 && many < 1_000, "{few} bytes among 10 facts, {many} among 20,000");
 }
+
+#[test]
+fn a_loaded_world_keeps_one_copy_of_a_name_that_many_facts_have() {
+    let book = book("facts: {met: {args: [whom, place]}}\ncharacters: {mara: {}}");
+    let bytes_to_load = |whom: &str| {
+        let mut world = World::new(&book, 0);
+        for place in 0..1_000 {
+            world.set("mara", &format!("met({whom}, {place})"), true).unwrap();
+        }
+        let (save, mut loaded) = (world.save(), World::new(&book, 0));
+        measure(|| assert_eq!(loaded.load(&save).unwrap(), [""; 0])).bytes_current
+    };
+    // The rules have `mara` already, so that name costs nothing.
+    assert!(bytes_to_load("stranger") < bytes_to_load("mara") + 1_000);
+}

@@ -18,7 +18,7 @@ impl Restorer<'_> {
     /// The error says why the fact can no longer be as it is saved.
     fn write(&self, fact: &format::Fact, owner: &FactOwner) -> Result<Write, String> {
         let vocabulary = &self.program.vocabulary;
-        let name = vocabulary.names.resolve(&fact.name);
+        let name = self.resolve(&fact.name);
         let value = match &fact.value {
             Some(value) => Some(vocabulary.admit(&name, self.value(value).by_ref())?.to_value()),
             None => None,

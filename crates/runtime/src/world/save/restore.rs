@@ -1,6 +1,6 @@
 //! A saved world, fitted to today's rules. What no longer fits is listed, and set aside if it could fit again.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
@@ -26,6 +26,8 @@ pub(super) struct Restorer<'a> {
     pub(super) is_version_1: bool,
     pub(super) counted_per: HashMap<&'a str, &'a str>,
     rules_by_deck: OnceCell<HashMap<DeckId, RuleId, foldhash::fast::RandomState>>,
+    /// A save spells a name out at each mention. With this, all of them share one copy, as they did before it was made.
+    names: RefCell<HashMap<String, Name>>,
     pub(super) dropped: Vec<String>,
     reported: HashSet<String>,
 }
@@ -71,9 +73,18 @@ impl<'a> Restorer<'a> {
         set_aside: &'a mut SetAside,
         outlines: &[format::Outline],
     ) -> Self {
-        let (counted_per, rules_by_deck, dropped, reported) = Default::default();
-        let ids = IdResolver::new(program, outlines);
-        Self { program, engine, set_aside, ids, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+        Self {
+            program,
+            engine,
+            set_aside,
+            ids: IdResolver::new(program, outlines),
+            is_version_1: false,
+            counted_per: HashMap::new(),
+            rules_by_deck: OnceCell::new(),
+            names: RefCell::default(),
+            dropped: Vec::new(),
+            reported: HashSet::new(),
+        }
     }
 
     /// Lists something that no longer fits, once.
@@ -138,8 +149,20 @@ impl<'a> Restorer<'a> {
         self.set_aside.counted_per = of_gone_rules.cloned().collect();
     }
 
+    /// The name as it is spelled in the save.
+    pub(super) fn resolve(&self, text: &str) -> Name {
+        let mut names = self.names.borrow_mut();
+        if let Some(name) = names.get(text) {
+            return name.clone();
+        }
+        let name = self.program.vocabulary.names.resolve(text);
+        names.insert(text.to_owned(), name.clone());
+        name
+    }
+
+    /// The name as the rules spell it.
     pub(super) fn name(&self, text: &str) -> Name {
-        self.program.vocabulary.as_declared(&self.program.vocabulary.names.resolve(text)).clone()
+        self.program.vocabulary.as_declared(&self.resolve(text)).clone()
     }
 
     pub(super) fn optional(&self, text: Option<&String>) -> Option<Name> {
@@ -147,7 +170,7 @@ impl<'a> Restorer<'a> {
     }
 
     pub(super) fn value(&self, value: &Value) -> Value {
-        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.program.vocabulary.names.resolve(text)))
+        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.resolve(text)))
     }
 
     /// Everyone joins before any fact is written, since timers are ordered by seniority.

@@ -86,7 +86,7 @@ impl Restorer<'_> {
     }
 
     fn pick(&self, saved: &format::Pick) -> Pick {
-        let label = |text: &str| self.program.vocabulary.names.resolve(text);
+        let label = |text: &str| self.resolve(text);
         Pick {
             goal: label(saved.goal.split('(').next().unwrap_or_default()),
             task: label(&saved.goal),
