@@ -182,7 +182,8 @@ impl Response {
     /// The rule's tags, then the line's.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         let of_rule = &self.0.program.rules[self.0.rule].tags;
-        let of_line = self.spoken().into_iter().flat_map(Line::tags).filter(|tag| !of_rule.contains(tag));
+        let of_line =
+            self.spoken().into_iter().flat_map(|line| &line.options().tags).filter(|tag| !of_rule.contains(tag));
         of_rule.iter().chain(of_line).map(Name::as_str)
     }
 

@@ -1,6 +1,6 @@
 //! The codes that a search reads, and the codes that each character keeps.
 
-use super::test::UNSET;
+use super::test::{NO_LANE, UNSET};
 use super::{ClassCode, LaneId, Lanes, Test};
 
 /// One character's codes. It is a list until the character has enough facts to pay for a full
@@ -109,6 +109,7 @@ impl Frame {
         self.lay_all(&[(lane, code)]);
     }
 
+    /// It passes over those that have [`NO_LANE`].
     #[inline(always)]
     pub fn lay_all(&mut self, coded: &[(LaneId, ClassCode)]) {
         let (row, rest) = self.codes.split_at_mut(self.overwritten);
@@ -116,6 +117,7 @@ impl Frame {
             // Most are the speaker's, and those need no undoing while a dense row is in.
             match row.get_mut(usize::from(lane)) {
                 Some(room) => *room = code,
+                None if lane == NO_LANE => {}
                 None => self.covered.push((lane, std::mem::replace(&mut rest[usize::from(lane) - row.len()], code))),
             }
         }

@@ -10,7 +10,7 @@ use quipwright_lang::facts::{Custom, Name, Value, ValueRef};
 use quipwright_lang::{FactRef, Owner, Vocabulary};
 
 use super::fact_table::FactTable;
-use super::{ClassCode, RatedTest, Ready, Scalar, Test};
+use super::{ClassCode, RatedTest, Ready, Test};
 use crate::scale::Scale;
 use crate::test::{LaneId, NO_LANE, UNSET};
 
@@ -127,7 +127,7 @@ impl Lanes {
 
     #[inline]
     pub fn code_of_number(&self, lane: LaneId, number: f64) -> ClassCode {
-        self.ready(lane).of_scalar(Scalar::of_number(number)).unwrap_or_else(|| self.scale(lane).of_number(number))
+        self.ready(lane).of_number(number).unwrap_or_else(|| self.scale(lane).of_number(number))
     }
 
     #[inline]
@@ -141,10 +141,9 @@ impl Lanes {
     pub fn code(&self, lane: LaneId, value: Option<ValueRef<'_>>, vocabulary: &Vocabulary) -> ClassCode {
         match value {
             None => self.resting[usize::from(lane)],
-            Some(ValueRef::Flag(flag)) => self
-                .ready(lane)
-                .of_scalar(Scalar::of_flag(flag))
-                .unwrap_or_else(|| self.scale(lane).of_number(flag.into())),
+            Some(ValueRef::Flag(flag)) => {
+                self.ready(lane).of_flag(flag).unwrap_or_else(|| self.scale(lane).of_number(flag.into()))
+            }
             Some(ValueRef::Number(number)) => self.code_of_number(lane, number),
             Some(ValueRef::Text(text)) => self.code_of_text(lane, vocabulary.names.id(text)),
         }

@@ -35,7 +35,7 @@ pub use frame::{Frame, Row};
 pub use index::{ANY, Found, Index};
 pub use lanes::Lanes;
 pub use prefetch::prefetch_bytes;
-pub use ready::{Ready, Scalar};
+pub use ready::Ready;
 pub use scale::Scale;
 pub use search::Roots;
 pub use survey::Survey;

@@ -1,30 +1,37 @@
 //! Codes that are worked out beforehand, for the values that games mostly give.
 
-use quipwright_lang::facts::{Declaration, Name, ValueRef};
+use std::ops::Range;
+
+use quipwright_lang::facts::{Declaration, FactType, Name, ValueRef};
 
 use super::{ClassCode, Scale};
 
-/// In place of the code for a value that the fact cannot hold.
+/// In place of the code for a value that the fact may be unable to hold, or that has to be looked up on its scale.
 const MISFIT: ClassCode = ClassCode::MAX;
 const FLAGS: u16 = 2;
 
 /// A flag or a small whole number, as its place among any lane's ready codes.
 #[derive(Clone, Copy, Debug)]
-pub struct Scalar(pub u16);
+struct Scalar(u16);
 
 impl Scalar {
-    pub const NONE: Self = Self(u16::MAX);
+    const NONE: Self = Self(u16::MAX);
 
     #[inline]
-    pub fn of_flag(flag: bool) -> Self {
+    fn of_flag(flag: bool) -> Self {
         Self(flag.into())
     }
 
     #[inline]
-    pub fn of_number(number: f64) -> Self {
+    fn of_number(number: f64) -> Self {
         let whole = number as u16;
         if f64::from(whole) == number { Self(whole.saturating_add(FLAGS)) } else { Self::NONE }
     }
+}
+
+#[inline(always)]
+fn fitting(code: ClassCode) -> Option<ClassCode> {
+    (code != MISFIT).then_some(code)
 }
 
 /// One lane's. A value that has a code here also fits the fact's type and range.
@@ -33,7 +40,11 @@ pub struct Ready {
     /// For the scalars, and then for a run of names.
     codes: Box<[ClassCode]>,
     scalars: u16,
-    first_name: u32,
+    /// The ids from the first name that is tested to the last.
+    tested_names: Range<u32>,
+    /// For a name outside those, and for a number that is not among the scalars.
+    other_name: ClassCode,
+    other_number: ClassCode,
 }
 
 impl Ready {
@@ -50,22 +61,44 @@ impl Ready {
         let run = scale.texts.first().zip(scale.texts.last()).map_or(0..0, |(first, last)| *first..last + 1);
         let of_name = |id: u32| fact.accept(ValueRef::Text(&names[id as usize])).map_or(MISFIT, |_| scale.of_text(id));
         let of_names = run.clone().take(4 * scale.texts.len() + SPARE).map(of_name);
-        Self { codes: scalars.map(code).chain(of_names).collect(), scalars: FLAGS + wholes, first_name: run.start }
+        let takes_any_text = matches!(fact.holds, FactType::Any | FactType::Text);
+        let takes_any_number = matches!(fact.holds, FactType::Any | FactType::Number) && fact.range.is_none();
+        let are_other_numbers_alike =
+            !scale.is_ordered && scale.numbers.iter().all(|cut| Scalar::of_number(*cut).0 < FLAGS + wholes);
+        Self {
+            codes: scalars.map(code).chain(of_names).collect(),
+            scalars: FLAGS + wholes,
+            tested_names: run,
+            other_name: if takes_any_text { scale.of_text(u32::MAX) } else { MISFIT },
+            other_number: if takes_any_number && are_other_numbers_alike { scale.code(scale.other()) } else { MISFIT },
+        }
+    }
+
+    /// For a fact that no index tests. Its codes only say that a value fits.
+    pub fn untested(fact: &Declaration) -> Self {
+        Self::new(&Scale::default(), fact, &[])
     }
 
     #[inline(always)]
-    fn at(&self, place: usize) -> Option<ClassCode> {
-        self.codes.get(place).copied().filter(|code| *code != MISFIT)
+    pub fn of_flag(&self, flag: bool) -> Option<ClassCode> {
+        fitting(self.codes[usize::from(Scalar::of_flag(flag).0)])
     }
 
     #[inline(always)]
-    pub fn of_scalar(&self, Scalar(place): Scalar) -> Option<ClassCode> {
-        if place < self.scalars { self.at(place.into()) } else { None }
+    pub fn of_number(&self, number: f64) -> Option<ClassCode> {
+        match Scalar::of_number(number) {
+            Scalar(place) if place < self.scalars => fitting(self.codes[usize::from(place)]),
+            _ => fitting(self.other_number).filter(|_| number.is_finite()),
+        }
     }
 
+    /// A name that the rules do not have is `u32::MAX`.
     #[inline(always)]
     pub fn of_name(&self, id: u32) -> Option<ClassCode> {
-        self.at((id.checked_sub(self.first_name)? as usize).saturating_add(self.scalars.into()))
+        if !self.tested_names.contains(&id) {
+            return fitting(self.other_name);
+        }
+        fitting(*self.codes.get((id - self.tested_names.start) as usize + usize::from(self.scalars))?)
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -74,6 +74,6 @@ fn means(response: &Response, kind: &Name) -> bool {
         meant.is_some_and(|(event, _)| event.kind() == kind)
     };
     response.data().line.is_some_and(|line| {
-        is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)
+        is_meant(&program.line(line).options().effects) || is_meant(&program.rules[response.data().rule].effects)
     })
 }

@@ -1,7 +1,7 @@
 //! Lines, and the ways of dealing them.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
@@ -61,8 +61,16 @@ pub struct Line {
     pub is_named: bool,
     /// In some language, it has facts to fill in.
     pub varies: bool,
-    pub labels: Option<Box<Labels>>,
     pub text: Option<Template>,
+    /// Absent for a line that is written as text alone, as most are.
+    options: Option<Box<LineOptions>>,
+}
+
+/// What is written beside a line's text.
+#[derive(Serialize, Deserialize)]
+pub struct LineOptions {
+    pub audio: Option<Box<str>>,
+    pub tags: Box<[Name]>,
     /// It stands for a line from this shared group.
     pub group: Option<(Name, DeckId)>,
     pub when: Option<Box<Compiled<Condition>>>,
@@ -78,45 +86,71 @@ pub struct Line {
     pub effects: Effects,
 }
 
-/// What few lines have.
-#[derive(Serialize, Deserialize)]
-pub struct Labels {
-    pub audio: Option<Box<str>>,
-    pub tags: Box<[Name]>,
+impl Default for LineOptions {
+    fn default() -> Self {
+        Self {
+            audio: None,
+            tags: Box::default(),
+            group: None,
+            when: None,
+            once: None,
+            weight: 1.0,
+            chance: None,
+            position: Position::Anywhere,
+            is_default: false,
+            duration: None,
+            pause: 0,
+            effects: Effects::default(),
+        }
+    }
 }
 
 impl Line {
-    pub fn tags(&self) -> &[Name] {
-        self.labels.as_ref().map_or(&[], |labels| &labels.tags)
+    #[inline]
+    pub fn options(&self) -> &LineOptions {
+        static DEFAULTS: LazyLock<LineOptions> = LazyLock::new(LineOptions::default);
+        self.options.as_deref().unwrap_or_else(|| &DEFAULTS)
     }
 
-    pub fn own_audio(&self) -> Option<&str> {
-        self.labels.as_ref()?.audio.as_deref()
+    pub fn options_mut(&mut self) -> &mut LineOptions {
+        self.options.get_or_insert_default()
+    }
+
+    /// Gives it an id, which a line that plays only once also has as a key.
+    pub fn set_id(&mut self, id: Box<str>) {
+        if let Some(once) = self.options.as_mut().and_then(|options| options.once.as_mut()) {
+            *once = Name::from(&*id);
+        }
+        self.id = id;
     }
 
     /// Its `audio`. Or else, if it has words, its id in a form that is safe as a file's name and in an address.
     pub fn audio(&self) -> Option<String> {
         let is_unsafe = |letter: char| !letter.is_alphanumeric() && !"._-~".contains(letter);
-        self.own_audio().map(str::to_owned).or_else(|| self.text.as_ref().map(|_| self.id.replace(is_unsafe, "_")))
+        let own = self.options().audio.as_deref().map(str::to_owned);
+        own.or_else(|| self.text.as_ref().map(|_| self.id.replace(is_unsafe, "_")))
     }
 
     /// Whether nothing of its own can put it out.
     pub fn is_always_on_hand(&self) -> bool {
-        self.when.is_none() && self.once.is_none() && self.tags().is_empty()
+        let options = self.options();
+        options.when.is_none() && options.once.is_none() && options.tags.is_empty()
     }
 
     /// Whether dealing and speaking it read no facts.
     pub(crate) fn is_fixed(&self) -> bool {
-        !self.varies && self.when.is_none() && self.group.is_none() && self.effects.are_fixed()
+        let options = self.options();
+        !self.varies && options.when.is_none() && options.group.is_none() && options.effects.are_fixed()
     }
 
     /// Whether it is always on hand, and as likely as any other.
     pub fn is_ordinary(&self) -> bool {
+        let options = self.options();
         self.is_always_on_hand()
-            && self.group.is_none()
-            && self.chance.is_none()
-            && self.weight == 1.0
-            && self.position == Position::Anywhere
+            && options.group.is_none()
+            && options.chance.is_none()
+            && options.weight == 1.0
+            && options.position == Position::Anywhere
     }
 }
 
@@ -175,7 +209,7 @@ impl DeckState {
 impl Deck {
     /// The shared groups that its lines stand for.
     pub fn groups(&self) -> impl Iterator<Item = DeckId> {
-        self.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1))
+        self.lines.iter().filter_map(|line| Some(line.options().group.as_ref()?.1))
     }
 
     /// What the play of one of its lines is kept under.
@@ -206,7 +240,7 @@ pub type Picks = SmallVec<[(LineRef, bool); 2]>;
 
 impl Dealer<'_> {
     fn can_give(&self, deck: DeckId, line: u32) -> bool {
-        let group = self.decks[deck].lines[line as usize].group.as_ref();
+        let group = self.decks[deck].lines[line as usize].options().group.as_ref();
         (self.allows)(LineRef { deck, line }) && group.is_none_or(|(_, group)| !self.passes(*group))
     }
 
@@ -225,7 +259,7 @@ impl Dealer<'_> {
             let (line, starts_round) = self.pick(id, rng, is_chancy)?;
             picks.push((LineRef { deck: id, line }, starts_round));
             let deck = &self.decks[id];
-            match (!deck.is_ordinary).then(|| deck.lines[line as usize].group.as_ref()).flatten() {
+            match (!deck.is_ordinary).then(|| deck.lines[line as usize].options().group.as_ref()).flatten() {
                 Some((_, group)) => id = *group,
                 None => return Some(picks),
             }
@@ -239,7 +273,7 @@ impl Dealer<'_> {
         }
         let key = if deck.lines.len() > 1 || !deck.is_ordinary { rng.advance() } else { *rng };
         let passes_chance = |line: u32| {
-            let chance = if is_chancy { deck.lines[line as usize].chance } else { None };
+            let chance = if is_chancy { deck.lines[line as usize].options().chance } else { None };
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
         };
         let open = || {
@@ -273,16 +307,16 @@ fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, rng: RngKey) -> O
     if deck.is_ordinary {
         return lines.clone().nth(rng.below(lines.count()));
     }
-    let soonest = lines.clone().map(|line| of(line).position).min()?;
-    let mut lines = lines.filter(|line| of(*line).position == soonest);
+    let soonest = lines.clone().map(|line| of(line).options().position).min()?;
+    let mut lines = lines.filter(|line| of(*line).options().position == soonest);
     if soonest != Position::Anywhere {
         return lines.next();
     }
-    let mut left = rng.fraction() * lines.clone().map(|line| of(line).weight).sum::<f64>();
+    let mut left = rng.fraction() * lines.clone().map(|line| of(line).options().weight).sum::<f64>();
     let mut drawn = None;
     for line in lines {
         drawn = Some(line);
-        left -= of(line).weight;
+        left -= of(line).options().weight;
         if left < 0.0 {
             break;
         }

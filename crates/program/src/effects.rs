@@ -1,5 +1,7 @@
 //! What a rule or a line does besides speaking.
 
+use std::sync::Arc;
+
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::{Argument, CustomId, Effect, Owner, Passing};
@@ -42,7 +44,8 @@ pub struct FollowUp {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Effects {
     pub actions: Box<[Action]>,
-    pub remember: Box<[Compiled<Effect>]>,
+    /// Lists that are written alike share it.
+    pub remember: Arc<[Compiled<Effect>]>,
     pub then: Box<[FollowUp]>,
     pub script: Option<CustomId>,
     pub mind_effects: Option<Box<MindEffects>>,

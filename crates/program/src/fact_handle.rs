@@ -4,7 +4,7 @@ use std::fmt;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::{Error, FactRef, parse_key};
-use quipwright_matcher::{LaneId, Ready};
+use quipwright_matcher::{LaneId, NO_LANE, Ready};
 
 use super::Program;
 
@@ -21,9 +21,15 @@ impl Fact {
     #[doc(hidden)]
     pub fn new(key: &str, program: &Program) -> Result<Self, Error> {
         let fact = parse_key(key, &program.vocabulary).map_err(Error::new)?;
-        let is_plain = fact.is_plain() && program.vocabulary.builtin(&fact.name).is_none();
-        let lane = if is_plain { program.lane_of(&fact.name) } else { None };
-        let lane = lane.map(|lane| (lane, program.lanes.ready(lane).clone()));
+        let vocabulary = &program.vocabulary;
+        let is_plain = fact.is_plain()
+            && vocabulary.names.id(&fact.name).is_some()
+            && vocabulary.builtin(&fact.name).is_none()
+            && !vocabulary.needs_arguments(&fact.name);
+        let lane = is_plain.then(|| match program.lane_of(&fact.name) {
+            Some(lane) => (lane, program.lanes.ready(lane).clone()),
+            None => (NO_LANE, Ready::untested(vocabulary.declaration_or_any(Some(&fact.name)))),
+        });
         Ok(Self { stamp: program.vocabulary.names.stamp(), lane, parsed: Box::new((fact.into(), key.into())) })
     }
 
@@ -34,7 +40,7 @@ impl Fact {
         self.stamp
     }
 
-    /// Present for a plain fact that the index tests.
+    /// Present for a plain fact that the rules name. If no index tests it, its lane is `NO_LANE`.
     #[inline(always)]
     #[doc(hidden)]
     pub fn lane(&self) -> Option<&(LaneId, Ready)> {

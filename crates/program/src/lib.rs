@@ -15,7 +15,7 @@ mod program;
 mod rng;
 mod rule;
 
-pub use deck::{Dealer, Deck, DeckId, DeckState, Labels, Line, LineRef, Order, Picks, Position, RunOut};
+pub use deck::{Dealer, Deck, DeckId, DeckState, Line, LineOptions, LineRef, Order, Picks, Position, RunOut};
 pub use effects::{Action, Ask, Due, Effects, FollowUp};
 pub use fact_handle::Fact;
 pub use index_kind::IndexKind;

@@ -213,7 +213,7 @@ impl Program {
             minds.put_in_order(&rules.read);
         }
         let indexes = builders.map(Builder::build);
-        let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(Line::tags);
+        let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(|line| &line.options().tags);
         let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).chain(of_lines).cloned().collect();
         tags.sort_by(|left, right| left.folded().cmp(right.folded()));
         tags.dedup();
@@ -312,12 +312,12 @@ impl Program {
             || self.decks[deck]
                 .lines
                 .iter()
-                .any(|line| line.group.as_ref().is_some_and(|(_, group)| self.leads_to(*group, other)))
+                .any(|line| line.options().group.as_ref().is_some_and(|(_, group)| self.leads_to(*group, other)))
     }
 
     pub fn line_called(&self, id: &str) -> Option<LineRef> {
         let id = fold(id);
-        self.all_lines().find(|at| self.line(*at).group.is_none() && fold(&self.line(*at).id) == id)
+        self.all_lines().find(|at| self.line(*at).options().group.is_none() && fold(&self.line(*at).id) == id)
     }
 
     pub fn find_line(&self, id: &str) -> Option<(RuleId, usize, LineRef)> {

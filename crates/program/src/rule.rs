@@ -1,6 +1,7 @@
 //! A rule: when it applies, and what it says and does.
 
 use std::fmt;
+use std::sync::Arc;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
@@ -17,7 +18,8 @@ use crate::mind::Reaction;
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
 pub struct Term {
-    pub condition: Compiled<Condition>,
+    /// Terms that are written alike share it.
+    pub condition: Arc<Compiled<Condition>>,
     pub weight: Score,
     /// The index settles it, so a match need not test it again.
     pub is_indexed: bool,

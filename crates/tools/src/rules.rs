@@ -15,7 +15,7 @@ pub(crate) fn own_rules(program: &Program) -> impl Iterator<Item = &Rule> {
 
 /// `when: false` is how a rule is taken out, or kept for `force` alone.
 pub(crate) fn is_switched_off(rule: &Rule) -> bool {
-    rule.when.iter().any(|term| matches!(*term.condition, Condition::Always(false)))
+    rule.when.iter().any(|term| matches!(term.condition.source(), Condition::Always(false)))
 }
 
 /// Whether every step is spoken by whoever was asked.
@@ -39,13 +39,13 @@ pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> impl Iterator<I
 
 /// The effects of a rule and of its lines.
 pub(crate) fn effects_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Effects> {
-    [&rule.effects].into_iter().chain(lines_of(rule, program).map(|line| &line.effects))
+    [&rule.effects].into_iter().chain(lines_of(rule, program).map(|line| &line.options().effects))
 }
 
 /// The `when` and the `prefer` of a rule, and the `when` of each of its lines.
 pub(crate) fn conditions_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Condition> {
-    let terms = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition);
-    terms.chain(lines_of(rule, program).filter_map(|line| line.when.as_deref())).map(Compiled::source)
+    let terms = rule.when.iter().chain(&rule.prefer).map(|term| &*term.condition);
+    terms.chain(lines_of(rule, program).filter_map(|line| line.options().when.as_deref())).map(Compiled::source)
 }
 
 /// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
@@ -56,5 +56,5 @@ pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
 /// A line's own condition, where the query that its rule wins also settles that.
 pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
     let lines = &program.decks[opening_deck(rule)?].lines;
-    if lines.iter().any(|own| own.id == line.id) { line.when.as_deref().map(Compiled::source) } else { None }
+    if lines.iter().any(|own| own.id == line.id) { line.options().when.as_deref().map(Compiled::source) } else { None }
 }

@@ -30,7 +30,7 @@ pub(super) struct Bounds {
 impl Bounds {
     pub(super) fn admit_deck(&self, deck: &Deck) -> bool {
         #[cfg(feature = "minds")]
-        if !deck.lines.iter().all(|line| self.minds.admit_effects(&line.effects)) {
+        if !deck.lines.iter().all(|line| self.minds.admit_effects(&line.options().effects)) {
             return false;
         }
         deck.groups().all(|group| self.groups.binary_search(&group).is_ok())

@@ -1,5 +1,6 @@
 //! Reads `when`, `prefer` and named conditions.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Condition, Score, parse_terms};
 use quipwright_program::Term;
@@ -90,12 +91,13 @@ fn read_conjuncts(reader: &mut Reader, node: Node<'_>) -> Vec<Condition> {
 }
 
 /// With no `weight`, a term scores 1, or what the named condition that it is scores.
-pub(super) fn new_term(reader: &Reader, condition: Condition, weight: Option<Score>) -> Term {
+pub(super) fn new_term(reader: &mut Reader, condition: Condition, weight: Option<Score>) -> Term {
     let own = match condition {
         Condition::Named(_, index) => reader.contents.vocabulary.conditions[index].weight,
         _ => Score::ONE,
     };
-    Term { condition: condition.into(), weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
+    let condition = reader.term_conditions.intern(Compiled::from(condition));
+    Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
 }
 
 /// A condition in map form, with its `weight` if it has one.

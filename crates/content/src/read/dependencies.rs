@@ -58,7 +58,7 @@ impl<'a> Reads<'a> {
     }
 
     pub(crate) fn terms(&mut self, terms: &[Term]) {
-        self.conditions(terms.iter().map(|term| &term.condition));
+        self.conditions(terms.iter().map(|term| &*term.condition));
     }
 
     fn condition_of(&mut self, condition: &Condition, is_others: bool) {

@@ -1,5 +1,7 @@
 //! Reads `do`, `remember`, `then` and `script`.
 
+use std::sync::Arc;
+
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Value, fold};
 use quipwright_lang::{Change, Effect, Expr, Operator, Owner, parse_effect};
@@ -17,11 +19,16 @@ pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects 
     let remember = conditions::expression_items(reader, fields.get(keys::REMEMBER));
     Effects {
         actions: items(keys::DO).filter_map(|node| read_game_action(reader, node)).collect(),
-        remember: remember.filter_map(|node| read_effect(reader, node)).map(Compiled::from).collect(),
+        remember: read_effect_list(reader, remember),
         then: items(keys::THEN).filter_map(|node| read_follow_up(reader, node)).collect(),
         script: fields.get(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node)),
         mind_effects: reactions::read_mind_effects(reader, fields),
     }
+}
+
+fn read_effect_list<'t>(reader: &mut Reader, items: impl Iterator<Item = Node<'t>>) -> Arc<[Compiled<Effect>]> {
+    let effects: Vec<_> = items.filter_map(|node| read_effect(reader, node)).map(Compiled::from).collect();
+    reader.effect_lists.intern(effects)
 }
 
 pub(super) fn read_effect(reader: &mut Reader, node: Node<'_>) -> Option<Effect> {

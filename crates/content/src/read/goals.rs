@@ -175,5 +175,5 @@ fn read_plan_step(reader: &mut Reader, node: Node<'_>) -> Option<Call> {
 /// A state to reach, as under `needs` or `achieve`.
 pub(super) fn read_aim(reader: &mut Reader, node: Option<Node<'_>>) -> Aim {
     let terms = conditions::read_terms(reader, node, Scoring::EachConjunct);
-    Aim { terms: terms.into_iter().map(|term| term.condition).collect(), means: Vec::new() }
+    Aim { terms: terms.iter().map(|term| (*term.condition).clone()).collect(), means: Vec::new() }
 }

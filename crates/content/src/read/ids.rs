@@ -64,7 +64,7 @@ fn describe_effects(effects: &Effects, into: &mut String) {
         }
         into.push('\n');
     }
-    for effect in &effects.remember {
+    for effect in effects.remember.iter() {
         _ = writeln!(into, "{effect}");
     }
     for follow_up in &effects.then {
@@ -86,8 +86,8 @@ fn line_hash(line: &Line) -> u64 {
             }
         }
         None => {
-            content.push_str(line.group.as_ref().map_or("", |(name, _)| name.as_str()));
-            describe_effects(&line.effects, &mut content);
+            content.push_str(line.options().group.as_ref().map_or("", |(name, _)| name.as_str()));
+            describe_effects(&line.options().effects, &mut content);
             content = fold(&content).into_owned();
         }
     }
@@ -126,8 +126,7 @@ impl LineIds {
         for line in contents.decks.read.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
             // No made-up id has a letter after its `~`.
             while self.0.contains_key(&Name::from(&*line.id)) {
-                line.id = format!("{}~b", line.id).into();
-                line.once = line.once.take().map(|_| Name::from(&*line.id));
+                line.set_id(format!("{}~b", line.id).into());
             }
         }
     }
@@ -143,9 +142,6 @@ pub(super) fn generate_line_ids(contents: &mut Contents, owner: &str, decks: Ran
         let copy = if is_alone { 1 } else { *copies.entry(hash).and_modify(|copy| *copy += 1).or_insert(1) };
         let mut id = String::with_capacity(owner.len() + 9);
         _ = if copy == 1 { write!(id, "{owner}#{hash:08x}") } else { write!(id, "{owner}#{hash:08x}~{copy}") };
-        line.id = id.into();
-    }
-    for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.once.is_some()) {
-        line.once = Some(Name::from(&*line.id));
+        line.set_id(id.into());
     }
 }

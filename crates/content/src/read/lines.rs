@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, did_you_mean, fold, is_slip, nearest, offer};
 use quipwright_lang::{Owner, Piece, Template, is_word, parse_template, starts_with_fact};
-use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, Resume, RunOut, Step};
+use quipwright_program::{Deck, DeckId, Line, LineOptions, Order, Position, Resume, RunOut, Step};
 use smallvec::SmallVec;
 
 use super::characters::character_shown_as;
@@ -46,7 +46,7 @@ fn can_pass(reader: &Reader, deck: &Deck) -> bool {
     let is_sure_group =
         |(_, group): &(Name, DeckId)| reader.contents.decks.get(*group).is_some_and(|group| !group.can_pass);
     // A group that has not been read yet is taken to be able to pass, which only costs a check.
-    let is_sure = |line: &Line| line.is_always_on_hand() && line.group.as_ref().is_none_or(is_sure_group);
+    let is_sure = |line: &Line| line.is_always_on_hand() && line.options().group.as_ref().is_none_or(is_sure_group);
     deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
 }
 
@@ -71,10 +71,12 @@ fn read_deck(reader: &mut Reader, fields: &Fields<'_>) -> Deck {
     deck.order = fields.one_of(keys::ORDER, &ORDERS, report).unwrap_or_default();
     deck.run_out = fields.one_of(keys::RUN_OUT, &RUN_OUTS, report).unwrap_or_default();
     deck.silence = fields.chance(keys::SILENCE, report).unwrap_or(0.0);
-    if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
+    if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.options().position != Position::Anywhere) {
         fields.refuse(keys::ORDER, "has to be `shuffle` for a line's `position` to count", report);
     }
-    if matches!(deck.order, Order::Sequence | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
+    if matches!(deck.order, Order::Sequence | Order::Cycle)
+        && deck.lines.iter().any(|line| line.options().weight != 1.0)
+    {
         fields.refuse(keys::ORDER, "has to be `shuffle` or `random` for a line's `weight` to count", report);
     }
     deck
@@ -150,7 +152,8 @@ fn as_screenplay<'t>(reader: &Reader, node: Node<'t>) -> Option<(Node<'t>, Node<
 
 pub(super) fn read_choices(reader: &mut Reader, list: Node<'_>) -> DeckId {
     let deck = read_lines(reader, list, Form::Choice);
-    let mut defaults = list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
+    let mut defaults =
+        list.items().zip(&deck.lines).filter(|(_, line)| line.options().is_default).map(|(item, _)| item.place());
     if let Some((first, second)) = defaults.next().zip(defaults.next()) {
         reader.error("conflict", second, "only one choice can be the `default`").first_at(first);
     }
@@ -196,15 +199,45 @@ fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {
     line.varies = matches!(line.text, Some(Template::Pieces(_)));
 }
 
-fn read_labels(reader: &mut Reader, fields: &Fields<'_>) -> Option<Box<Labels>> {
+/// `id` is the line's own, if it has one.
+fn read_options(reader: &mut Reader, fields: &Fields<'_>, id: &str) -> LineOptions {
+    // A line, a step and a choice each lack some of these keys.
+    let optional = |key| fields.get_if_allowed(key);
     // Only the source map keeps a note.
     if let Some(note) = fields.get(keys::NOTE) {
         note.expect_text(keys::NOTE.quoted, &mut reader.report);
     }
-    let audio =
-        fields.get(keys::AUDIO).and_then(|node| node.expect_id(keys::AUDIO.quoted, &mut reader.report)).map(Into::into);
-    let tags = values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice();
-    (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
+    let positions = [("first", Position::First), ("last", Position::Last)];
+    LineOptions {
+        audio: fields
+            .get(keys::AUDIO)
+            .and_then(|node| node.expect_id(keys::AUDIO.quoted, &mut reader.report))
+            .map(Into::into),
+        tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),
+        when: fields.get(keys::WHEN).map(|when| Box::new(conditions::read_condition(reader, when).into())),
+        once: fields.flag(keys::ONCE, &mut reader.report).then(|| Name::from(id)),
+        effects: effects::read_effects(reader, fields),
+        weight: optional(keys::LINE_WEIGHT)
+            .and_then(|node| node.expect_number(keys::LINE_WEIGHT.quoted, 0.0..=1e6, &mut reader.report))
+            .unwrap_or(1.0),
+        chance: optional(keys::CHANCE).and_then(|node| node.expect_chance(keys::CHANCE.quoted, &mut reader.report)),
+        position: optional(keys::POSITION)
+            .and_then(|node| node.expect_one_of(keys::POSITION.quoted, &positions, &mut reader.report))
+            .unwrap_or_default(),
+        is_default: optional(keys::CHOICE_DEFAULT)
+            .and_then(|node| node.expect_flag(keys::CHOICE_DEFAULT.quoted, &mut reader.report))
+            .unwrap_or(false),
+        duration: optional(keys::DURATION)
+            .and_then(|node| node.expect_duration(keys::DURATION.quoted, &mut reader.report)),
+        pause: optional(keys::PAUSE)
+            .and_then(|node| node.expect_duration(keys::PAUSE.quoted, &mut reader.report))
+            .unwrap_or(0),
+        group: optional(keys::LINES).and_then(|group| {
+            let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
+            fields.refuse_all(&keys::NOT_WITH_GROUP, because, &mut reader.report);
+            read_group_name(reader, group)
+        }),
+    }
 }
 
 /// The line, and its `who` if it may have one.
@@ -212,7 +245,7 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
     if let Some(map) = &mut reader.map {
         map.lines.push(LineSite::of(node));
     }
-    let mut line = Line { weight: 1.0, ..Line::default() };
+    let mut line = Line::default();
     if node.shape() != Shape::Map {
         read_line_text(reader, &mut line, node);
         return (line, None);
@@ -221,36 +254,13 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
         return (line, None);
     }
     let Some(fields) = reader.read_form(node, "a line", form) else { return (line, None) };
-    // A line, a step and a choice each lack some of these keys.
-    let optional = |key| fields.get_if_allowed(key);
     if let Some(text) = fields.verbatim(keys::TEXT) {
         read_line_text(reader, &mut line, text);
     }
     line.id = fields.get(keys::ID).and_then(|id| reader.line_ids.claim(id, &mut reader.report)).unwrap_or_default();
-    (line.is_named, line.labels) = (!line.id.is_empty(), read_labels(reader, &fields));
-    line.when = fields.get(keys::WHEN).map(|when| Box::new(conditions::read_condition(reader, when).into()));
-    line.once = fields.flag(keys::ONCE, &mut reader.report).then(|| Name::from(""));
-    line.effects = effects::read_effects(reader, &fields);
-    let report = &mut reader.report;
-    let positions = [("first", Position::First), ("last", Position::Last)];
-    line.weight = optional(keys::LINE_WEIGHT)
-        .and_then(|node| node.expect_number(keys::LINE_WEIGHT.quoted, 0.0..=1e6, report))
-        .unwrap_or(1.0);
-    line.chance = optional(keys::CHANCE).and_then(|node| node.expect_chance(keys::CHANCE.quoted, report));
-    line.position = optional(keys::POSITION)
-        .and_then(|node| node.expect_one_of(keys::POSITION.quoted, &positions, report))
-        .unwrap_or_default();
-    line.is_default = optional(keys::CHOICE_DEFAULT)
-        .and_then(|node| node.expect_flag(keys::CHOICE_DEFAULT.quoted, report))
-        == Some(true);
-    line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration(keys::DURATION.quoted, report));
-    line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration(keys::PAUSE.quoted, report)).unwrap_or(0);
-    if let Some(group) = optional(keys::LINES) {
-        let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
-        fields.refuse_all(&keys::NOT_WITH_GROUP, because, &mut reader.report);
-        line.group = read_group_name(reader, group);
-    }
-    (line, optional(keys::WHO))
+    line.is_named = !line.id.is_empty();
+    *line.options_mut() = read_options(reader, &fields, &line.id);
+    (line, fields.get_if_allowed(keys::WHO))
 }
 
 /// Reports text that YAML took for a map, as in `- Warning: zombies` or `say: {name}`, and returns whether it did.
@@ -305,7 +315,8 @@ pub(super) fn read_line_groups(reader: &mut Reader, section: &Section<'_>) {
             Some(fields) => read_deck(reader, &fields),
             None => read_lines(reader, body, Form::Line),
         };
-        let refers_to: Vec<_> = deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1.index())).collect();
+        let refers_to: Vec<_> =
+            deck.lines.iter().filter_map(|line| Some(line.options().group.as_ref()?.1.index())).collect();
         expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
         let id = add_deck(reader, deck).index();
         // A rule may have the same name, and its lines must not be mistaken for these.

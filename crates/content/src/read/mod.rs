@@ -61,7 +61,7 @@ use quipwright_program::{Contents, Languages, LazyVec, Lexicon};
 use quipwright_script::Rhai;
 use reader::Reader;
 pub(crate) use state::File;
-use state::{DeclaredNames, DeferredChecks, FactUses, FileSet, RaisedEvents, Tasks, Traits, VariableScope};
+use state::{DeclaredNames, DeferredChecks, FactUses, FileSet, Interner, RaisedEvents, Tasks, Traits, VariableScope};
 
 use super::map::SourceMap;
 use super::packs;
@@ -124,6 +124,8 @@ pub(super) fn read_program(
         traits: Traits::default(),
         tasks: Tasks::new(outline.actions.len()),
         line_ids: ids::LineIds::default(),
+        term_conditions: Interner::default(),
+        effect_lists: Interner::default(),
         groups: NameMap::default(),
         things: NameMap::default(),
         listed_pairs: 0,

@@ -1,12 +1,15 @@
 //! What the readers of all sections share.
 
-use quipwright_lang::Mention;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::{Condition, Effect, Mention};
 use quipwright_program::{Contents, DeckId};
 
 use super::fields::Fields;
 use super::ids;
-use super::state::{DeclaredNames, DeferredChecks, FactUses, FileSet, RaisedEvents, Tasks, Traits, VariableScope};
+use super::state::{
+    DeclaredNames, DeferredChecks, FactUses, FileSet, Interner, RaisedEvents, Tasks, Traits, VariableScope,
+};
 use crate::forms::Form;
 use crate::map::SourceMap;
 use crate::report::{Finding, Report};
@@ -28,6 +31,8 @@ pub(super) struct Reader {
     pub(super) traits: Traits,
     pub(super) tasks: Tasks,
     pub(super) line_ids: ids::LineIds,
+    pub(super) term_conditions: Interner<Compiled<Condition>>,
+    pub(super) effect_lists: Interner<[Compiled<Effect>]>,
     /// The deck of each shared group of lines.
     pub(super) groups: NameMap<DeckId>,
     /// The things of each kind, sorted by name.

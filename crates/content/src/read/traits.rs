@@ -76,8 +76,9 @@ pub(super) fn read_starting_traits(reader: &mut Reader, list: Option<Node<'_>>) 
 }
 
 /// The extra term of a rule that belongs to a trait or a role: that the speaker has it.
-pub(super) fn trait_term(reader: &Reader, item: &Item<'_>) -> Option<Term> {
-    Some(conditions::new_term(reader, reader.traits.conditions.get(&Name::from(item.of_trait?))?.clone(), None))
+pub(super) fn trait_term(reader: &mut Reader, item: &Item<'_>) -> Option<Term> {
+    let condition = reader.traits.conditions.get(&Name::from(item.of_trait?))?.clone();
+    Some(conditions::new_term(reader, condition, None))
 }
 
 pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {

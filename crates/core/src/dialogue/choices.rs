@@ -120,7 +120,7 @@ pub(crate) fn offer(engine: &mut Engine, number: u64, mut speech: Speech, happen
 }
 
 pub(crate) fn time_out(engine: &mut Engine, number: u64, speech: &Speech, happenings: &mut Vec<Happening>) {
-    let default = options(engine, speech).into_iter().find(|(line, _)| engine.program.line(*line).is_default);
+    let default = options(engine, speech).into_iter().find(|(line, _)| engine.program.line(*line).options().is_default);
     let picked = default.map(|(line, _)| pick(engine, number, speech, line)).transpose();
     let chosen = picked.unwrap_or_else(|cause| {
         engine.notes.fault(format_args!("a default choice was not taken: {cause}"));

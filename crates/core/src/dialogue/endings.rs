@@ -66,7 +66,7 @@ pub(crate) fn end_line(engine: &mut Engine, number: u64, mut speech: Speech) {
     schedule(engine, number, std::mem::take(&mut speech.after_line));
     let program = &engine.program;
     let rule = &program.rules[speech.rule];
-    let pause = speech.line.map_or(0, |line| program.line(line).pause);
+    let pause = speech.line.map_or(0, |line| program.line(line).options().pause);
     let (is_last, has_choices) = (speech.next_step >= rule.steps.len(), rule.choices.is_some());
     if is_last {
         complete_speech(engine, number, &mut speech);

@@ -88,9 +88,9 @@ pub fn with_dealer<T>(context: &EvalContext<'_>, rule: &Rule, deal: impl FnOnce(
                 .is_some_and(|blackboard| blackboard.lines_played().get(id, counter.value.as_slice()).is_some())
                 || is_playing(&own, rule, is_it)
         };
-        !line.once.as_ref().is_some_and(was_played)
-            && context.state.switched_off(line.tags()).is_none()
-            && line.when.as_ref().is_none_or(|when| when.holds(context))
+        !line.options().once.as_ref().is_some_and(was_played)
+            && context.state.switched_off(&line.options().tags).is_none()
+            && line.options().when.as_ref().is_none_or(|when| when.holds(context))
     };
     deal(&Dealer { decks: &context.program.decks, state_of: &|deck| deck_state(context, rule, deck), allows: &allows })
 }

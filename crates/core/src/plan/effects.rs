@@ -92,11 +92,11 @@ pub fn plan_changes(
     let line = scope.line.map(|at| context.program.line(at));
     let parts = [
         scope.is_rule.then_some((&rule.effects, context.query.who.as_ref())),
-        line.map(|line| (&line.effects, speaker)),
+        line.map(|line| (&line.options().effects, speaker)),
     ];
     for (effects, who) in parts.into_iter().flatten() {
         let theirs = context.spoken_by(who);
-        for effect in &effects.remember {
+        for effect in effects.remember.iter() {
             theirs.plan_effect(effect, changes.writes.edit()).map_err(|cause| format!("`{effect}` failed: {cause}"))?;
         }
         for extension in context.program.custom_effects() {
@@ -111,7 +111,7 @@ pub fn plan_changes(
     if scope.is_rule && rule.counts_plays() {
         changes.plays.push(play(context, rule, &rule.id, false));
     }
-    if let Some(id) = line.and_then(|line| line.once.as_ref()) {
+    if let Some(id) = line.and_then(|line| line.options().once.as_ref()) {
         changes.plays.push(play(context, rule, id, true));
     }
     Ok(())

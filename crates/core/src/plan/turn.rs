@@ -127,7 +127,7 @@ fn plan_line(
         text::say(context, at, &mut data.text, rule, notes);
     }
     let duration = line
-        .and_then(|line| line.duration)
+        .and_then(|line| line.options().duration)
         .or(rule.duration)
         .or_else(|| (!data.text.is_empty()).then(|| estimate_duration(&data.text)));
     data.duration = duration.unwrap_or(0);
@@ -147,7 +147,7 @@ fn plan_line(
         turn.changes = Changes::default();
     }
     // A line that stands for a group is not the one that plays, so its `once` is kept here.
-    let above = picks.iter().rev().skip(1).filter_map(|(at, _)| context.program.line(*at).once.as_ref());
+    let above = picks.iter().rev().skip(1).filter_map(|(at, _)| context.program.line(*at).options().once.as_ref());
     for id in above {
         turn.changes.plays.push(effects::play(context, rule, id, true));
     }
@@ -170,7 +170,7 @@ fn plan_line(
     if let Some(line) = line {
         effects::plan_outputs(
             context,
-            &line.effects,
+            &line.options().effects,
             rule,
             &mut data.actions,
             [&mut turn.at_times, &mut turn.after_line],

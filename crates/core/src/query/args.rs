@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
-use quipwright_matcher::{ClassCode, LaneId, Scalar};
+use quipwright_matcher::{ClassCode, LaneId};
 use quipwright_program::{Fact, Program};
 
 use super::EncodedQuery;
@@ -38,21 +38,35 @@ impl<'a> FactArg<'a> {
         let FactKey::Handle(fact) = self.0 else { return None };
         let (stamp, (lane, ready)) = (fact.stamp(), fact.lane()?);
         let code = match value.0 {
-            RawValue::Handle(text) => ready.of_name(text.numbering().filter(|(own, _)| *own == stamp)?.1),
-            _ => ready.of_scalar(value.scalar()),
+            RawValue::Flag(flag) => ready.of_flag(flag),
+            RawValue::Number(number) => ready.of_number(number),
+            RawValue::Handle(text) => ready.of_name(text.id_in(stamp)?),
+            RawValue::Text(_) | RawValue::Unset => None,
         };
         Some((stamp, (*lane, code?)))
     }
 
-    /// The lane that a string names, unless that is a built-in fact.
+    /// The same for any fact and value, with the rulebook at hand to look strings up in.
     #[inline(always)]
-    pub(crate) fn lane(self, program: &Program) -> Option<LaneId> {
-        match self.0 {
-            FactKey::Text(key) => {
-                program.lanes.of(program.vocabulary.names.number(key).filter(|id| !Builtin::is_numbered(*id)))
+    pub(crate) fn look_up_code(self, value: ValueArg<'_>, program: &Program) -> Option<(LaneId, ClassCode)> {
+        let names = &program.vocabulary.names;
+        let (lane, ready) = match self.0 {
+            FactKey::Handle(fact) => {
+                fact.lane().filter(|_| fact.stamp() == names.stamp()).map(|(lane, ready)| (*lane, ready))?
             }
-            FactKey::Handle(_) => None,
-        }
+            FactKey::Text(key) => {
+                let lane = program.lanes.of(names.number(key).filter(|id| !Builtin::is_numbered(*id)))?;
+                (lane, program.lanes.ready(lane))
+            }
+        };
+        let code = match value.0 {
+            RawValue::Flag(flag) => ready.of_flag(flag),
+            RawValue::Number(number) => ready.of_number(number),
+            RawValue::Handle(text) => ready.of_name(names.id(text).unwrap_or(u32::MAX)),
+            RawValue::Text(text) => ready.of_name(names.number(text).unwrap_or(u32::MAX)),
+            RawValue::Unset => None,
+        };
+        Some((lane, code?))
     }
 
     /// Its name, if it is a plain fact.
@@ -282,15 +296,6 @@ pub(crate) enum RawValue<'a> {
 }
 
 impl ValueArg<'_> {
-    #[inline(always)]
-    pub(crate) fn scalar(self) -> Scalar {
-        match self.0 {
-            RawValue::Flag(flag) => Scalar::of_flag(flag),
-            RawValue::Number(number) => Scalar::of_number(number),
-            _ => Scalar::NONE,
-        }
-    }
-
     #[doc(hidden)]
     pub fn to_value(self, program: &Program) -> Option<Value> {
         Some(match self.0 {

@@ -2,7 +2,8 @@
 
 use quipwright_matcher::{ClassCode, LaneId, NO_LANE};
 
-pub(super) const INLINE_FACTS: usize = 16;
+/// One for each bit of `is_coded`.
+const CODED_FACTS: usize = u32::BITS as usize;
 
 /// The ids and codes from a query's handles, packed so that matching reads a cache line or two, and not ten.
 #[derive(Clone, Debug)]
@@ -13,10 +14,9 @@ pub(crate) struct EncodedQuery {
     pub(crate) names: [u32; 3],
     pub(crate) facts: u32,
     pub(crate) ignores_chance: bool,
-    /// This many facts, from the first, have a lane and a code.
-    pub(crate) ready: u8,
-    /// A fact with no lane here has to be looked up, and has its value as a `Scalar` in place of a code.
-    pub(crate) coded: [(LaneId, ClassCode); INLINE_FACTS],
+    /// A bit for each fact whose handle gave a code for its value. The others have to be looked up.
+    is_coded: u32,
+    coded: [(LaneId, ClassCode); CODED_FACTS],
 }
 
 impl EncodedQuery {
@@ -31,6 +31,26 @@ impl EncodedQuery {
         }
         (self.stamp == stamp).then_some(item)
     }
+
+    /// Counts one more fact, with its rulebook's stamp and its code if it has them.
+    #[inline(always)]
+    pub(super) fn add_fact(&mut self, coded: Option<(u32, (LaneId, ClassCode))>) {
+        let position = self.facts as usize;
+        if let Some(coded) = coded.and_then(|coded| self.accept(coded))
+            && position < CODED_FACTS
+        {
+            self.coded[position] = coded;
+            self.is_coded |= 1 << position;
+        }
+        self.facts += 1;
+    }
+
+    /// The codes of the facts from `position` on, as far as the first that has none.
+    #[inline(always)]
+    pub(super) fn codes_from(&self, position: usize) -> &[(LaneId, ClassCode)] {
+        let count = self.is_coded.unbounded_shr(position as u32).trailing_ones() as usize;
+        self.coded.get(position..position + count).unwrap_or_default()
+    }
 }
 
 impl Default for EncodedQuery {
@@ -41,8 +61,8 @@ impl Default for EncodedQuery {
             names: [Self::NOBODY; 3],
             facts: 0,
             ignores_chance: false,
-            ready: 0,
-            coded: [(NO_LANE, 0); INLINE_FACTS],
+            is_coded: 0,
+            coded: [(NO_LANE, 0); CODED_FACTS],
         }
     }
 }

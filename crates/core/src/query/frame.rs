@@ -1,7 +1,7 @@
 //! Loads a query into the frame that the index reads.
 
 use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
-use quipwright_matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
+use quipwright_matcher::{Frame, LaneId, Roots, Row};
 use quipwright_program::{Program, RngKey};
 
 use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
@@ -122,11 +122,10 @@ pub(crate) fn load_plain_query<'b>(
         Some(names) if is_ours => names.load(!encoded.ignores_chance, None, program, state),
         _ => QueryNames::look_up(query, program, state)?.load(!encoded.ignores_chance, None, program, state),
     };
-    let count = encoded.facts as usize;
-    let loaded = if is_ours { usize::from(encoded.ready) } else { 0 };
-    state.frame.lay_all(&encoded.coded[..loaded]);
-    if loaded < count {
-        load_remaining_facts(query, loaded, program, &mut state.frame, &state.typos)?;
+    let coded = if is_ours { encoded.codes_from(0) } else { &[] };
+    state.frame.lay_all(coded);
+    if coded.len() < encoded.facts as usize {
+        load_remaining_facts(query, coded.len(), program, &mut state.frame, &state.typos)?;
     }
     Some(keys)
 }
@@ -134,27 +133,21 @@ pub(crate) fn load_plain_query<'b>(
 #[inline(never)]
 fn load_remaining_facts(
     query: &Query<'_>,
-    loaded: usize,
+    mut position: usize,
     program: &Program,
     frame: &mut Frame,
     typos: &Typos,
 ) -> Option<()> {
-    let (names, mut position) = (&program.vocabulary.names, loaded);
+    let is_ours = query.encoded.stamp == program.vocabulary.names.stamp();
     query.prefetch_facts();
     while let Some(fact) = query.fact_at(position) {
-        let (own_lane, code) = query.encoded.coded.get(position).copied().unwrap_or((NO_LANE, Scalar::NONE.0));
-        let ready = match (fact.0.lane(program), fact.1.0) {
-            (None, _) => (own_lane != NO_LANE && query.encoded.stamp == names.stamp()).then_some((own_lane, code)),
-            (Some(lane), RawValue::Text(text)) => {
-                Some(lane).zip(program.lanes.ready(lane).of_name(names.number(text).unwrap_or(u32::MAX)))
-            }
-            (Some(lane), _) => Some(lane).zip(program.lanes.ready(lane).of_scalar(Scalar(code))),
-        };
-        match ready {
+        match fact.0.look_up_code(fact.1, program) {
             Some((lane, code)) => frame.lay(lane, code),
             None => load_plain_fact(fact, program, frame, typos)?,
         }
-        position += 1;
+        let coded = if is_ours { query.encoded.codes_from(position + 1) } else { &[] };
+        frame.lay_all(coded);
+        position += 1 + coded.len();
     }
     Some(())
 }

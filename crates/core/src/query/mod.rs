@@ -7,9 +7,10 @@ pub(crate) mod resolve;
 
 use args::{FactArg, NameArg, NameId, ValueArg};
 pub(crate) use encoded::EncodedQuery;
-use encoded::INLINE_FACTS;
 use quipwright_lang::Builtin;
-use quipwright_matcher::{NO_LANE, prefetch_bytes};
+use quipwright_matcher::prefetch_bytes;
+
+const INLINE_FACTS: usize = 16;
 
 /// An event, who might speak, and facts that hold for this query alone.
 ///
@@ -84,16 +85,16 @@ impl<'a> Query<'a> {
     #[inline]
     pub fn add(&mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) {
         let (fact, value) = (fact.into(), value.into());
-        let coded = fact.coded(value).and_then(|coded| self.encoded.accept(coded));
-        match self.encoded.facts as usize {
-            position @ ..INLINE_FACTS => {
-                self.encoded.coded[position] = coded.unwrap_or((NO_LANE, value.scalar().0));
-                self.encoded.ready += u8::from(coded.is_some() && usize::from(self.encoded.ready) == position);
-                self.first_facts[position] = Some((fact, value));
+        match self.first_facts.get_mut(self.encoded.facts as usize) {
+            Some(room) => *room = Some((fact, value)),
+            None => {
+                if self.more_facts.is_empty() {
+                    self.more_facts.reserve(INLINE_FACTS);
+                }
+                self.more_facts.push((fact, value));
             }
-            _ => self.more_facts.push((fact, value)),
         }
-        self.encoded.facts += 1;
+        self.encoded.add_fact(fact.coded(value));
     }
 
     /// Rolls nothing: a rolled fact is unset unless it is given, and every `chance` passes.

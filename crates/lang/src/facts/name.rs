@@ -151,7 +151,8 @@ impl Name {
 
     /// `None` if another table made it, or none did.
     #[inline]
-    pub(super) fn id_in(&self, table: u32) -> Option<u32> {
+    #[doc(hidden)]
+    pub fn id_in(&self, table: u32) -> Option<u32> {
         (self.0.table == table).then_some(self.0.id)
     }
 

@@ -154,7 +154,7 @@ impl Grounder<'_> {
     }
 
     fn add_effects(&mut self, rule: RuleId, to: &mut Move, now: &EvalContext<'_>) {
-        for effect in &now.program.rules[rule].effects.remember {
+        for effect in now.program.rules[rule].effects.remember.iter() {
             if let Some(assignment) = self.assignment(effect, now) {
                 to.effects.push(assignment);
                 self.add_implied_writes(effect, assignment, to, now);

@@ -45,7 +45,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     const SHOWN: usize = 4;
     let actions = aim.means.iter().map(|number| &minds.agency.actions[*number]);
     let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
-    let effects = rules.flat_map(|rule| &context.program.rules[rule].effects.remember);
+    let effects = rules.flat_map(|rule| context.program.rules[rule].effects.remember.iter());
     let written: NameMap<()> = effects.map(|effect| (effect.fact.name.clone(), ())).collect();
     // What a formula, a belief or a named condition comes of is not looked into.
     let is_changeable = |term: &Compiled<Condition>| {

@@ -83,7 +83,7 @@ pub(crate) fn suppose(
 ) {
     let rule = &context.program.rules[rule];
     context.rebind(actor, &[], &bindings::pairs(rule, args)).forwarding(context, |theirs| {
-        for effect in &rule.effects.remember {
+        for effect in rule.effects.remember.iter() {
             let before = writes.len();
             if theirs.plan_effect(effect, writes).is_err() {
                 let stand_in =

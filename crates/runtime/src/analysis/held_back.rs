@@ -55,7 +55,7 @@ impl HeldBackSearch<'_> {
     fn add_lines(&mut self, key: &'static str, deck: DeckId, context: &EvalContext<'_>) {
         let program = context.program;
         for (line, at) in program.decks[deck].lines.iter().zip(0..) {
-            let (at, group) = (LineRef { deck, line: at }, line.group.as_ref().map(|(_, group)| *group));
+            let (at, group) = (LineRef { deck, line: at }, line.options().group.as_ref().map(|(_, group)| *group));
             let leads_to = |only: LineRef| only == at || group.is_some_and(|group| program.leads_to(group, only.deck));
             if self.reports.len() == MOST_SHOWN || !self.only.is_none_or(leads_to) {
                 continue;
@@ -68,14 +68,15 @@ impl HeldBackSearch<'_> {
             }
             let label = line.text.as_ref().map_or_else(|| format!("`{}`", line.id), |text| format!("\"{text}\""));
             let spent = || {
-                let text = match context.state.switched_off(line.tags()) {
+                let text = match context.state.switched_off(&line.options().tags) {
                     Some(tag) => format!("{label} has the tag `{tag}`, which is switched off"),
                     None => format!("{label} plays once, and has played"),
                 };
                 TermReport { key, text, holds: false, weight: 1.0, saw: Vec::new() }
             };
-            self.reports
-                .push(line.when.as_ref().and_then(|when| unmet(key, &label, when, context)).unwrap_or_else(spent));
+            self.reports.push(
+                line.options().when.as_ref().and_then(|when| unmet(key, &label, when, context)).unwrap_or_else(spent),
+            );
         }
     }
 }

@@ -111,7 +111,7 @@ fn deck_contexts(program: &Program) -> Vec<(Speakers, String)> {
         while let Some((deck, speakers, part)) = open.pop() {
             let (known, context) = &mut all[deck.index()];
             if add_speakers(known, &speakers) || context.is_empty() {
-                let groups = program.decks[deck].lines.iter().filter_map(|line| line.group.as_ref());
+                let groups = program.decks[deck].lines.iter().filter_map(|line| line.options().group.as_ref());
                 open.extend(groups.map(|(name, group)| (*group, speakers.clone(), format!("; from the group {name}"))));
             }
             if context.is_empty() {
@@ -135,10 +135,10 @@ pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, local
             words: site.text.as_ref().map(|(words, _)| &**words),
             place: site.whole,
             speakers,
-            context: line.when.iter().fold(context, |context, when| format!("{context}; only when {when}")),
+            context: line.options().when.iter().fold(context, |context, when| format!("{context}; only when {when}")),
             note: site.note.as_deref(),
             audio: Some(line.audio()?),
-            varies: line.varies && line.own_audio().is_none(),
+            varies: line.varies && line.options().audio.is_none(),
             translation: translation_of(&line.id),
         })
     });

@@ -40,7 +40,7 @@ fn find_writes_and_reads<'v>(agency: &Agency, rules: &[Rule], vocabulary: &'v Vo
             if rule.number != action.rule {
                 read.terms(&rule.when);
             }
-            for effect in &rule.effects.remember {
+            for effect in rule.effects.remember.iter() {
                 let excluded = &vocabulary.declaration_or_any(Some(&effect.fact.name)).excludes;
                 for written in excluded.iter().chain([&effect.fact.name]) {
                     writers.entry(written.clone()).or_default().push(number);

@@ -102,7 +102,8 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
         reads.value(&action.cost);
         action.resources = numbers(&reads);
         let own = &rules[action.rule];
-        let mut changed = outcomes().chain([own]).flat_map(|rule| &rule.effects.remember).map(|effect| &effect.fact);
+        let mut changed =
+            outcomes().chain([own]).flat_map(|rule| rule.effects.remember.iter()).map(|effect| &effect.fact);
         if !action.worth.is_empty() {
             let mut reads = Reads::new(vocabulary);
             reads.terms(&own.when);

@@ -96,7 +96,7 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
                 let Some(how) = opposition(first, second, minds) else { continue };
                 let Some(event) = shared_event(first, second, contents) else { continue };
                 let claims: Vec<_> =
-                    first.when.iter().chain(&second.when).map(|term| Claim::from(&term.condition)).collect();
+                    first.when.iter().chain(&second.when).map(|term| Claim::from(&*term.condition)).collect();
                 let mut tests_left = limits::TRAIT_TESTS;
                 let solution = solve(&Vec::from_iter(&claims), &contents.vocabulary, &mut tests_left);
                 pairs_left = pairs_left.saturating_sub((limits::TRAIT_TESTS - tests_left) / TESTS_IN_A_PAIR);

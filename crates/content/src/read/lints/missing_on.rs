@@ -17,7 +17,7 @@ pub(super) fn lint_missing_on(input: &LintInput<'_>, report: &mut Report) {
     let answers_everything = |rule: &&Rule| {
         let mut reads = Reads::new(vocabulary);
         reads.terms(&rule.when);
-        let is_switched_off = rule.when.iter().any(|term| matches!(*term.condition, Condition::Always(false)));
+        let is_switched_off = rule.when.iter().any(|term| matches!(term.condition.source(), Condition::Always(false)));
         !is_switched_off && !reads.facts.contains_key(vocabulary.builtin_name(Builtin::On))
     };
     for rule in dialogue().filter(|rule| rule.on.is_empty()).filter(answers_everything) {

@@ -70,8 +70,9 @@ fn surely_facts(input: &LintInput<'_>) -> NameMap<()> {
         named.condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
     }
     let terms = input.contents.rules.iter().flat_map(|rule| rule.when.iter().chain(&rule.prefer));
-    let of_lines = input.contents.decks.iter().flat_map(|deck| &deck.lines).filter_map(|line| line.when.as_deref());
-    for condition in terms.map(|term| &term.condition).chain(of_lines) {
+    let of_lines =
+        input.contents.decks.iter().flat_map(|deck| &deck.lines).filter_map(|line| line.options().when.as_deref());
+    for condition in terms.map(|term| &*term.condition).chain(of_lines) {
         add_compared(condition, &mut facts);
     }
     facts

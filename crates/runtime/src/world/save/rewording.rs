@@ -93,7 +93,7 @@ impl<'a> IdResolver<'a> {
     /// For a save with no outlines: the only line of the same rule that plays once, if there is just one.
     pub(super) fn only_once_line_beside(&self, id: &str) -> Option<LineRef> {
         let mut lines = self.lines_of(owner_of(id)?);
-        lines.retain(|at| self.program.line(*at).once.is_some());
+        lines.retain(|at| self.program.line(*at).options().once.is_some());
         if let [only] = lines[..] { Some(only) } else { None }
     }
 

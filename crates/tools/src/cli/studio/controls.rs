@@ -85,7 +85,7 @@ impl FactCatalogue {
         }
         let mut tested = tested_by(program.rules.iter(), program);
         let effects = program.rules.iter().flat_map(|rule| effects_of(rule, program));
-        for effect in effects.flat_map(|effects| &effects.remember) {
+        for effect in effects.flat_map(|effects| effects.remember.iter()) {
             note_use(&effect.fact, effect.change.value().map_or(&[], std::slice::from_ref), &mut tested);
         }
         Self { tested, own }

@@ -47,7 +47,7 @@ impl<'b> Liveness<'b> {
         let (program, declared) = (start.program(), facts_set_only_by_rules(start.program()));
         let is_dead = |rule: &Rule| matches!(reaches.get(rule.number.index()), Some(Reach::Contradiction(_)));
         let effects =
-            program.rules.iter().flat_map(|rule| effects_of(rule, program)).flat_map(|effects| &effects.remember);
+            program.rules.iter().flat_map(|rule| effects_of(rule, program)).flat_map(|effects| effects.remember.iter());
         let counted = effects.filter(|effect| {
             matches!(effect.change, Change::Count(..)) && program.vocabulary.declaration(&effect.fact.name).is_none()
         });
@@ -95,7 +95,7 @@ impl<'b> Liveness<'b> {
         };
         let hint = unmet.iter().find_map(|dependency| {
             let Dependency::Fact(fact) = dependency else { return None };
-            let mut effects = effects_of(rule, self.start.program()).flat_map(|effects| &effects.remember);
+            let mut effects = effects_of(rule, self.start.program()).flat_map(|effects| effects.remember.iter());
             let counts = effects.any(|effect| effect.fact.name == *fact && matches!(effect.change, Change::Count(..)));
             if counts && vocabulary.default_of(fact).is_none() {
                 return Some(format!("an unset fact is not 0; declare `{fact}` with `default: 0`"));

@@ -90,7 +90,7 @@ impl<'b> Checker<'b> {
     /// The `when` of each line of a deck that has one, and where it is written.
     fn line_conditions(&self, deck: DeckId) -> impl Iterator<Item = (&'b Condition, Place)> + use<'b> {
         let lines = self.program.decks[deck].lines.iter().zip(&self.map.lines[self.first_lines[deck.index()]..]);
-        lines.filter_map(|(line, site)| Some((line.when.as_ref()?.source(), site.when.unwrap_or(site.whole))))
+        lines.filter_map(|(line, site)| Some((line.options().when.as_ref()?.source(), site.when.unwrap_or(site.whole))))
     }
 
     fn check_owners(&mut self) {

@@ -30,7 +30,7 @@ impl<'b> Owners<'b> {
         for rule in program.rules.iter() {
             owners.add_effects(&rule.effects, &rule.who);
             for line in lines_of(rule, program) {
-                owners.add_effects(&line.effects, if has_one_speaker(rule) { &rule.who } else { &[] });
+                owners.add_effects(&line.options().effects, if has_one_speaker(rule) { &rule.who } else { &[] });
             }
         }
         owners
@@ -48,7 +48,7 @@ impl<'b> Owners<'b> {
     }
 
     fn add_effects(&mut self, effects: &Effects, speakers: &[Name]) {
-        for effect in &effects.remember {
+        for effect in effects.remember.iter() {
             let who = match &effect.fact.owner {
                 Owner::Speaker => speakers,
                 Owner::Character(name) => std::slice::from_ref(name),

@@ -125,8 +125,8 @@ fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>
 fn deck_has_line<'b>(deck: DeckId, program: &'b Program) -> Claim<'b> {
     let deck = &program.decks[deck];
     let can_be_dealt = |line: &'b Line| {
-        let of_group = line.group.as_ref().map(|(_, group)| deck_has_line(*group, program));
-        Claim::All(line.when.as_deref().map(Claim::from).into_iter().chain(of_group).collect())
+        let of_group = line.options().group.as_ref().map(|(_, group)| deck_has_line(*group, program));
+        Claim::All(line.options().when.as_deref().map(Claim::from).into_iter().chain(of_group).collect())
     };
     if deck.can_pass { Claim::Any(deck.lines.iter().map(can_be_dealt).collect()) } else { Claim::TRUE }
 }
@@ -136,9 +136,9 @@ pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Opti
     fn can_run_out(deck: DeckId, own: &Rule, program: &Program) -> bool {
         let deck = &program.decks[deck];
         let can_go = |line: &Line| {
-            line.once.is_some()
-                || line.tags().iter().any(|tag| !own.tags.contains(tag))
-                || line.group.as_ref().is_some_and(|(_, group)| can_run_out(*group, own, program))
+            line.options().once.is_some()
+                || line.options().tags.iter().any(|tag| !own.tags.contains(tag))
+                || line.options().group.as_ref().is_some_and(|(_, group)| can_run_out(*group, own, program))
         };
         deck.can_pass && (deck.run_out == RunOut::Pass || deck.lines.iter().any(can_go))
     }
@@ -190,7 +190,7 @@ pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, 
         requirements(rival, program).into_iter().map(|requirement| theirs(requirement.claim)).collect();
     if let Some(own) = own.filter(|own| own.priority >= rival.priority) {
         // Scores are doubled, which leaves room for the half point of a name over a kind.
-        let weigh = |term: &'b Term, sign: i64| (2 * sign * term.weight.0, Claim::from(&term.condition));
+        let weigh = |term: &'b Term, sign: i64| (2 * sign * term.weight.0, Claim::from(&*term.condition));
         let preferred = rival.prefer.iter().map(|term| weigh(term, 1)).map(|(weight, claim)| (weight, theirs(claim)));
         let mut weights: Vec<_> = preferred.chain(own.prefer.iter().map(|term| weigh(term, -1))).collect();
         if could_win_by_name(rival, own) {
@@ -255,7 +255,7 @@ impl SoftConstraints {
     }
 
     fn add_effects(&mut self, effects: &Effects, program: &Program) {
-        for effect in &effects.remember {
+        for effect in effects.remember.iter() {
             self.require_owner_and_args(&effect.fact);
             let comparison =
                 if matches!(effect.change, Change::Count(..)) { Comparison::AtLeast } else { Comparison::Equal };
