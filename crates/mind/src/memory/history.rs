@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use quipwright_core::pool::PooledVec;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
 use quipwright_program::mind::{Recall, Terms};
 
-use super::EpisodicMemory;
+use super::{Details, EpisodicMemory};
 use crate::journal::Cause;
 
 /// The latest actions that anyone has done, the oldest first.
@@ -26,7 +25,7 @@ impl History {
 
     /// Keeps only the latest `size`.
     pub(crate) fn add(&mut self, cause: Cause, target: Option<&Name>, terms: &Terms, size: usize) {
-        let details = PooledVec::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
+        let details = Details::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
         self.0.push_back(EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
         self.0.drain(..self.0.len().saturating_sub(size));
     }

@@ -14,11 +14,31 @@ use crate::journal::Cause;
 pub struct EpisodicMemory {
     pub cause: Cause,
     /// The event's own facts, `to` among them.
-    pub details: PooledVec<(Name, Value)>,
+    pub details: Details,
     pub emotion: Option<Name>,
     /// All that was felt: above zero if pleasant.
     pub feeling: f64,
     pub importance: f64,
+}
+
+/// Facts by name. Most events have only `to`, so the first takes no memory of its own.
+#[derive(Clone, Default)]
+pub struct Details {
+    first: Option<(Name, Value)>,
+    rest: PooledVec<(Name, Value)>,
+}
+
+impl Details {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &(Name, Value)> {
+        self.first.iter().chain(&self.rest)
+    }
+}
+
+impl FromIterator<(Name, Value)> for Details {
+    fn from_iter<I: IntoIterator<Item = (Name, Value)>>(details: I) -> Self {
+        let mut details = details.into_iter();
+        Self { first: details.next(), rest: details.collect() }
+    }
 }
 
 /// What an event has done to a character so far.
