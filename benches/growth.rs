@@ -5,7 +5,7 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use quipwright::{Rulebook, World};
+use quipwright::{Event, Rulebook, Value, World};
 
 fn time_quip(words: &[&str], rules: &str) -> Duration {
     let folder = tempfile::tempdir().expect("there is a folder to work in");
@@ -29,18 +29,75 @@ fn export(lines: usize) -> Duration {
     time_quip(&["lines", "export"], &format!("characters:\n{characters}{}", once_rules(lines)))
 }
 
-fn remove(count: usize) -> Duration {
-    let rulebook = Rulebook::from_yaml("rules: [{on: greet, who: extra, when: coins > 1, say: Hello.}]");
-    let mut world = World::new(&rulebook.expect("the rules load"), 1);
-    let people: Vec<_> = (0..count).map(|number| format!("person_{number}")).collect();
-    for who in &people {
-        world.spawn(who, "extra").and_then(|()| world.set(who, "coins", 2)).expect("the character is new");
+const CROWD: &str = "
+use: occ
+characters: {watchman: {}}
+facts: {is_cross: flag}
+actions:
+  praise: {args: to, offer: true, duration: 2s, outcomes: {accepted: {remember: praised += 1}, refused: {attitude: -1}}}
+influences: [{on: praise, as: target, weight: 1}]
+feelings:
+  - {on: shove, as: target, feel: {anger: 3}}
+  - {on: shove, as: witness, who: watchman, remember: shoves_seen += 1}
+triggers: [{when: anger > 1 and not is_cross, remember: [is_cross = true, world.cross += 1]}]";
+
+/// People who each have a feeling for the next, and that next one's name.
+fn crowd(count: usize) -> (World, Vec<[String; 2]>) {
+    let mut world = World::new(&Rulebook::from_yaml(CROWD).expect("the rules load"), 1);
+    let pairs: Vec<_> = (0..count).map(|at| [at, (at + 1) % count].map(|at| format!("person_{at}"))).collect();
+    for [who, _] in &pairs {
+        world.spawn(who, "extra").expect("the character is new");
     }
+    for [who, next] in &pairs {
+        world.set(who, &format!("attitude({next})"), 2).expect("the fact fits");
+    }
+    world.tick(Duration::from_secs(1));
+    (world, pairs)
+}
+
+fn remove(count: usize) -> Duration {
+    let (mut world, pairs) = crowd(count);
+    // So that nearly all are forgotten as well, at either size.
+    world.set(None::<&str>, "world.departed.size", 64).expect("it is a setting");
     let started = Instant::now();
-    for who in &people {
+    for [who, _] in &pairs {
         world.remove(who).expect("the character is there");
     }
     started.elapsed()
+}
+
+/// Everyone is in earshot of each shove, but only its target and the watchman have a rule for it.
+fn shove(count: usize) -> Duration {
+    let (mut world, pairs) = crowd(count);
+    let started = Instant::now();
+    for [who, next] in &pairs {
+        world.event(Event::on("shove").from(who).to(next)).expect("the characters are there");
+    }
+    let time = started.elapsed();
+    for (who, fact) in [(Some("watchman"), "shoves_seen"), (None, "world.cross")] {
+        assert_eq!(world.get(who, fact).expect("it is a fact"), Some(Value::Number(count as f64)));
+    }
+    time
+}
+
+/// Each praises the next, with nobody else in earshot.
+fn play_games(count: usize) -> Duration {
+    let (mut world, pairs) = crowd(count);
+    for [who, next] in &pairs {
+        world.set_earshot(who, Some(&[next])).expect("the characters are there");
+    }
+    let started = Instant::now();
+    for [who, next] in pairs.iter().step_by(2) {
+        world.set(who, &format!("wants.praise({next})"), true).expect("the fact fits");
+    }
+    for _ in 0..10 {
+        world.tick(Duration::from_secs(1));
+    }
+    let time = started.elapsed();
+    for [who, _] in pairs.iter().step_by(2) {
+        assert_eq!(world.get(who, "praised").expect("it is a fact"), Some(Value::Number(1.0)));
+    }
+    time
 }
 
 fn compare(job: &str, size: usize, time: fn(usize) -> Duration) {
@@ -63,4 +120,6 @@ fn main() {
     compare("reach, on `once` rules", 20_000, |count| time_quip(&["reach"], &once_rules(count)));
     compare("export, on lines", 20_000, export);
     compare("remove, on characters", 20_000, remove);
+    compare("an event and a trigger for each character", 20_000, shove);
+    compare("a social game for each two characters", 20_000, play_games);
 }

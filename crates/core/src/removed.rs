@@ -55,7 +55,8 @@ impl RemovedCharacters {
         }
     }
 
-    /// Takes out the oldest of a kind that has more than `most`. A quarter go together, since forgetting looks at every fact.
+    /// Takes out the oldest of a kind that has more than `most`. A quarter go together, since forgetting looks at all of
+    /// the world's own facts.
     pub(crate) fn take_surplus(&mut self, kind: Option<&Name>, most: usize) -> Vec<Name> {
         let queue = self.queue(kind);
         let count = if queue.len() > most { queue.len() - most + (most / 4).saturating_sub(1) } else { 0 };
