@@ -96,7 +96,7 @@ pub(super) fn new_term(reader: &mut Reader, condition: Condition, weight: Option
         Condition::Named(_, index) => reader.contents.vocabulary.conditions[index].weight,
         _ => Score::ONE,
     };
-    let condition = reader.term_conditions.intern(Compiled::from(condition));
+    let condition = reader.term_conditions.intern(Compiled::from(condition), &reader.contents.vocabulary.names);
     Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
 }
 

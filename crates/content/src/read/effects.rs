@@ -28,7 +28,7 @@ pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects 
 
 fn read_effect_list<'t>(reader: &mut Reader, items: impl Iterator<Item = Node<'t>>) -> Arc<[Compiled<Effect>]> {
     let effects: Vec<_> = items.filter_map(|node| read_effect(reader, node)).map(Compiled::from).collect();
-    reader.effect_lists.intern(effects)
+    reader.effect_lists.intern(effects, &reader.contents.vocabulary.names)
 }
 
 pub(super) fn read_effect(reader: &mut Reader, node: Node<'_>) -> Option<Effect> {

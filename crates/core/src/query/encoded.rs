@@ -12,10 +12,12 @@ pub(crate) struct EncodedQuery {
     /// The rulebook that the numbers are for: that of the first handle. 0 until there is one.
     pub(crate) stamp: u32,
     pub(crate) names: [u32; 3],
-    pub(crate) facts: u32,
-    pub(crate) ignores_chance: bool,
+
     /// A bit for each fact whose handle gave a code for its value. The others have to be looked up.
     is_coded: u32,
+    /// How many there are, as far as this can count. It is small so that ten codes fit in the first cache line.
+    pub(crate) facts: u16,
+    pub(crate) ignores_chance: bool,
     coded: [(LaneId, ClassCode); CODED_FACTS],
 }
 
@@ -35,14 +37,14 @@ impl EncodedQuery {
     /// Counts one more fact, with its rulebook's stamp and its code if it has them.
     #[inline(always)]
     pub(super) fn add_fact(&mut self, coded: Option<(u32, (LaneId, ClassCode))>) {
-        let position = self.facts as usize;
+        let position = usize::from(self.facts);
         if let Some(coded) = coded.and_then(|coded| self.accept(coded))
             && position < CODED_FACTS
         {
             self.coded[position] = coded;
             self.is_coded |= 1 << position;
         }
-        self.facts += 1;
+        self.facts = self.facts.saturating_add(1);
     }
 
     /// The codes of the facts from `position` on, as far as the first that has none.

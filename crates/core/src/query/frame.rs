@@ -124,7 +124,7 @@ pub(crate) fn load_plain_query<'b>(
     };
     let coded = if is_ours { encoded.codes_from(0) } else { &[] };
     state.frame.lay_all(coded);
-    if coded.len() < encoded.facts as usize {
+    if coded.len() < usize::from(encoded.facts) {
         load_remaining_facts(query, coded.len(), program, &mut state.frame, &state.typos)?;
     }
     Some(keys)

@@ -85,7 +85,7 @@ impl<'a> Query<'a> {
     #[inline]
     pub fn add(&mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) {
         let (fact, value) = (fact.into(), value.into());
-        match self.first_facts.get_mut(self.encoded.facts as usize) {
+        match self.first_facts.get_mut(usize::from(self.encoded.facts)) {
             Some(room) => *room = Some((fact, value)),
             None => {
                 if self.more_facts.is_empty() {

@@ -2,33 +2,31 @@
 
 use std::sync::Arc;
 
-use quipwright_lang::facts::packing;
+use quipwright_lang::facts::{Names, packing};
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use crate::read::fast_maps::FastMap;
 
 /// The values that have been read so far, by their packed bytes. Those tell apart all that a pack does, spelling too.
 pub(in crate::read) struct Interner<T: ?Sized> {
-    copies: FastMap<Box<[u8]>, Arc<T>>,
-    /// Used again for each key.
-    buffer: Vec<u8>,
+    copies: FastMap<SmallVec<[u8; 32]>, Arc<T>>,
 }
 
 impl<T: ?Sized> Default for Interner<T> {
     fn default() -> Self {
-        Self { copies: FastMap::default(), buffer: Vec::new() }
+        Self { copies: FastMap::default() }
     }
 }
 
 impl<T: ?Sized> Interner<T> {
-    pub(in crate::read) fn intern(&mut self, value: impl Serialize + Into<Arc<T>>) -> Arc<T> {
-        self.buffer.clear();
-        let packed = packing::during(&[], [0, 0], || postcard::to_extend(&value, std::mem::take(&mut self.buffer)));
-        let Ok(key) = packed else { return value.into() };
-        self.buffer = key;
-        if let Some(copy) = self.copies.get(self.buffer.as_slice()) {
-            return copy.clone();
+    /// A long value is not shared, since it is seldom written twice.
+    pub(in crate::read) fn intern(&mut self, value: impl Serialize + Into<Arc<T>>, names: &Names) -> Arc<T> {
+        let mut buffer = [0; 128];
+        let packed = packing::during(names.all(), [0, 0], || postcard::to_slice(&value, &mut buffer));
+        match packed {
+            Ok(key) => self.copies.entry(SmallVec::from_slice(key)).or_insert_with(|| value.into()).clone(),
+            Err(_) => value.into(),
         }
-        self.copies.entry(self.buffer.as_slice().into()).or_insert(value.into()).clone()
     }
 }
