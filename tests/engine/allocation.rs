@@ -111,3 +111,18 @@ fn a_loaded_world_keeps_one_copy_of_a_name_that_many_facts_have() {
     // The rules have `mara` already, so that name costs nothing.
     assert!(bytes_to_load("stranger") < bytes_to_load("mara") + 1_000);
 }
+
+#[test]
+fn rules_that_are_written_alike_share_their_terms() {
+    let bytes_for_a_term = |term: fn(usize) -> String| {
+        let bytes = |terms: usize| {
+            let when = |rule| (0..terms).map(|at| format!("f{at} < {}", term(rule))).collect::<Vec<_>>().join(", ");
+            let rules: String = (0..200).map(|rule| format!("- {{id: r{rule}, when: [{}]}}\n", when(rule))).collect();
+            let mut loaded = None;
+            measure(|| loaded = Some(book(&format!("rules:\n{rules}")))).bytes_current
+        };
+        (bytes(6) - bytes(1)) / 1_000
+    };
+    let (alike, different) = (bytes_for_a_term(|_| "1".into()), bytes_for_a_term(|rule| rule.to_string()));
+    assert!(alike * 2 < different, "{alike} and {different} bytes");
+}

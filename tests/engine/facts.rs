@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use quipwright::{Query, Rulebook, Silence, Value, World};
 
 use crate::support::*;
@@ -61,6 +63,56 @@ fn a_value_of_the_wrong_type_is_refused_by_name_and_by_handle() {
     assert!(world.respond(Query::new().fact("weapon", "axxe")).is_none());
     assert!(world.take_notes()[0].to_string().contains("did you mean `Axe`?"));
     assert!(world.set("anyone", "x", 1).is_err() && world.set("mara", "from", "otis").is_err());
+}
+
+/// A handle gives most codes by itself, and the rest are looked up. They come in any order, and past what a query holds inline.
+#[test]
+fn any_number_of_facts_by_handle_gives_what_the_scan_does() {
+    let book = book(
+        "
+facts: {size: {range: 0..500}, untested: number, label: text}
+rules:
+  - {id: one, when: count == 1}
+  - {id: many, when: has count and count != 1 and count != 3}
+  - {id: odd, when: 'odd in (0.5, -2, 900)'}
+  - {id: near, when: distance < 20.5}
+  - {id: big, when: size == 300}
+  - {id: inn, when: place == inn}
+  - {id: elsewhere, when: has place and place != inn and place != mill}",
+    );
+    let numbers = [0.0, 1.0, 3.0, 0.5, -2.0, 20.25, 300.0, 900.0, 1e12].map(Value::Number);
+    let texts = ["inn", "MILL", "label", "nowhere"].map(|text| Value::Text(book.name(text)));
+    let values: Vec<_> =
+        numbers.into_iter().chain(texts).chain([Value::Text("inn".into()), Value::Flag(true)]).collect();
+    let keys = ["count", "odd", "distance", "place", "unknown", "size", "untested", "label"];
+    let handles = keys.map(|key| book.fact(key).unwrap());
+    let (mut world, mut seed, mut outcomes) = (World::new(&book, 1), 5_u64, HashSet::new());
+    let mut below = |count: usize| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (seed >> 33) as usize % count
+    };
+    for round in 0..2_000 {
+        let (mut by_handle, mut by_name) = (Query::new(), Query::new());
+        for _ in 0..round % 40 {
+            // The last three can refuse a value, so they come seldom.
+            let keys_to_draw = if below(20) == 0 { keys.len() } else { 5 };
+            let (key, value) = (below(keys_to_draw), &values[below(values.len())]);
+            by_handle.add(&handles[key], value);
+            by_name.add(keys[key], value);
+        }
+        let is_refused = world.explain(&by_name).is_err();
+        assert_eq!([&by_handle, &by_name].map(|query| world.best(query).is_err()), [is_refused; 2], "{by_name:?}");
+        if is_refused {
+            outcomes.insert("refused".to_owned());
+        } else {
+            let found = best(&mut world, by_handle);
+            assert_eq!(found, best(&mut world, by_name));
+            outcomes.extend(found.split([' ', ':']).map(str::to_owned));
+        }
+    }
+    for outcome in ["refused", "one", "many", "odd", "near", "big", "inn", "elsewhere"] {
+        assert!(outcomes.contains(outcome), "{outcome}");
+    }
 }
 
 #[test]
