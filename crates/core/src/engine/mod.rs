@@ -2,6 +2,7 @@
 
 pub mod events;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use events::{CastChange, Events};
@@ -37,7 +38,7 @@ pub struct Engine {
     /// The locale that the game asked for, and those that stand in for it.
     locales: Vec<String>,
     /// The latest responses. The memory of each serves again if the game has dropped its copy.
-    recent: Vec<Response>,
+    recent: VecDeque<Response>,
     pub(crate) events: Option<&'static dyn Events>,
     pub trace: Option<Tracer>,
     /// What the extension keeps that is no part of the world's state, such as a log for tools.
@@ -58,7 +59,7 @@ impl Engine {
 
     fn in_state(program: LinkedProgram, events: Option<&'static dyn Events>, state: State) -> Self {
         let (found, notes, locales, attachment) = Default::default();
-        Self { program, found, state, notes, locales, recent: Vec::new(), events, trace: None, attachment }
+        Self { program, found, state, notes, locales, recent: VecDeque::new(), events, trace: None, attachment }
     }
 
     /// An engine for the same program, in another state.
@@ -83,7 +84,7 @@ impl Engine {
     pub fn replace(&mut self, Self { program, mut state, events, .. }: Self) {
         state.typos = std::mem::take(&mut self.state.typos);
         state.language = program.languages.first_of(&self.locales).flatten();
-        (self.program, self.state, self.events, self.recent) = (program, state, events, Vec::new());
+        (self.program, self.state, self.events, self.recent) = (program, state, events, VecDeque::new());
     }
 
     /// Takes the locale that the game has asked for, and those that stand in for it. Returns whether there are words in any.
@@ -112,10 +113,17 @@ impl Engine {
     /// A response to write over. It has the memory of one that was kept, if the game has let go of any.
     #[inline]
     pub(crate) fn spare_response(&mut self) -> Response {
-        while let Some(response) = self.recent.pop() {
-            if Arc::strong_count(&response.0) == 1 {
-                return response;
+        const MOST_TRIES: usize = 4;
+        let is_free = |response: &mut Response| Arc::strong_count(&response.0) == 1;
+        // The newest is the likeliest to be in the cache, and the oldest to have been let go of.
+        if let Some(newest) = self.recent.pop_back_if(is_free) {
+            return newest;
+        }
+        for _ in 0..self.recent.len().min(MOST_TRIES) {
+            if let Some(oldest) = self.recent.pop_front_if(is_free) {
+                return oldest;
             }
+            self.recent.rotate_left(1);
         }
         Response::blank(self.program.shared())
     }
@@ -129,9 +137,10 @@ impl Engine {
     /// Call it for a response that is done with, or with a copy of one that is going to the game.
     #[inline]
     pub(crate) fn keep_response(&mut self, response: Response) {
-        if self.recent.len() < limits::KEPT_RESPONSES {
-            self.recent.push(response);
+        if self.recent.len() == limits::KEPT_RESPONSES {
+            self.recent.pop_front();
         }
+        self.recent.push_back(response);
     }
 
     pub fn take_notes(&mut self) -> Vec<Note> {
