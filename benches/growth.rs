@@ -80,19 +80,15 @@ fn shove(count: usize) -> Duration {
     time
 }
 
-/// Each praises the next, with nobody else in earshot.
+/// Every other person praises the next, in earshot of everyone. One starts each second.
 fn play_games(count: usize) -> Duration {
     let (mut world, pairs) = crowd(count);
-    for [who, next] in &pairs {
-        world.set_earshot(who, Some(&[next])).expect("the characters are there");
-    }
     let started = Instant::now();
     for [who, next] in pairs.iter().step_by(2) {
         world.set(who, &format!("wants.praise({next})"), true).expect("the fact fits");
-    }
-    for _ in 0..10 {
         world.tick(Duration::from_secs(1));
     }
+    world.tick(Duration::from_secs(10));
     let time = started.elapsed();
     for [who, _] in pairs.iter().step_by(2) {
         assert_eq!(world.get(who, "praised").expect("it is a fact"), Some(Value::Number(1.0)));

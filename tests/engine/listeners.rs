@@ -9,7 +9,9 @@ use crate::support::*;
 const RULES: &str = "
 use: occ
 characters: {ann: {kind: guard}, bob: {}}
-actions: {nap: {remember: rested = true for 3s, duration: 2s}}
+facts: {modesty: {range: 0..10, default: 5}}
+actions: {nap: {remember: rested = true for 3s, duration: 2s}, brag: {scales: {modesty: 0}}, trip: {}}
+roles: {default: {categories: {rough: trip}}}
 goals: {rest: {achieve: rested}}
 feelings:
   - {id: hurt, on: shove, as: target, feel: {distress: 2}}
@@ -20,8 +22,7 @@ feelings:
 ";
 
 /// It never applies, but gives everyone a rule to look at.
-const FOR_EVERYONE: &str =
-    "  - {id: idle, on: [shove, bell], as: [doer, target, witness], when: alarms < 0, remember: alarms = 0}";
+const FOR_EVERYONE: &str = "  - {id: idle, on: [shove, bell, nap, brag, trip], as: [doer, target, witness], when: alarms < 0, remember: alarms = 0}";
 
 const PEOPLE: [&str; 6] = ["ann", "bob", "cy", "di", "ed", "flo"];
 
@@ -38,6 +39,7 @@ fn take_step(world: &mut World, draw: usize) -> String {
         6 if is_even => _ = world.load(&world.save()),
         6..=8 => return format!("{:?}", world.tick(Duration::from_secs(1))),
         9 | 10 => _ = world.event(Event::on("bell")),
+        12 => _ = world.event(Event::on(["nap", "brag", "trip"][draw / 8192 % 3]).from(other)),
         11 => _ = world.event(Event::on("shove").from(other).witnesses(PEOPLE)),
         _ => _ = world.event(Event::on(if is_even { "shove" } else { "shove.hard" }).from(other).to(who)),
     }
@@ -60,7 +62,7 @@ fn an_event_that_skips_listeners_does_what_it_would_if_it_were_put_to_all() {
             all_seen += &plain.to_string();
         }
     }
-    for sign in ["alarms", "looks", "rings", "ignored", "latest\":{"] {
+    for sign in ["alarms", "looks", "rings", "ignored", "profile.modesty", "rough", "latest\":{"] {
         assert!(all_seen.contains(sign), "{sign}");
     }
 }

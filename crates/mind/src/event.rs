@@ -185,8 +185,8 @@ pub(super) fn broadcast(
     let disclosed = disclosures(&query, &engine.context(&query));
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&on);
-    let is_news = !disclosed.is_empty() || is_valued || action.is_some();
-    let mut matters = is_news || on.has_kind_in(&minds.reacted_to);
+    let is_news = !disclosed.is_empty() || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
+    let mut matters = is_news || action.is_some() || on.has_kind_in(&minds.reacted_to);
     let (is_for_all, needs_senses) = (targets.is_empty(), witnesses.is_none());
     let info = EventInfo { on, disclosed, action, is_valued, is_spoken, is_for_all, matters, needs_senses };
     let spares = !is_news && !reaches_the_idle(engine, &query, matters || is_for_all, lasts);

@@ -253,6 +253,14 @@ impl Agency {
     pub fn is_action(&self, goal: GoalId) -> bool {
         goal.index() < self.actions.len()
     }
+
+    /// Whether one who sees this action could learn from it what its doer is like.
+    pub fn tells_of_doer(&self, action: GoalId) -> bool {
+        let mut categories = self.roles.iter().flat_map(|role| &role.categories);
+        !self.actions[action].ratings.is_empty()
+            || !self.things.is_empty()
+            || categories.any(|(_, actions)| actions.contains(&action))
+    }
 }
 
 /// All resources, and the actions that use or get them.
