@@ -56,7 +56,7 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    /// The facts are in the order of their [`LaneKind`]s.
+    /// The facts are in order: the speaker's, the world's, and then those that are probed.
     pub fn new(facts: Vec<(FactRef, Scale)>, vocabulary: &Vocabulary) -> Self {
         let names = vocabulary.names.all();
         let mut lanes = Self { by_name: vec![NO_LANE; names.len()], ..Self::default() };
