@@ -2,7 +2,7 @@
 
 use include_dir::Dir;
 
-/// The files that the studio serves, which the program that calls [`run`] embeds.
+/// The files that the studio serves, which the program that calls [`run`](super::run) embeds.
 pub struct Assets {
     /// A folder for each example world.
     pub examples: Dir<'static>,
