@@ -292,7 +292,7 @@ impl Cast {
             return self.names().filter(listens).cloned().collect();
         };
         let mut near: PooledVec<Name> = earshot.iter().filter(listens).cloned().collect();
-        near.sort_by_key(|name| self.seniority(Some(name)));
+        near.sort_unstable_by_key(|name| self.seniority(Some(name)));
         near
     }
 

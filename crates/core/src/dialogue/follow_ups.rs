@@ -190,13 +190,14 @@ fn best_first(
             ranked.push(Answerer { rank: *rank, order, who });
         }
     }
-    ranked.sort_unstable_by_key(|answerer| (Reverse(answerer.rank), answerer.order));
+    let best_first = |answerer: &Answerer| (Reverse(answerer.rank), answerer.order);
+    ranked.sort_unstable_by_key(best_first);
     // Only those who tie take part in a draw, so that a bystander changes nothing.
     for tied in ranked.chunk_by_mut(|one, other| one.rank == other.rank) {
         for (position, answerer) in (0..).zip(tied.iter_mut()) {
             answerer.order = rng.of(position).0;
         }
-        tied.sort_unstable_by_key(|answerer| answerer.order);
+        tied.sort_unstable_by_key(best_first);
     }
     ranked.into_iter().map(|answerer| answerer.who).collect()
 }
