@@ -87,17 +87,21 @@ rules:
 #[test]
 fn an_answer_allocates_nothing_while_the_game_still_holds_the_last_ticks_lines() {
     let book = book("rules: [{on: hail, say: Hey, then: {on: back}}, {on: back, say: What}]");
-    let (hail, people) = (book.name("hail"), Vec::from_iter((0..30).map(|number| book.name(&format!("p{number}")))));
-    let (mut world, mut happenings) = (World::new(&book, 1), Vec::new());
-    let mut frame = |_| {
-        for who in &people {
-            assert!(world.respond(Query::on(&hail).who(who)).is_some());
-        }
-        world.tick_into(Duration::from_secs(9), usize::MAX, &mut happenings);
-        assert_eq!(happenings.len(), people.len());
-    };
-    (0..100).for_each(&mut frame);
-    assert_eq!(measure(|| (0..100).for_each(&mut frame)).count_total, 0);
+    let hail = book.name("hail");
+    // Some of these would fill a table of conversations to the brim.
+    for size in [1, 14, 28, 30, 50, 56, 100] {
+        let people = Vec::from_iter((0..size).map(|number| book.name(&format!("p{number}"))));
+        let (mut world, mut happenings) = (World::new(&book, 1), Vec::new());
+        let mut frame = |_| {
+            for who in &people {
+                assert!(world.respond(Query::on(&hail).who(who)).is_some());
+            }
+            world.tick_into(Duration::from_secs(9), usize::MAX, &mut happenings);
+            assert_eq!(happenings.len(), people.len());
+        };
+        (0..10).for_each(&mut frame);
+        assert_eq!(measure(|| (0..500).for_each(&mut frame)).count_total, 0, "with {size} people");
+    }
 }
 
 #[test]

@@ -215,6 +215,8 @@ impl Conversation {
 pub struct Conversations {
     /// By a number that is never used again, from 1.
     conversations: HashMap<u64, Conversation, foldhash::fast::RandomState>,
+    /// How many fit in half of that table.
+    room: usize,
     mentions: Mentions<u64>,
     started: u64,
     waits_for_finished: bool,
@@ -236,10 +238,22 @@ impl Conversations {
         self.started + 1
     }
 
+    /// The conversation of this number, which is added if it is new.
+    #[inline]
+    fn open(&mut self, number: u64) -> &mut Conversation {
+        // A table that is over half full grows when removals have worn it, which can be long after the game is warm.
+        let count = self.conversations.len();
+        if count >= self.room {
+            self.room = 2 * count + 1;
+            self.conversations.reserve(2 * self.room - count);
+        }
+        self.conversations.entry(number).or_default()
+    }
+
     pub fn add_follow_up(&mut self, number: u64, pending: PendingFollowUp) {
         self.started = self.started.max(number);
         self.mentions.add(number, pending.to.name());
-        self.conversations.entry(number).or_default().follow_ups.push(pending);
+        self.open(number).follow_ups.push(pending);
     }
 
     pub(crate) fn reschedule(&mut self, number: u64, now: Nanos, agenda: &mut Agenda) {
@@ -278,7 +292,7 @@ impl Conversations {
     /// Puts a speech back, or in for the first time.
     pub(crate) fn keep(&mut self, number: u64, speech: Speech) {
         self.mentions.add(number, speech.names());
-        self.conversations.entry(number).or_default().speeches.push(speech);
+        self.open(number).speeches.push(speech);
     }
 
     /// Takes a speech out to work on. Follow-ups that waited get another look.
@@ -331,7 +345,7 @@ impl Conversations {
     #[inline]
     pub(crate) fn start_line(&mut self, number: u64, speech: Speech) {
         self.mentions.add(number, speech.names());
-        let conversation = self.conversations.entry(number).or_default();
+        let conversation = self.open(number);
         conversation.urgency = speech.urgency;
         conversation.speeches.push(speech);
     }
