@@ -202,6 +202,8 @@ fn a_bad_message_gets_an_error_and_the_server_goes_on() {
     assert_eq!(editor.request("textDocument/formatting", json!({}))["error"]["code"], -32601);
     assert_eq!(editor.request("$/unknown", json!({}))["error"]["code"], -32601);
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
+    let shown = answers(&mut editor, "textDocument/didOpen", json!({ "textDocument": { "uri": "untitled:1" } }));
+    assert_eq!(shown[0]["message"], "quip cannot read the editor's `textDocument/didOpen`: missing field `text`");
     for (bad, id) in [("[]", Json::Null), (r#"{"id":5}"#, json!(5)), (r#"{"id":1.5,"method":"shutdown"}"#, json!(1.5))]
     {
         editor.send(bad);

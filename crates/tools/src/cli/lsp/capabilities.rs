@@ -1,10 +1,12 @@
 //! The features of the protocol that the editor supports, and those that this server offers.
 
 use gen_lsp_types::{
-    CompletionItemKind, CompletionOptions, DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher,
-    LspNotificationMethod, MarkupContent, MarkupKind, Registration, RenameOptions, ServerCapabilities,
-    TextDocumentSyncKind, TextDocumentSyncOptions, WatchKind,
+    ClientCompletionItemOptionsKind, CompletionItemKind, CompletionOptions, DiagnosticsCapabilities,
+    DidChangeWatchedFilesClientCapabilities, DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher,
+    HoverClientCapabilities, LspNotificationMethod, MarkupContent, MarkupKind, Registration, RenameClientCapabilities,
+    RenameOptions, ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions, WatchKind,
 };
+use serde::Deserialize;
 use serde_json::Value as Json;
 
 /// The optional features that the editor supports. One that it does not mention counts as unsupported.
@@ -17,18 +19,25 @@ pub(super) struct ClientFeatures {
     accepts_any_completion_kind: bool,
 }
 
+/// Each capability is read by itself, so that a malformed one hides no other.
+fn capability<'a, T: Deserialize<'a> + Default>(capabilities: &'a Json, path: &str) -> T {
+    capabilities.pointer(path).and_then(|part| T::deserialize(part).ok()).unwrap_or_default()
+}
+
 impl ClientFeatures {
-    /// Reads each feature by itself, so that a malformed capability hides no other.
-    pub(super) fn new(capabilities: &Json) -> Self {
-        let document = &capabilities["textDocument"];
-        let formats = document["hover"]["contentFormat"].as_array();
+    pub(super) fn new(all: &Json) -> Self {
+        let files: DidChangeWatchedFilesClientCapabilities = capability(all, "/workspace/didChangeWatchedFiles");
+        let diagnostics: DiagnosticsCapabilities = capability(all, "/textDocument/publishDiagnostics");
+        let hover: HoverClientCapabilities = capability(all, "/textDocument/hover");
+        let rename: RenameClientCapabilities = capability(all, "/textDocument/rename");
+        let kinds: ClientCompletionItemOptionsKind = capability(all, "/textDocument/completion/completionItemKind");
         Self {
-            watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
-            shows_related_information: document["publishDiagnostics"]["relatedInformation"] == true,
-            shows_markdown: formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown.as_str().into())),
-            prepares_renames: document["rename"]["prepareSupport"] == true,
+            watches_files: files.dynamic_registration == Some(true),
+            shows_related_information: diagnostics.related_information == Some(true),
+            shows_markdown: hover.content_format.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
+            prepares_renames: rename.prepare_support == Some(true),
             // The protocol requires an editor that lists its kinds to accept unknown ones too.
-            accepts_any_completion_kind: document["completion"]["completionItemKind"]["valueSet"].is_array(),
+            accepts_any_completion_kind: kinds.value_set.is_some(),
         }
     }
 

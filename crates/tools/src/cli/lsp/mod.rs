@@ -63,7 +63,7 @@ impl Lsp {
                     if notification.method == LspNotificationMethod::Exit.as_str() {
                         return if server.lifecycle == Lifecycle::ShutDown { Ok(()) } else { Err(Failure::Reported) };
                     }
-                    server.handle_notification(&notification)?;
+                    server.handle_notification(notification)?;
                 }
                 Event::Message(Message::Request(request)) => {
                     server.update_diagnostics()?;

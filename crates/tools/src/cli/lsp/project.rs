@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use gen_lsp_types::{Range, Uri};
+use gen_lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 use quipwright_content::files::{self, FileKind, Raw};
 use quipwright_content::report::Report;
 use quipwright_content::source::Source;
@@ -21,16 +21,30 @@ use crate::scene::read_scenes;
 pub(super) struct Document {
     pub(super) uri: Uri,
     pub(super) text: String,
-    pub(super) version: Option<i32>,
+    pub(super) version: i32,
+}
+
+/// Text with `\n` for every line end, as the loader reads it.
+fn as_loaded(text: String) -> String {
+    Source::new(0, String::new(), text).text
 }
 
 impl Document {
-    /// Puts text in place of a range, or with none, of the whole document.
-    pub(super) fn replace(&mut self, range: Option<Range>, text: &str) {
-        let indexed = IndexedText::new(&self.text);
-        let (start, end) =
-            range.map_or((0, self.text.len()), |own| (indexed.offset(own.start), indexed.offset(own.end)));
-        self.text.replace_range(start.min(end)..end, text);
+    pub(super) fn new(TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> Self {
+        Self { uri, text: as_loaded(text), version }
+    }
+
+    pub(super) fn apply(&mut self, change: TextDocumentContentChangeEvent) {
+        match change {
+            TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                let indexed = IndexedText::new(&self.text);
+                let (start, end) = (indexed.offset(part.range.start), indexed.offset(part.range.end));
+                self.text.replace_range(start.min(end)..end, &as_loaded(part.text));
+            }
+            TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => {
+                self.text = as_loaded(whole.text);
+            }
+        }
     }
 }
 

@@ -4,29 +4,28 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use gen_lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, Hover, Location, LspRequestMethod, Position, Range, TextEdit,
-    Uri, WorkspaceEdit,
+    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, DefinitionParams, Hover, HoverParams,
+    Location, LspRequestMethod, PrepareRenameParams, Range, ReferenceParams, RenameParams, TextDocumentPositionParams,
+    TextEdit, WorkspaceEdit,
 };
 use lsp_server::{ErrorCode, Request, Response};
 use quipwright_content::source::Place;
 use quipwright_lang::facts::fold;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::convert::IndexedText;
 use super::cursor::CursorContext;
-use super::params::{self, MissingParam};
 use super::server::{Lifecycle, Server};
 use super::symbols::{Symbol, Symbols};
-use super::{completion, uri};
+use super::{completion, params, uri};
 
 /// Why a request has no result: the protocol's code, and a message that the editor may show.
 struct RequestError(ErrorCode, String);
 
-impl From<MissingParam> for RequestError {
-    fn from(MissingParam(name): MissingParam) -> Self {
-        Self(ErrorCode::InvalidParams, format!("the request needs `{name}`"))
-    }
+fn read<P: DeserializeOwned>(params: Json) -> Result<P, RequestError> {
+    params::read(params).map_err(|error| RequestError(ErrorCode::InvalidParams, error.to_string()))
 }
 
 /// A request's cursor, resolved against the files of its project as they are now.
@@ -53,18 +52,19 @@ fn skip_key(rest: &str) -> Option<&str> {
 
 impl Server {
     pub(super) fn handle_request(&mut self, Request { id, method, params }: Request) -> Response {
-        match self.dispatch(&method, &params) {
+        match self.dispatch(&method, params) {
             Ok(result) => Response::new_ok(id, result),
             Err(RequestError(code, message)) => Response::new_err(id, code as i32, message),
         }
     }
 
-    fn dispatch(&mut self, method: &str, params: &Json) -> Result<Json, RequestError> {
+    fn dispatch(&mut self, method: &str, params: Json) -> Result<Json, RequestError> {
         let error = |code, message: &str| Err(RequestError(code, message.to_owned()));
-        let cursor = params::document_position(params);
         match LspRequestMethod::from(method) {
             _ if self.lifecycle == Lifecycle::ShutDown => error(ErrorCode::InvalidRequest, "the server has shut down"),
-            LspRequestMethod::Initialize if self.lifecycle == Lifecycle::Starting => to_json(self.initialize(params)),
+            LspRequestMethod::Initialize if self.lifecycle == Lifecycle::Starting => {
+                to_json(self.initialize(&read(params)?))
+            }
             LspRequestMethod::Initialize => error(ErrorCode::InvalidRequest, "`initialize` has been sent already"),
             _ if self.lifecycle == Lifecycle::Starting => {
                 error(ErrorCode::ServerNotInitialized, "`initialize` has to come first")
@@ -73,16 +73,29 @@ impl Server {
                 self.shut_down();
                 Ok(Json::Null)
             }
-            LspRequestMethod::TextDocumentCompletion => to_json(self.complete(&cursor?)),
-            LspRequestMethod::TextDocumentHover => self.answer_at(&cursor?, |target| Ok(target.hover())),
-            LspRequestMethod::TextDocumentDefinition => self.answer_at(&cursor?, |target| Ok(target.definitions())),
-            LspRequestMethod::TextDocumentReferences => {
-                self.answer_at(&cursor?, |target| Ok(target.references(params::includes_declarations(params))))
+            LspRequestMethod::TextDocumentCompletion => {
+                let params: CompletionParams = read(params)?;
+                to_json(self.complete(&params.text_document_position_params))
             }
-            LspRequestMethod::TextDocumentPrepareRename => self.answer_at(&cursor?, |target| target.prepare_rename()),
+            LspRequestMethod::TextDocumentHover => {
+                let params: HoverParams = read(params)?;
+                self.answer_at(&params.text_document_position_params, |target| Ok(target.hover()))
+            }
+            LspRequestMethod::TextDocumentDefinition => {
+                let params: DefinitionParams = read(params)?;
+                self.answer_at(&params.text_document_position_params, |target| Ok(target.definitions()))
+            }
+            LspRequestMethod::TextDocumentReferences => {
+                let ReferenceParams { text_document_position_params: cursor, context, .. } = read(params)?;
+                self.answer_at(&cursor, |target| Ok(target.references(context.include_declaration)))
+            }
+            LspRequestMethod::TextDocumentPrepareRename => {
+                let params: PrepareRenameParams = read(params)?;
+                self.answer_at(&params.text_document_position_params, |target| target.prepare_rename())
+            }
             LspRequestMethod::TextDocumentRename => {
-                let (cursor, new_name) = (cursor?, params::new_name(params)?);
-                self.answer_at(&cursor, |target| target.rename(new_name))
+                let RenameParams { text_document_position_params: cursor, new_name, .. } = read(params)?;
+                self.answer_at(&cursor, |target| target.rename(new_name.trim()))
             }
             _ => error(ErrorCode::MethodNotFound, &format!("`{method}` is not supported")),
         }
@@ -91,10 +104,10 @@ impl Server {
     /// Resolves the cursor and runs `handler` on it. The result is null in a file that no project has.
     fn answer_at<T: Serialize>(
         &mut self,
-        (document, position): &(Uri, Position),
+        cursor: &TextDocumentPositionParams,
         handler: impl FnOnce(&Target<'_>) -> Result<T, String>,
     ) -> Result<Json, RequestError> {
-        let path = uri::to_path(document);
+        let path = uri::to_path(&cursor.text_document.uri);
         let Some(project) = self.project_of(&path) else { return Ok(Json::Null) };
         let analysis = self.projects[project].current_analysis(&self.documents);
         let scenes = self.projects[project].scenes(&self.documents, analysis.inspection.sources.len());
@@ -102,20 +115,20 @@ impl Server {
         let Some(source) = symbols.sources().find(|source| Path::new(&source.name) == path) else {
             return Ok(Json::Null);
         };
-        let offset = IndexedText::new(&source.text).offset(*position);
+        let offset = IndexedText::new(&source.text).offset(cursor.position);
         let symbol = symbols.at(source.number, offset);
         let target = Target { server: self, project, symbols: &symbols, text: &source.text, offset, symbol };
         to_json(handler(&target).map_err(|message| RequestError(ErrorCode::RequestFailed, message))?)
     }
 
     /// Completion never waits for a load: it takes names from the last check.
-    fn complete(&self, (document, position): &(Uri, Position)) -> Option<CompletionList> {
+    fn complete(&self, cursor: &TextDocumentPositionParams) -> Option<CompletionList> {
         const MAX_ITEMS: usize = 500;
-        let path = uri::to_path(document);
+        let path = uri::to_path(&cursor.text_document.uri);
         let project = &self.projects[self.project_of(&path)?];
         let text = &self.documents.get(&path)?.text;
         let indexed = IndexedText::new(text);
-        let offset = indexed.offset(*position);
+        let offset = indexed.offset(cursor.position);
         let context = CursorContext::at(text, offset)?;
         let prefix = completion::typed_prefix(&context);
         let mut candidates = completion::candidates(&context, &project.recent_inspections());

@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use gen_lsp_types::{
-    InitializeResult, LspNotificationMethod, PublishDiagnosticsNotification, PublishDiagnosticsParams,
-    RegistrationParams, RegistrationRequest, ServerInfo, Uri,
+    DidChangeTextDocumentParams, DidChangeWatchedFilesParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidSaveTextDocumentParams, InitializeResult, LspNotificationMethod, MessageType, PublishDiagnosticsNotification,
+    PublishDiagnosticsParams, RegistrationParams, RegistrationRequest, ServerInfo, ShowMessageNotification,
+    ShowMessageParams, Uri,
 };
 use lsp_server::{Message, Notification};
 use quipwright_content::files::FileKind;
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::capabilities::{self, ClientFeatures};
@@ -50,14 +53,13 @@ impl Server {
         Self { has_fixed_projects: !projects.is_empty(), projects, ..Self::default() }
     }
 
-    pub(super) fn initialize(&mut self, params: &Json) -> InitializeResult {
+    pub(super) fn initialize(&mut self, params: &params::Initialize) -> InitializeResult {
         if !self.has_fixed_projects {
-            let folders = params::workspace_folders(params);
             // A folder that is not on this machine cannot be read, so each of its files becomes a project when opened.
-            let local = folders.iter().map(uri::to_path).filter(|path| path.is_absolute());
+            let local = params.folders().into_iter().map(uri::to_path).filter(|path| path.is_absolute());
             self.projects.extend(local.map(|path| Project::new(vec![path])));
         }
-        self.client = ClientFeatures::new(&params["capabilities"]);
+        self.client = ClientFeatures::new(&params.capabilities);
         self.lifecycle = Lifecycle::Running;
         let info = ServerInfo { name: "quip".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
         InitializeResult { capabilities: capabilities::server_capabilities(&self.client), server_info: Some(info) }
@@ -86,36 +88,55 @@ impl Server {
         !self.unchecked.is_empty()
     }
 
-    pub(super) fn handle_notification(&mut self, Notification { method, params }: &Notification) -> io::Result<()> {
+    pub(super) fn handle_notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
         if self.lifecycle != Lifecycle::Running {
             return Ok(());
         }
-        let path = uri::to_path(&params::document_uri(params));
         match LspNotificationMethod::from(method.as_str()) {
             LspNotificationMethod::Initialized if self.client.watches_files => {
                 let registrations = vec![capabilities::file_watchers()?];
-                send_request::<RegistrationRequest>(RegistrationParams { registrations })?;
+                send_request::<RegistrationRequest>(RegistrationParams { registrations })
             }
-            LspNotificationMethod::WorkspaceDidChangeWatchedFiles => {
-                for file in params::changed_files(params) {
-                    self.invalidate(&uri::to_path(&file));
-                }
-            }
-            LspNotificationMethod::TextDocumentDidOpen => self.did_open(path, params),
-            LspNotificationMethod::TextDocumentDidChange => self.did_change(path, params),
-            LspNotificationMethod::TextDocumentDidSave => self.invalidate(&path),
-            LspNotificationMethod::TextDocumentDidClose => self.did_close(&path)?,
-            _ => {}
+            LspNotificationMethod::WorkspaceDidChangeWatchedFiles => self.on(&method, params, Self::did_change_files),
+            LspNotificationMethod::TextDocumentDidOpen => self.on(&method, params, Self::did_open),
+            LspNotificationMethod::TextDocumentDidChange => self.on(&method, params, Self::did_change),
+            LspNotificationMethod::TextDocumentDidSave => self.on(&method, params, Self::did_save),
+            LspNotificationMethod::TextDocumentDidClose => self.on(&method, params, Self::did_close),
+            _ => Ok(()),
+        }
+    }
+
+    /// A notification gets no reply, so the writer is told of one that cannot be read.
+    fn on<P: DeserializeOwned>(
+        &mut self,
+        method: &str,
+        params: Json,
+        handle: fn(&mut Self, P) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match params::read(params) {
+            Ok(params) => handle(self, params),
+            Err(error) => send_notification::<ShowMessageNotification>(ShowMessageParams {
+                kind: MessageType::Error,
+                message: format!("quip cannot read the editor's `{method}`: {error}"),
+            }),
+        }
+    }
+
+    fn did_change_files(&mut self, params: DidChangeWatchedFilesParams) -> io::Result<()> {
+        for change in params.changes {
+            self.invalidate(&uri::to_path(&change.uri));
         }
         Ok(())
     }
 
-    fn did_open(&mut self, path: PathBuf, params: &Json) {
-        let document = Document {
-            uri: params::document_uri(params),
-            text: params::document_text(params),
-            version: params::document_version(params),
-        };
+    fn did_save(&mut self, params: DidSaveTextDocumentParams) -> io::Result<()> {
+        self.invalidate(&uri::to_path(&params.text_document.uri));
+        Ok(())
+    }
+
+    fn did_open(&mut self, params: DidOpenTextDocumentParams) -> io::Result<()> {
+        let document = Document::new(params.text_document);
+        let path = uri::to_path(&document.uri);
         let is_outside = !self.projects.iter().any(|project| project.has_root_above(&path));
         let needs_rules = matches!(FileKind::of(document.uri.as_ref()), Some(FileKind::Scene | FileKind::Script));
         if is_outside && !needs_rules && !self.has_fixed_projects {
@@ -126,19 +147,23 @@ impl Server {
         }
         self.documents.insert(path.clone(), document);
         self.edited.insert(path);
+        Ok(())
     }
 
-    fn did_change(&mut self, path: PathBuf, params: &Json) {
-        let Some(document) = self.documents.get_mut(&path) else { return };
-        for (range, text) in params::content_changes(params) {
-            document.replace(range, &text);
+    fn did_change(&mut self, params: DidChangeTextDocumentParams) -> io::Result<()> {
+        let path = uri::to_path(&params.text_document.text_document_identifier.uri);
+        let Some(document) = self.documents.get_mut(&path) else { return Ok(()) };
+        for change in params.content_changes {
+            document.apply(change);
         }
-        document.version = params::document_version(params);
+        document.version = params.text_document.version;
         self.invalidate(&path);
         self.edited.insert(path);
+        Ok(())
     }
 
-    fn did_close(&mut self, path: &Path) -> io::Result<()> {
+    fn did_close(&mut self, params: DidCloseTextDocumentParams) -> io::Result<()> {
+        let path = &*uri::to_path(&params.text_document.uri);
         let Some(closed) = self.documents.remove(path) else { return Ok(()) };
         self.invalidate(path);
         for (index, project) in self.projects.iter_mut().enumerate() {
@@ -227,7 +252,7 @@ impl Server {
             if self.edited.remove(&path) || !is_unchanged {
                 send_notification::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
                     uri: self.uri_of(&path),
-                    version: self.documents.get(&path).and_then(|document| document.version),
+                    version: self.documents.get(&path).map(|document| document.version),
                     diagnostics: diagnostics.clone(),
                 })?;
                 self.published.insert(path, diagnostics);
