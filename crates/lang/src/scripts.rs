@@ -1,8 +1,12 @@
 //! A rulebook's scripts, and the two traits that keep them apart from the engine that runs them.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
-use super::{CustomId, Problem};
+use hashbrown::HashMap;
+
+use super::{CustomId, FactRef, Problem, Vocabulary, keys_in, parse_key};
+use crate::code::Compiled;
 use crate::facts::{Nanos, Value};
 
 /// A function that the game gives to scripts.
@@ -39,6 +43,8 @@ pub struct Scripts {
     engine: Option<Box<dyn ScriptEngine>>,
     own_sources: Vec<Box<str>>,
     shared_sources: Vec<Box<str>>,
+    /// The facts that they name in quotes.
+    facts: OnceLock<HashMap<Box<str>, Compiled<FactRef>, foldhash::fast::RandomState>>,
 }
 
 impl Scripts {
@@ -72,6 +78,16 @@ impl Scripts {
     /// See [`ScriptEngine::run`].
     pub fn run(&self, script: CustomId, host: &dyn Host) -> Result<Option<Value>, String> {
         self.engine.as_ref().ok_or("there is no such script")?.run(script, host)
+    }
+
+    /// The fact that a script asks for. Only a key that the script has put together itself is parsed at each call.
+    pub fn fact(&self, key: &str, vocabulary: &Vocabulary) -> Result<Cow<'_, Compiled<FactRef>>, String> {
+        let compile = |key: &str| parse_key(key, vocabulary).map(Compiled::from);
+        let facts = self.facts.get_or_init(|| {
+            let keys = self.sources().flat_map(|script| keys_in(script).filter_map(|key| script.get(key.literal?)));
+            keys.filter_map(|key| Some((key.into(), compile(key).ok()?))).collect()
+        });
+        facts.get(key).map_or_else(|| compile(key).map(Cow::Owned), |fact| Ok(Cow::Borrowed(fact)))
     }
 
     pub fn source(&self, script: CustomId) -> &str {

@@ -84,7 +84,7 @@ pub(super) fn step() -> Result<(), String> {
     })
 }
 
-/// As [`with_host`], for a call that has to parse a key and make a name of any text in `value`.
+/// As [`with_host`], for a call that may have to parse a key and make a name of any text in `value`.
 fn with_key<T>(key: &str, value: &Dynamic, call: impl FnOnce(&dyn Host) -> Result<T, String>) -> Outcome<T> {
     with_host(|host| {
         let of_value = value.as_immutable_string_ref().map_or(0, |text| work_to_name(&text));

@@ -9,7 +9,7 @@ use quipwright_core::notes::Notes;
 use quipwright_core::write::Writes;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Nanos, Value, ValueRef};
-use quipwright_lang::{CustomId, FactRef, Facts, Host, limits, parse_key};
+use quipwright_lang::{CustomId, FactRef, Facts, Host, limits};
 use quipwright_program::{Effects, RngKey, Rule};
 
 /// Scripts, as the engine sees them.
@@ -52,7 +52,7 @@ impl<'a> ScriptHost<'a> {
         key: &str,
         act: impl FnOnce(&Compiled<FactRef>, &EvalContext<'_>) -> T,
     ) -> Result<T, String> {
-        let fact = parse_key(key, self.context.vocabulary())?.into();
+        let fact = self.context.program.scripts.fact(key, self.context.vocabulary())?;
         let effects = self.effects.as_ref().map(RefCell::borrow);
         let now = self.context.after(effects.as_ref().map_or(self.context.staged, |effects| effects.0));
         now.checked(act(&fact, &now))
@@ -70,6 +70,7 @@ impl Host for ScriptHost<'_> {
     fn spend(&self, work: usize) -> Result<(), String> {
         self.context.state.budget.spend(work)
     }
+
     fn get(&self, key: &str) -> Result<Option<Value>, String> {
         self.with_fact(key, |fact, now| fact.evaluate(now).map(ValueRef::to_value))
     }
