@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use quipwright_lang::facts::{Folded, Name, NameMap, Stored, Value, parse_number};
+use quipwright_lang::facts::{Folded, Name, NameId, NameMap, Stored, Value, parse_number};
 use quipwright_lang::{Among, Error};
-use quipwright_matcher::{ANY, Row};
+use quipwright_matcher::Row;
 use quipwright_program::Program;
 
 use crate::attachment::Attachment;
@@ -25,7 +25,7 @@ impl CharacterId {
 
     /// By the number of its name, if that is a declared character's.
     #[inline(always)]
-    pub(crate) fn declared(program: &Program, name_id: u32) -> Option<Self> {
+    pub(crate) fn declared(program: &Program, name_id: NameId) -> Option<Self> {
         program.vocabulary.character_numbered(name_id).map(|index| Self::new(index + 1))
     }
 }
@@ -50,8 +50,8 @@ impl From<Seniority> for u64 {
 #[repr(C)]
 pub struct Member {
     pub(crate) row: Row,
-    /// The number of its kind's name, or `ANY` if no rule can name it.
-    kind_id: u32,
+    /// The number of its kind's name, or `NameId::NONE` if no rule can name it.
+    kind_id: NameId,
     /// A declared character keeps its place when it is removed.
     is_removed: bool,
 
@@ -71,7 +71,7 @@ pub struct Member {
 
 impl Member {
     fn new(name: Option<Name>, seniority: Seniority) -> Self {
-        Self { name, seniority, kind_id: ANY, ..Self::default() }
+        Self { name, seniority, kind_id: NameId::NONE, ..Self::default() }
     }
 
     /// Who can hear it. `None` is everyone.
@@ -80,7 +80,7 @@ impl Member {
     }
 
     fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
-        self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(ANY);
+        self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(NameId::NONE);
         self.kind = kind;
     }
 
@@ -93,7 +93,7 @@ impl Member {
     }
 
     #[inline(always)]
-    pub(crate) fn kind_id(&self) -> u32 {
+    pub(crate) fn kind_id(&self) -> NameId {
         self.kind_id
     }
 
@@ -124,7 +124,7 @@ fn number_spelled(name: &Name) -> Option<u64> {
 pub struct Cast {
     members: Vec<Member>,
     /// The stamp of the rulebook's names, and the ids of those that are declared characters.
-    declared: (u32, Range<u32>),
+    declared: (u32, Range<NameId>),
     by_name: NameMap<CharacterId>,
     /// The names that are numbers, as they are where a game names characters by their ids, under the bits of each.
     numeric_names: HashMap<u64, Name, foldhash::fast::RandomState>,
@@ -190,7 +190,9 @@ impl Cast {
         let Some(name) = who else { return Some(CharacterId::NAMELESS) };
         let (stamp, declared) = &self.declared;
         match name.numbering() {
-            Some((own, id)) if own == *stamp && declared.contains(&id) => Some(CharacterId(id - declared.start + 1)),
+            Some((own, id)) if own == *stamp && declared.contains(&id) => {
+                Some(CharacterId::new(id.index() - declared.start.index() + 1))
+            }
             _ => self.by_name.get(name).copied(),
         }
     }

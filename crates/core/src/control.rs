@@ -11,8 +11,7 @@ use crate::typos::NameKind;
 use crate::{Engine, commit, departures};
 
 fn character(engine: &Engine, who: NameArg<'_>) -> Result<Name, Error> {
-    who.to_speaker_in(&engine.program, &engine.state.cast)?
-        .ok_or_else(|| Error::new("this needs the name of a character"))
+    who.to_speaker(&engine.program, &engine.state.cast)?.ok_or_else(|| Error::new("this needs the name of a character"))
 }
 
 /// With `falls_silent`, whatever it is saying stops.

@@ -49,7 +49,7 @@ pub fn set_all(engine: &mut Engine, who: Option<&str>, facts: &[(String, Option<
 
 fn plan_write(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<Write, Error> {
     let program = &engine.program;
-    let query = ResolvedQuery::by(who.to_speaker_in(program, &engine.state.cast)?);
+    let query = ResolvedQuery::by(who.to_speaker(program, &engine.state.cast)?);
     let context = engine.context(&query);
     let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
     if !program.knows_fact(&fact.name) {
@@ -71,7 +71,7 @@ fn plan_write(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>, value: Value
 
 pub fn get(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>) -> Result<Option<Value>, Error> {
     let program = &engine.program;
-    let query = ResolvedQuery::by(who.to_speaker_in(program, &engine.state.cast)?);
+    let query = ResolvedQuery::by(who.to_speaker(program, &engine.state.cast)?);
     let context = engine.context(&query);
     let fact = fact.to_ref(program)?;
     let value = fact.evaluate(&context).map(|value| value.to_value());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Condition, FactRef, Score};
 use crate::code::Compiled;
-use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
+use crate::facts::{Declaration, FactType, Name, NameId, Names, Value, ValueRef};
 use crate::id::ConditionId;
 use crate::syntax::{Among, Effect, Formula};
 
@@ -27,8 +27,8 @@ const BUILTINS: [(Builtin, &str); 3] = [(Builtin::On, "on"), (Builtin::Who, "who
 
 impl Builtin {
     #[inline]
-    pub fn is_numbered(name_id: u32) -> bool {
-        (name_id as usize) < BUILTINS.len()
+    pub fn is_numbered(name: NameId) -> bool {
+        name.index() < BUILTINS.len()
     }
 }
 
@@ -113,18 +113,19 @@ impl Vocabulary {
             Meaning::Condition(index) => index.index() < self.conditions.len(),
         };
         let first = BUILTINS.map(|(_, name)| name).into_iter().chain(self.characters.iter().map(Name::as_str));
-        self.meanings.iter().all(is_there) && (0..).zip(first).all(|(id, name)| self.names.number(name) == Some(id))
+        self.meanings.iter().all(is_there)
+            && NameId::all().zip(first).all(|(id, name)| self.names.number(name) == Some(id))
     }
 
     fn define(&mut self, name: &Name, meaning: Meaning) {
         let Some(id) = self.names.id(name) else { return };
-        self.meanings.resize(self.meanings.len().max(id as usize + 1), Meaning::Nothing);
-        self.meanings[id as usize] = meaning;
+        self.meanings.resize(self.meanings.len().max(id.index() + 1), Meaning::Nothing);
+        self.meanings[id.index()] = meaning;
     }
 
     #[inline]
     fn meaning(&self, name: &Name) -> Meaning {
-        self.names.id(name).and_then(|id| self.meanings.get(id as usize)).copied().unwrap_or_default()
+        self.names.id(name).and_then(|id| self.meanings.get(id.index())).copied().unwrap_or_default()
     }
 
     pub fn declare_fact(&mut self, name: Name, declaration: Declaration) {
@@ -140,13 +141,13 @@ impl Vocabulary {
 
     /// Characters are declared before any other name is met, so their numbers follow the built-in facts'.
     pub fn declare_character(&mut self, name: Name) {
-        debug_assert_eq!(self.names.id(&name), Some((BUILTINS.len() + self.characters.len()) as u32));
+        debug_assert_eq!(self.names.id(&name), Some(self.character_ids().end));
         self.characters.push(name);
     }
 
     #[inline]
     pub fn builtin(&self, name: &Name) -> Option<Builtin> {
-        Some(BUILTINS.get(self.names.id(name)? as usize)?.0)
+        Some(BUILTINS.get(self.names.id(name)?.index())?.0)
     }
 
     pub fn builtin_name(&self, builtin: Builtin) -> &Name {
@@ -258,13 +259,13 @@ impl Vocabulary {
     }
 
     /// The ids of the names of the declared characters.
-    pub fn character_ids(&self) -> std::ops::Range<u32> {
-        BUILTINS.len() as u32..(BUILTINS.len() + self.characters.len()) as u32
+    pub fn character_ids(&self) -> std::ops::Range<NameId> {
+        NameId::new(BUILTINS.len())..NameId::new(BUILTINS.len() + self.characters.len())
     }
 
     #[inline]
-    pub fn character_numbered(&self, name_id: u32) -> Option<usize> {
-        Some((name_id as usize).wrapping_sub(BUILTINS.len())).filter(|index| *index < self.characters.len())
+    pub fn character_numbered(&self, name: NameId) -> Option<usize> {
+        Some(name.index().wrapping_sub(BUILTINS.len())).filter(|index| *index < self.characters.len())
     }
 
     /// The name in its declared spelling, if it is a character's.

@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use quipwright_lang::facts::NameId;
 use quipwright_lang::{Condition, Vocabulary};
 use smallvec::SmallVec;
 
 use super::bits::Bits;
 use super::columns::{Column, Sieve};
 use super::entry::{Entry, Tests, WIDTH};
-use super::index::ANY;
 use super::lower::{Lowered, Lowering, MOST_WAYS};
 use super::node::Node;
-use super::roots::{RootTable, root_key};
+use super::roots::{RootTable, actor_of, root_key, topic_of};
 use super::{Index, LaneId, Lanes, NO_LANE, Rank, RatedTest, Test, columns};
 use crate::RuleId;
 
@@ -103,8 +103,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Starts a rule that is filed under each pair of a topic and an actor. An empty list means any.
-    pub fn draft(&mut self, topics: &[u32], actors: &[u32]) -> Draft<'a, '_> {
-        let [topics, actors] = [topics, actors].map(|list| if list.is_empty() { &[ANY] } else { list });
+    pub fn draft(&mut self, topics: &[NameId], actors: &[NameId]) -> Draft<'a, '_> {
+        let [topics, actors] = [topics, actors].map(|list| if list.is_empty() { &[NameId::NONE] } else { list });
         let roots: SmallVec<_> =
             topics.iter().flat_map(|topic| actors.iter().map(|actor| root_key(*topic, *actor))).collect();
         let most_ways = MOST_WAYS.min(1 + (MOST_COPIES - self.copies) / roots.len());
@@ -121,7 +121,7 @@ impl<'a> Builder<'a> {
             outgrows_caches: filed.len() > MOST_IN_CACHES,
             tails: HashMap::default(),
         };
-        for topic in filed.chunk_by(|left, right| left.0 >> 32 == right.0 >> 32) {
+        for topic in filed.chunk_by(|left, right| topic_of(left.0) == topic_of(right.0)) {
             self.add_roots(topic, &mut layout);
         }
         let mut index = Index { bits: Bits::new(layout.bits.into_iter()), ..layout.index };
@@ -137,23 +137,23 @@ impl<'a> Builder<'a> {
 
     /// `topic` is sorted by actor, so any rules for anyone come last.
     fn add_roots(&self, topic: &[(u64, u32)], layout: &mut Layout) {
-        let for_anyone = &topic[topic.partition_point(|(key, _)| *key as u32 != ANY)..];
+        let for_anyone = &topic[topic.partition_point(|(key, _)| actor_of(*key) != NameId::NONE)..];
         let roots = || topic.chunk_by(|left, right| left.0 == right.0);
         // One node is searched faster than two, so the copies are made while they are few.
         let copies = for_anyone.len() * (roots().count() - 1);
         let shares = 2 * copies <= 3 * topic.len() && topic.len() <= MOST_FOR_SHARING;
         for root in roots() {
-            let (key, actor) = (root[0].0, root[0].0 as u32);
-            let shared = if shares && actor != ANY { for_anyone } else { &[] };
+            let (key, actor) = (root[0].0, actor_of(root[0].0));
+            let shared = if shares && actor != NameId::NONE { for_anyone } else { &[] };
             let mut ways: Vec<_> = root.iter().chain(shared).map(|(_, way)| &self.ways[*way as usize]).collect();
             ways.sort_by_key(|way| Reverse(way.bound));
             let node = Node { has_anyones_too: shares, ..self.node(&ways, layout) };
             let index = &mut layout.index;
-            index.has_roots[usize::from((key >> 32) as u32 == ANY)][usize::from(actor == ANY)] = true;
+            index.has_roots[usize::from(topic_of(key) == NameId::NONE)][usize::from(actor == NameId::NONE)] = true;
             index.roots.insert(key, node);
-            if actor != ANY {
-                index.actors.resize(index.actors.len().max(actor as usize / 64 + 1), 0);
-                index.actors[actor as usize / 64] |= 1 << (actor % 64);
+            if actor != NameId::NONE {
+                index.actors.resize(index.actors.len().max(actor.index() / 64 + 1), 0);
+                index.actors[actor.index() / 64] |= 1 << (actor.index() % 64);
             }
         }
     }

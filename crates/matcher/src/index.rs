@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use quipwright_lang::facts::NameId;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -17,9 +18,6 @@ use super::roots::RootTable;
 use super::tree::Forest;
 use crate::RuleId;
 use crate::entry::Rank;
-
-/// The topic or actor of a rule that names none.
-pub const ANY: u32 = u32::MAX;
 
 /// Rules, laid out to be searched. It never changes; a search keeps its state in a `Frame` and a [`Found`].
 #[derive(Default, Serialize, Deserialize)]
@@ -73,8 +71,8 @@ impl Index {
     }
 
     #[inline]
-    pub fn names_actor(&self, actor: u32) -> bool {
-        self.actors.get(actor as usize / 64).is_some_and(|word| word >> (actor % 64) & 1 == 1)
+    pub fn names_actor(&self, actor: NameId) -> bool {
+        self.actors.get(actor.index() / 64).is_some_and(|word| word >> (actor.index() % 64) & 1 == 1)
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -6,7 +6,7 @@
 //! that a code's high byte is its row in a column.
 
 use quipwright_lang::code::{Compiled, LoadedFacts};
-use quipwright_lang::facts::{Custom, Name, Value, ValueRef};
+use quipwright_lang::facts::{Custom, Name, NameId, Value, ValueRef};
 use quipwright_lang::{FactRef, Owner, Vocabulary};
 
 use super::fact_table::FactTable;
@@ -64,7 +64,7 @@ impl Lanes {
             let (kind, name) = (LaneKind::of(&fact, vocabulary), fact.name.clone());
             match (kind, vocabulary.names.id(&name)) {
                 (LaneKind::Probed, _) => lanes.probed.insert(fact.clone(), lane),
-                (_, Some(id)) if fact.is_plain() => lanes.by_name[id as usize] = lane,
+                (_, Some(id)) if fact.is_plain() => lanes.by_name[id.index()] = lane,
                 _ => lanes.by_key.insert(fact.clone(), lane),
             }
             if kind == LaneKind::Speaker {
@@ -83,8 +83,8 @@ impl Lanes {
     }
 
     #[inline]
-    pub fn of(&self, name_id: Option<u32>) -> Option<LaneId> {
-        self.by_name.get(name_id? as usize).copied().filter(|lane| *lane != NO_LANE)
+    pub fn of(&self, name_id: Option<NameId>) -> Option<LaneId> {
+        self.by_name.get(name_id?.index()).copied().filter(|lane| *lane != NO_LANE)
     }
 
     /// The lane that has to follow each write to this fact, if it has one.
@@ -131,8 +131,8 @@ impl Lanes {
     }
 
     #[inline]
-    pub fn code_of_text(&self, lane: LaneId, name_id: Option<u32>) -> ClassCode {
-        let id = name_id.unwrap_or(u32::MAX);
+    pub fn code_of_text(&self, lane: LaneId, name_id: Option<NameId>) -> ClassCode {
+        let id = name_id.unwrap_or(NameId::UNKNOWN);
         self.ready(lane).of_name(id).unwrap_or_else(|| self.scale(lane).of_text(id))
     }
 

@@ -32,7 +32,7 @@ mod tree;
 pub use build::{Builder, Draft};
 pub use entry::Rank;
 pub use frame::{Frame, Row};
-pub use index::{ANY, Found, Index};
+pub use index::{Found, Index};
 pub use lanes::Lanes;
 pub use prefetch::prefetch_bytes;
 pub use ready::Ready;

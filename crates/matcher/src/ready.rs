@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use quipwright_lang::facts::{Declaration, FactType, Name, ValueRef};
+use quipwright_lang::facts::{Declaration, FactType, Name, NameId, ValueRef};
 
 use super::{ClassCode, Scale};
 
@@ -58,10 +58,14 @@ impl Ready {
             .chain((0..wholes).map(|whole| ValueRef::Number(whole.into())));
         let code =
             |value| fact.accept(value).and_then(ValueRef::number).map_or(MISFIT, |number| scale.of_number(number));
-        let run = scale.texts.first().zip(scale.texts.last()).map_or(0..0, |(first, last)| *first..last + 1);
-        let of_name = |id: u32| fact.accept(ValueRef::Text(&names[id as usize])).map_or(MISFIT, |_| scale.of_text(id));
-        let of_names = run.clone().take(4 * scale.texts.len() + SPARE).map(of_name);
-        let takes_any_text = matches!(fact.holds, FactType::Any | FactType::Text);
+        let run = scale
+            .texts
+            .first()
+            .zip(scale.texts.last())
+            .map_or(0..0, |(first, last)| first.index() as u32..last.index() as u32 + 1);
+        let of_name =
+            |id: NameId| fact.accept(ValueRef::Text(&names[id.index()])).map_or(MISFIT, |_| scale.of_text(id));
+        let of_names = run.clone().take(4 * scale.texts.len() + SPARE).map(|id| of_name(NameId::new(id as usize)));
         let takes_any_number = matches!(fact.holds, FactType::Any | FactType::Number) && fact.range.is_none();
         let are_other_numbers_alike =
             !scale.is_ordered && scale.numbers.iter().all(|cut| Scalar::of_number(*cut).0 < FLAGS + wholes);
@@ -69,7 +73,7 @@ impl Ready {
             codes: scalars.map(code).chain(of_names).collect(),
             scalars: FLAGS + wholes,
             tested_names: run,
-            other_name: if takes_any_text { scale.of_text(u32::MAX) } else { MISFIT },
+            other_name: if fact.holds.takes_any_text() { scale.of_text(NameId::UNKNOWN) } else { MISFIT },
             other_number: if takes_any_number && are_other_numbers_alike { scale.code(scale.other()) } else { MISFIT },
         }
     }
@@ -92,9 +96,9 @@ impl Ready {
         }
     }
 
-    /// A name that the rules do not have is `u32::MAX`.
     #[inline(always)]
-    pub fn of_name(&self, id: u32) -> Option<ClassCode> {
+    pub fn of_name(&self, name: NameId) -> Option<ClassCode> {
+        let id = name.index() as u32;
         if !self.tested_names.contains(&id) {
             return fitting(self.other_name);
         }

@@ -1,5 +1,6 @@
 //! Finds a node by topic and actor, in one read of memory. A general hash table takes two.
 
+use quipwright_lang::facts::NameId;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::node::Node;
@@ -18,12 +19,20 @@ pub(super) struct RootTable {
     shift: u32,
 }
 
-pub(super) fn root_key(topic: u32, actor: u32) -> u64 {
-    u64::from(topic) << 32 | u64::from(actor)
+pub(super) fn root_key(topic: NameId, actor: NameId) -> u64 {
+    (topic.index() as u64) << 32 | actor.index() as u64
+}
+
+pub(super) fn topic_of(key: u64) -> NameId {
+    NameId::new((key >> 32) as usize)
+}
+
+pub(super) fn actor_of(key: u64) -> NameId {
+    NameId::new(key as u32 as usize)
 }
 
 impl RootTable {
-    /// No actor is numbered `ANY - 1`, so no key is `EMPTY`.
+    /// No rule is filed under [`NameId::UNKNOWN`], so no key is `EMPTY`.
     pub(super) fn with_room(roots: usize) -> Self {
         let count = (2 * roots + 2).next_power_of_two();
         Self { slots: vec![Slot(EMPTY, Node::default()); count].into(), shift: 64 - count.trailing_zeros() }
@@ -35,7 +44,7 @@ impl RootTable {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, topic: u32, actor: u32) {
+    pub(super) fn prefetch(&self, topic: NameId, actor: NameId) {
         prefetch(self.slots.as_ptr().wrapping_add(self.home(root_key(topic, actor))));
     }
 
@@ -54,7 +63,7 @@ impl RootTable {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, topic: u32, actor: u32) -> Option<&Node> {
+    pub(super) fn get(&self, topic: NameId, actor: NameId) -> Option<&Node> {
         let Slot(key, node) = &self.slots[self.position(root_key(topic, actor))];
         (*key != EMPTY).then_some(node)
     }

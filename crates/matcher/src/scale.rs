@@ -1,7 +1,7 @@
 //! How the values of one fact are cut into classes.
 
 use quipwright_lang::Vocabulary;
-use quipwright_lang::facts::Value;
+use quipwright_lang::facts::{NameId, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::test::UNSET;
@@ -17,8 +17,7 @@ pub(super) const MOST_CLASSES: usize = 250 << 8;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scale {
     pub(super) numbers: Vec<f64>,
-    /// The numbers of the names.
-    pub(super) texts: Vec<u32>,
+    pub(super) texts: Vec<NameId>,
     pub(super) is_ordered: bool,
 }
 
@@ -39,7 +38,7 @@ impl Scale {
     }
 
     pub fn is_sound(&self, names: usize) -> bool {
-        self.classes() <= MOST_CLASSES && self.texts.is_sorted() && self.texts.iter().all(|id| (*id as usize) < names)
+        self.classes() <= MOST_CLASSES && self.texts.is_sorted() && self.texts.iter().all(|id| id.index() < names)
     }
 
     /// In a column.
@@ -87,7 +86,7 @@ impl Scale {
         }
     }
 
-    pub(super) fn class_of_text(&self, id: u32) -> usize {
+    pub(super) fn class_of_text(&self, id: NameId) -> usize {
         self.other() + self.texts.binary_search(&id).map_or(0, |position| position + 1)
     }
 
@@ -95,7 +94,7 @@ impl Scale {
         self.code(self.class_of_number(number))
     }
 
-    pub(super) fn of_text(&self, id: u32) -> ClassCode {
+    pub(super) fn of_text(&self, id: NameId) -> ClassCode {
         self.code(self.class_of_text(id))
     }
 }

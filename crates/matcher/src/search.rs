@@ -1,43 +1,44 @@
 //! The search through the index. This is the hot loop.
 
+use quipwright_lang::facts::NameId;
+
 use super::entry::Entry;
 use super::frame::Codes;
-use super::index::ANY;
 use super::node::Node;
 use super::prefetch::prefetch;
 use super::{Found, Frame, Index, LaneId, NO_LANE, Rank};
 use crate::RuleId;
 
 /// The nodes for one topic: by each actor, and for anyone.
-pub struct Roots<'a>([Option<&'a Node>; 3], [u32; 2]);
+pub struct Roots<'a>([Option<&'a Node>; 3], [NameId; 2]);
 
 impl Index {
     /// Starts the root for this actor on its way from memory.
     #[inline(always)]
-    pub fn expect(&self, topic: u32, actor: u32) {
+    pub fn expect(&self, topic: NameId, actor: NameId) {
         if self.names_actor(actor) {
             self.roots.prefetch(topic, actor);
         }
     }
 
     /// The first half of a search. Call it before laying the query, so that the nodes arrive from
-    /// memory meanwhile. `topic` and the actors may be [`ANY`] for none.
+    /// memory meanwhile. `topic` and the actors may be [`NameId::NONE`].
     #[inline(always)]
-    pub fn roots(&self, topic: u32, name: u32, kind: u32) -> Roots<'_> {
-        let has_roots = if topic == ANY { [false; 2] } else { self.has_roots[0] };
+    pub fn roots(&self, topic: NameId, name: NameId, kind: NameId) -> Roots<'_> {
+        let has_roots = if topic == NameId::NONE { [false; 2] } else { self.has_roots[0] };
         Roots(self.nodes(topic, name, kind, has_roots), [name, kind])
     }
 
     #[inline(always)]
-    fn nodes(&self, topic: u32, name: u32, kind: u32, [has_named, has_any]: [bool; 2]) -> [Option<&Node>; 3] {
+    fn nodes(&self, topic: NameId, name: NameId, kind: NameId, [has_named, has_any]: [bool; 2]) -> [Option<&Node>; 3] {
         let by_name = if has_named && self.names_actor(name) { self.fetch(topic, name) } else { None };
         let by_kind = if has_named && self.names_actor(kind) { self.fetch(topic, kind) } else { None };
         let is_covered = by_name.or(by_kind).is_some_and(|node| node.has_anyones_too);
-        [by_name, by_kind, if has_any && !is_covered { self.fetch(topic, ANY) } else { None }]
+        [by_name, by_kind, if has_any && !is_covered { self.fetch(topic, NameId::NONE) } else { None }]
     }
 
     #[inline(always)]
-    fn fetch(&self, topic: u32, actor: u32) -> Option<&Node> {
+    fn fetch(&self, topic: NameId, actor: NameId) -> Option<&Node> {
         let node = self.roots.get(topic, actor)?;
         let columns = self.columns.as_ptr().wrapping_add(node.parts_at as usize);
         let entries = self.entries.as_ptr().wrapping_add(node.entries.start as usize);
@@ -62,7 +63,7 @@ impl Index {
         &'a self,
         Roots(nodes, [name, kind]): &Roots<'a>,
     ) -> impl Iterator<Item = LaneId> + use<'a> {
-        let for_any_topic = self.nodes(ANY, *name, *kind, self.has_roots[1]);
+        let for_any_topic = self.nodes(NameId::NONE, *name, *kind, self.has_roots[1]);
         let lists = (*nodes)
             .into_iter()
             .chain(for_any_topic)
@@ -93,7 +94,7 @@ impl Index {
         let Roots(nodes, [name, kind]) = roots;
         search.nodes(nodes);
         if self.has_roots[1] != [false; 2] {
-            search.nodes(self.nodes(ANY, name, kind, self.has_roots[1]));
+            search.nodes(self.nodes(NameId::NONE, name, kind, self.has_roots[1]));
         }
         if found.hits.len() > 1 {
             found.hits.sort_unstable();

@@ -39,7 +39,7 @@ impl<'a> Survey<'a> {
     fn entry(&mut self, fact: &FactRef) -> Option<&mut Tested> {
         let next = self.tested.len() as u32;
         let place = if fact.is_plain() {
-            *self.plain_places[self.vocabulary.names.id(&fact.name)? as usize].get_or_insert(next)
+            *self.plain_places[self.vocabulary.names.id(&fact.name)?.index()].get_or_insert(next)
         } else if let Some(place) = self.other_places.get(fact) {
             *place
         } else {

@@ -13,9 +13,9 @@ use quipwright_core::pool::PooledVec;
 use quipwright_core::query::frame::{load_probes, load_resolved_query};
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
-use quipwright_lang::facts::Name;
+use quipwright_lang::facts::{Name, NameId};
 use quipwright_lang::limits;
-use quipwright_matcher::{ANY, Rank};
+use quipwright_matcher::Rank;
 use quipwright_program::mind::Part;
 use quipwright_program::{Program, Rule, RuleId};
 
@@ -59,7 +59,8 @@ pub(crate) fn matches(agent: &mut Agent<'_>, on: &Name, query: &ResolvedQuery) -
     (agent.found.wants_all, agent.found.confirms_all) = (true, !agent.state.tags_off().is_empty());
     let mut hits = Hits::new();
     for name in on.with_kinds() {
-        let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
+        let roots =
+            program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(NameId::NONE), keys.name, keys.kind);
         if program.reactions.has_probes() {
             load_probes(program.reactions.probed_lanes(&roots), query, program, agent.state);
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use quipwright_lang::facts::{Name, NameMap, Value, did_you_mean, fold, with_hint};
+use quipwright_lang::facts::{Name, NameId, NameMap, Value, did_you_mean, fold, with_hint};
 use quipwright_lang::{Builtin, FactRef, Locale, Owner, Score, Scripts, Template, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch_bytes};
 use serde::{Deserialize, Serialize};
@@ -175,7 +175,7 @@ impl Program {
         priorities.sort_unstable_by(f64::total_cmp);
         priorities.dedup();
 
-        let ids = |names: &[Name]| -> smallvec::SmallVec<[u32; 4]> {
+        let ids = |names: &[Name]| -> smallvec::SmallVec<[NameId; 4]> {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
         let mut builders = [IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]

@@ -52,7 +52,7 @@ fn options(engine: &Engine, speech: &Speech) -> Vec<(LineRef, Choice)> {
 }
 
 pub fn choices(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Choice>, Error> {
-    let who = who.to_speaker(&engine.program)?;
+    let who = who.to_speaker(&engine.program, &engine.state.cast)?;
     Ok(offer_by(engine, who.as_ref())
         .into_iter()
         .flat_map(|(_, speech)| options(engine, speech))
@@ -61,7 +61,7 @@ pub fn choices(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Choice>, Error> 
 }
 
 pub fn choose(engine: &mut Engine, who: NameArg<'_>, id: &str) -> Result<Response, Error> {
-    let who = who.to_speaker(&engine.program)?;
+    let who = who.to_speaker(&engine.program, &engine.state.cast)?;
     engine.as_one_call(|engine| take_choice(engine, who, id))
 }
 

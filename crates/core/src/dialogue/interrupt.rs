@@ -101,7 +101,7 @@ fn drop_speeches(
 }
 
 pub fn stop(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
-    let who = who.to_speaker(&engine.program)?;
+    let who = who.to_speaker(&engine.program, &engine.state.cast)?;
     if let Some((number, _)) = engine.floor().conversation_of(who.as_ref()) {
         engine.state.close(number);
     }
@@ -109,7 +109,7 @@ pub fn stop(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
 }
 
 pub fn finished(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
-    let who = who.to_speaker_in(&engine.program, &engine.state.cast)?;
+    let who = who.to_speaker(&engine.program, &engine.state.cast)?;
     if let Some((number, _)) = engine.floor().conversation_of(who.as_ref()) {
         engine.as_one_call(|engine| finish_line(engine, number, who.as_ref()));
     }

@@ -1,7 +1,7 @@
 //! Finds the rules that match a query: the index first, then whatever it leaves open.
 
 use quipwright_lang::Error;
-use quipwright_lang::facts::Name;
+use quipwright_lang::facts::{Name, NameId};
 use quipwright_matcher::{Found, Rank};
 use quipwright_program::{Program, Rule, RuleId};
 use smallvec::SmallVec;
@@ -147,8 +147,8 @@ fn probe(keys: &SearchKeys<'_>, lazy: &LazyQuery<'_>, program: &LinkedProgram, s
 }
 
 #[inline(never)]
-fn break_ties_by_name(program: &Program, who: u32, found: &mut Found) {
-    let who = program.vocabulary.names.all().get(who as usize);
+fn break_ties_by_name(program: &Program, who: NameId, found: &mut Found) {
+    let who = program.vocabulary.names.all().get(who.index());
     keep_named_over_kinds(&mut found.hits, |hit| &program.rules[hit.0], who);
 }
 

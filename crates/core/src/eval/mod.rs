@@ -359,7 +359,7 @@ impl LoadedFacts for EvalContext<'_> {
                 let names = &self.program.vocabulary.names;
                 let known = names
                     .id(text)
-                    .map(|id| &names.all()[id as usize])
+                    .map(|id| &names.all()[id.index()])
                     .or_else(|| self.state.cast.get(Some(text))?.name());
                 let lent = known.filter(|known| known.is_spelled_as(text));
                 ValueRef::Text(lent.unwrap_or_else(|| self.texts.get_or_init(Box::default).alloc(text.clone())))

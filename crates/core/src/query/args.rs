@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::facts::{Name, NameId, Value, ValueRef};
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
-use quipwright_matcher::{ClassCode, LaneId};
+use quipwright_matcher::{ClassCode, LaneId, Ready};
 use quipwright_program::{Fact, Program};
 
-use super::EncodedQuery;
 use crate::cast::{Cast, CharacterId};
 use crate::pool::PooledVec;
 
@@ -37,12 +36,7 @@ impl<'a> FactArg<'a> {
     pub(crate) fn coded(self, value: ValueArg<'_>) -> Option<(u32, (LaneId, ClassCode))> {
         let FactKey::Handle(fact) = self.0 else { return None };
         let (stamp, (lane, ready)) = (fact.stamp(), fact.lane()?);
-        let code = match value.0 {
-            RawValue::Flag(flag) => ready.of_flag(flag),
-            RawValue::Number(number) => ready.of_number(number),
-            RawValue::Handle(text) => ready.of_name(text.id_in(stamp)?),
-            RawValue::Text(_) | RawValue::Unset => None,
-        };
+        let code = value.code(ready, |name| name.id_in(stamp), |_| None);
         Some((stamp, (*lane, code?)))
     }
 
@@ -59,13 +53,8 @@ impl<'a> FactArg<'a> {
                 (lane, program.lanes.ready(lane))
             }
         };
-        let code = match value.0 {
-            RawValue::Flag(flag) => ready.of_flag(flag),
-            RawValue::Number(number) => ready.of_number(number),
-            RawValue::Handle(text) => ready.of_name(names.id(text).unwrap_or(u32::MAX)),
-            RawValue::Text(text) => ready.of_name(names.number(text).unwrap_or(u32::MAX)),
-            RawValue::Unset => None,
-        };
+        let or_unknown = |id: Option<NameId>| id.or(Some(NameId::UNKNOWN));
+        let code = value.code(ready, |name| or_unknown(names.id(name)), |text| or_unknown(names.number(text)));
         Some((lane, code?))
     }
 
@@ -116,11 +105,11 @@ enum NameRepr<'a> {
 
 /// What is known of a name's id without looking it up.
 #[derive(Clone, Copy)]
-pub(crate) enum NameId {
+pub(crate) enum Numbering {
     Nobody,
     NeedsLookUp,
     /// From a handle: the stamp of its rulebook, and its id there.
-    Known((u32, u32)),
+    Known((u32, NameId)),
 }
 
 /// What a fact's key names, as far as can be told without parsing it.
@@ -135,11 +124,11 @@ pub(crate) enum PlainName<'a> {
 impl<'a> NameArg<'a> {
     /// Looks nothing up.
     #[inline(always)]
-    pub(crate) fn id(self) -> NameId {
+    pub(crate) fn numbering(self) -> Numbering {
         match self.0 {
-            NameRepr::Nobody => NameId::Nobody,
-            NameRepr::Text(_) => NameId::NeedsLookUp,
-            NameRepr::Handle(name) => name.numbering().map_or(NameId::NeedsLookUp, NameId::Known),
+            NameRepr::Nobody => Numbering::Nobody,
+            NameRepr::Text(_) => Numbering::NeedsLookUp,
+            NameRepr::Handle(name) => name.numbering().map_or(Numbering::NeedsLookUp, Numbering::Known),
         }
     }
 
@@ -152,15 +141,14 @@ impl<'a> NameArg<'a> {
         }
     }
 
-    /// Its id, as an [`EncodedQuery`] holds it.
     #[inline(always)]
-    pub(crate) fn number(self, program: &Program) -> u32 {
+    pub(crate) fn number(self, program: &Program) -> NameId {
         match self.0 {
-            NameRepr::Nobody => Some(EncodedQuery::NOBODY),
+            NameRepr::Nobody => Some(NameId::NONE),
             NameRepr::Text(text) => program.vocabulary.names.number(text),
             NameRepr::Handle(name) => program.vocabulary.names.id(name),
         }
-        .unwrap_or(EncodedQuery::LOOK_UP)
+        .unwrap_or(NameId::UNKNOWN)
     }
 
     /// Its place in the cast, if it has one.
@@ -204,17 +192,11 @@ impl<'a> NameArg<'a> {
         self.to_name(program)
     }
 
-    /// As [`Self::to_speaker`], which is quick for one who is in the cast.
-    #[doc(hidden)]
-    #[inline]
-    pub fn to_speaker_in(self, program: &Program, cast: &Cast) -> Result<Option<Name>, Error> {
-        self.to_name_in(program, cast).map(|name| as_speaker(name, program)).transpose()
-    }
-
     /// In its declared spelling. A word that rules give a meaning of their own is refused.
     #[doc(hidden)]
-    pub fn to_speaker(self, program: &Program) -> Result<Option<Name>, Error> {
-        self.to_name(program).map(|name| as_speaker(name, program)).transpose()
+    #[inline]
+    pub fn to_speaker(self, program: &Program, cast: &Cast) -> Result<Option<Name>, Error> {
+        self.to_name_in(program, cast).map(|name| as_speaker(name, program)).transpose()
     }
 }
 
@@ -243,7 +225,7 @@ impl<'a> NameList<'a> {
         let mut texts = self.texts.iter().copied();
         let names =
             self.handles.iter().map(|handle| handle.as_ref().map_or_else(|| texts.next().into(), NameArg::from));
-        names.filter_map(|name| name.to_speaker_in(program, cast).transpose()).collect()
+        names.filter_map(|name| name.to_speaker(program, cast).transpose()).collect()
     }
 }
 
@@ -296,6 +278,23 @@ pub(crate) enum RawValue<'a> {
 }
 
 impl ValueArg<'_> {
+    /// Its code on a lane, if that is ready.
+    #[inline(always)]
+    fn code(
+        self,
+        ready: &Ready,
+        id_of_handle: impl FnOnce(&Name) -> Option<NameId>,
+        id_of_text: impl FnOnce(&str) -> Option<NameId>,
+    ) -> Option<ClassCode> {
+        match self.0 {
+            RawValue::Flag(flag) => ready.of_flag(flag),
+            RawValue::Number(number) => ready.of_number(number),
+            RawValue::Handle(name) => ready.of_name(id_of_handle(name)?),
+            RawValue::Text(text) => ready.of_name(id_of_text(text)?),
+            RawValue::Unset => None,
+        }
+    }
+
     #[doc(hidden)]
     pub fn to_value(self, program: &Program) -> Option<Value> {
         Some(match self.0 {

@@ -1,5 +1,6 @@
 //! A query's handles as the numbers that the index takes.
 
+use quipwright_lang::facts::NameId;
 use quipwright_matcher::{ClassCode, LaneId, NO_LANE};
 
 /// One for each bit of `is_coded`.
@@ -11,7 +12,8 @@ const CODED_FACTS: usize = u32::BITS as usize;
 pub(crate) struct EncodedQuery {
     /// The rulebook that the numbers are for: that of the first handle. 0 until there is one.
     pub(crate) stamp: u32,
-    pub(crate) names: [u32; 3],
+    /// `on`, `who` and `from`. One that is not a handle of this rulebook's is unknown, until it is looked up.
+    pub(crate) names: [NameId; 3],
 
     /// A bit for each fact whose handle gave a code for its value. The others have to be looked up.
     is_coded: u32,
@@ -22,10 +24,6 @@ pub(crate) struct EncodedQuery {
 }
 
 impl EncodedQuery {
-    pub(crate) const NOBODY: u32 = quipwright_matcher::ANY;
-    /// Not a handle of this rulebook's.
-    pub(crate) const LOOK_UP: u32 = u32::MAX - 1;
-
     #[inline(always)]
     pub(super) fn accept<T>(&mut self, (stamp, item): (u32, T)) -> Option<T> {
         if self.stamp == 0 {
@@ -60,7 +58,7 @@ impl Default for EncodedQuery {
     fn default() -> Self {
         Self {
             stamp: 0,
-            names: [Self::NOBODY; 3],
+            names: [NameId::NONE; 3],
             facts: 0,
             ignores_chance: false,
             is_coded: 0,

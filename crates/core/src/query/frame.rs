@@ -1,6 +1,6 @@
 //! Loads a query into the frame that the index reads.
 
-use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
+use quipwright_lang::facts::{Name, NameId, Value, ValueRef};
 use quipwright_matcher::{Frame, LaneId, Roots, Row};
 use quipwright_program::{Program, RngKey};
 
@@ -19,41 +19,39 @@ static NO_FACTS: Row = Row::Sparse(Vec::new());
 /// Where the search of the index starts, and the ids of the speaker's name and kind.
 pub struct SearchKeys<'b> {
     pub(crate) roots: Roots<'b>,
-    pub name: u32,
-    pub kind: u32,
+    pub name: NameId,
+    pub kind: NameId,
 }
 
 /// The ids of `on`, `who` and `from`, as in an [`EncodedQuery`], and the speaker, if it is in the cast.
-struct QueryNames([u32; 3], Option<CharacterId>);
+struct QueryNames([NameId; 3], Option<CharacterId>);
 
 impl QueryNames {
-    /// A name that the rulebook does not know is left as `LOOK_UP`, which is the number of no name.
     fn of(names: [Option<&Name>; 3], program: &Program, state: &State) -> Self {
-        let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(EncodedQuery::LOOK_UP);
-        Self(names.map(|name| name.map_or(EncodedQuery::NOBODY, number)), state.cast.id_of(names[1]))
+        let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(NameId::UNKNOWN);
+        Self(names.map(|name| name.map_or(NameId::NONE, number)), state.cast.id_of(names[1]))
     }
 
     /// From the numbers alone, if they are all there and any speaker is a declared one.
     #[inline(always)]
     fn from_encoded(encoded: &EncodedQuery, program: &Program) -> Option<Self> {
         let [on, who, from] = encoded.names;
-        let speaker =
-            if who == EncodedQuery::NOBODY { CharacterId::NAMELESS } else { CharacterId::declared(program, who)? };
-        (on != EncodedQuery::LOOK_UP && from != EncodedQuery::LOOK_UP).then_some(Self(encoded.names, Some(speaker)))
+        let speaker = if who == NameId::NONE { CharacterId::NAMELESS } else { CharacterId::declared(program, who)? };
+        (on != NameId::UNKNOWN && from != NameId::UNKNOWN).then_some(Self(encoded.names, Some(speaker)))
     }
 
     #[inline(never)]
     fn look_up(query: &Query<'_>, program: &Program, state: &State) -> Option<Self> {
         let [on, who, from] = query.names;
         let numbers = [on.number(program), who.number(program), from.number(program)];
-        if numbers[0] == EncodedQuery::LOOK_UP {
+        if numbers[0] == NameId::UNKNOWN {
             state.typos.suspect(NameKind::Event, on.as_str());
         }
         let speaker = CharacterId::declared(program, numbers[1]).or_else(|| who.character_id(program, &state.cast));
         if speaker.is_some() {
             return Some(Self(numbers, speaker));
         }
-        if numbers[1] == EncodedQuery::LOOK_UP {
+        if numbers[1] == NameId::UNKNOWN {
             state.typos.suspect(NameKind::Character, who.as_str());
         }
         who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, None))
@@ -72,8 +70,7 @@ impl QueryNames {
         // Each read from memory is started a step before it is needed.
         program.index.expect(names[0], names[1]);
         let speaker = speaker.map(|id| state.cast.member(id));
-        let (row, kind) =
-            speaker.map_or((&NO_FACTS, EncodedQuery::NOBODY), |speaker| (&speaker.row, speaker.kind_id()));
+        let (row, kind) = speaker.map_or((&NO_FACTS, NameId::NONE), |speaker| (&speaker.row, speaker.kind_id()));
         program.index.expect(names[0], kind);
         state.frame.begin(row, &program.lanes);
         let roots = program.index.roots(names[0], names[1], kind);
@@ -83,7 +80,7 @@ impl QueryNames {
             (names[2], program.builtin_lanes[2]),
         ] {
             if let Some(lane) = lane
-                && name != EncodedQuery::NOBODY
+                && name != NameId::NONE
             {
                 load_text(lane, name, program, &mut state.frame);
             }
@@ -96,7 +93,7 @@ impl QueryNames {
 }
 
 #[inline(never)]
-fn load_text(lane: LaneId, name_id: u32, program: &Program, frame: &mut Frame) {
+fn load_text(lane: LaneId, name_id: NameId, program: &Program, frame: &mut Frame) {
     frame.lay(lane, program.lanes.code_of_text(lane, Some(name_id)));
 }
 
@@ -179,7 +176,7 @@ fn load_plain_fact(
             if let Some(lane) = lane {
                 frame.lay(lane, program.lanes.code_of_text(lane, None));
             }
-            return matches!(fact.holds, FactType::Any | FactType::Text).then_some(());
+            return fact.holds.takes_any_text().then_some(());
         }
     };
     if let Some(lane) = lane {
@@ -220,12 +217,12 @@ pub fn load_probes(
 }
 
 /// A frame of its own for the speaker, with no query, for a search that may not change the world.
-pub fn frame_for_speaker(who: &Name, program: &Program, state: &State) -> (Frame, [u32; 2]) {
-    let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(EncodedQuery::LOOK_UP));
+pub fn frame_for_speaker(who: &Name, program: &Program, state: &State) -> (Frame, [NameId; 2]) {
+    let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(NameId::UNKNOWN));
     let speaker = state.cast.get(Some(who));
     frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
     if let Some(lane) = program.builtin_lanes[1] {
         load_text(lane, name, program, &mut frame);
     }
-    (frame, [name, speaker.map_or(EncodedQuery::NOBODY, |speaker| speaker.kind_id())])
+    (frame, [name, speaker.map_or(NameId::NONE, |speaker| speaker.kind_id())])
 }

@@ -5,9 +5,10 @@ mod encoded;
 pub mod frame;
 pub(crate) mod resolve;
 
-use args::{FactArg, NameArg, NameId, ValueArg};
+use args::{FactArg, NameArg, Numbering, ValueArg};
 pub(crate) use encoded::EncodedQuery;
 use quipwright_lang::Builtin;
+use quipwright_lang::facts::NameId;
 use quipwright_matcher::prefetch_bytes;
 
 const INLINE_FACTS: usize = 16;
@@ -65,10 +66,10 @@ impl<'a> Query<'a> {
 
     #[inline(always)]
     fn with_name(mut self, part: Builtin, name: NameArg<'a>) -> Self {
-        self.encoded.names[part as usize] = match name.id() {
-            NameId::Nobody => EncodedQuery::NOBODY,
-            NameId::NeedsLookUp => EncodedQuery::LOOK_UP,
-            NameId::Known(id) => self.encoded.accept(id).unwrap_or(EncodedQuery::LOOK_UP),
+        self.encoded.names[part as usize] = match name.numbering() {
+            Numbering::Nobody => NameId::NONE,
+            Numbering::NeedsLookUp => NameId::UNKNOWN,
+            Numbering::Known(id) => self.encoded.accept(id).unwrap_or(NameId::UNKNOWN),
         };
         self.names[part as usize] = name;
         self

@@ -17,7 +17,7 @@ use crate::write::Write;
 impl ResolvedQuery {
     pub(crate) fn without_facts(query: &Query<'_>, program: &LinkedProgram, state: &State) -> Result<Self, Error> {
         let [on, who, from] = query.names;
-        let mut resolved = Self::by(who.to_speaker_in(program, &state.cast)?);
+        let mut resolved = Self::by(who.to_speaker(program, &state.cast)?);
         resolved.on = on.to_name(program).map(std::borrow::Cow::into_owned);
         resolved.from = from.to_name_in(program, &state.cast).map(|from| program.vocabulary.as_declared(&from).clone());
         if let Some(on) = &resolved.on

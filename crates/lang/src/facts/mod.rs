@@ -16,7 +16,7 @@ mod value;
 pub use args::Args;
 pub use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
-pub use name::{Folded, Name, NameMap, OwnHash};
+pub use name::{Folded, Name, NameId, NameMap, OwnHash};
 pub use names::Names;
 pub use per_name::PerName;
 pub use schema::{Custom, Declaration, FactType, SetBy, share_left};

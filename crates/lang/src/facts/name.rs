@@ -10,8 +10,17 @@ use super::shared::Shared;
 use super::spelling::{Key, flag_word, fold, stable_hash_of_composed};
 use crate::limits;
 
-/// The id of a name that no rule has.
-pub(super) const UNKNOWN: u32 = u32::MAX;
+crate::id_type! {
+    /// One of a rulebook's names. The index knows each event, speaker, kind and text by this.
+    NameId for Name
+}
+
+impl NameId {
+    /// Stands where no name is given, as for a query with no event, or a rule that is for any speaker.
+    pub const NONE: Self = Self(u32::MAX);
+    /// Stands for every name that the rulebook does not have.
+    pub const UNKNOWN: Self = Self(u32::MAX - 1);
+}
 
 /// A table keyed by names, which reuses the hash that each name carries.
 pub type NameMap<V> = HashMap<Name, V, BuildHasherDefault<OwnHash>>;
@@ -83,7 +92,7 @@ struct NameData {
     shape: Shape,
     /// The table that `id` belongs to, or 0.
     table: u32,
-    id: u32,
+    id: NameId,
     spelling: Box<str>,
     /// Absent when it equals the spelling.
     folded: Option<Box<str>>,
@@ -100,7 +109,7 @@ fn split_at_last_dot(text: &str) -> Option<(Name, Name)> {
 }
 
 impl Name {
-    pub(super) fn build(spelling: &str, folded: &str, table: u32, id: u32) -> Self {
+    pub(super) fn build(spelling: &str, folded: &str, table: u32, id: NameId) -> Self {
         let (stable_hash, is_folded) = (stable_hash_of_composed(folded), folded == spelling);
         Self(Shared::new(NameData {
             hash: Key::of_folded(folded).hash(),
@@ -152,7 +161,7 @@ impl Name {
     /// `None` if another table made it, or none did.
     #[inline]
     #[doc(hidden)]
-    pub fn id_in(&self, table: u32) -> Option<u32> {
+    pub fn id_in(&self, table: u32) -> Option<NameId> {
         (self.0.table == table).then_some(self.0.id)
     }
 
@@ -167,8 +176,8 @@ impl Name {
     /// The stamp of the table that numbered it, and that number.
     #[inline]
     #[doc(hidden)]
-    pub fn numbering(&self) -> Option<(u32, u32)> {
-        (self.0.id != UNKNOWN).then_some((self.0.table, self.0.id))
+    pub fn numbering(&self) -> Option<(u32, NameId)> {
+        (self.0.id != NameId::UNKNOWN).then_some((self.0.table, self.0.id))
     }
 
     /// Whether a fact of this name belongs to no character. A variable does not.
@@ -223,7 +232,7 @@ impl Name {
 
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
-        Self::build(text, &fold(text), 0, UNKNOWN)
+        Self::build(text, &fold(text), 0, NameId::UNKNOWN)
     }
 }
 

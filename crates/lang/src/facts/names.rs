@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use hashbrown::HashTable;
 
-use super::name::{Name, UNKNOWN};
+use super::name::{Name, NameId};
 use super::spelling::{Key, LongKey, fold};
 
 /// The names that one rulebook knows, numbered in the order met.
 pub struct Names {
     stamp: u32,
-    table: HashTable<(Key, u32)>,
+    table: HashTable<(Key, NameId)>,
     /// Those that have a [`LongKey`] are here too.
-    long_names: HashTable<(LongKey, u32)>,
+    long_names: HashTable<(LongKey, NameId)>,
     in_order: Vec<Name>,
 }
 
@@ -58,16 +58,15 @@ impl Names {
         &self.in_order
     }
 
-    fn find(&self, folded: &str) -> Option<u32> {
+    fn find(&self, folded: &str) -> Option<NameId> {
         let key = Key::of_folded(folded);
-        let is_it = |(known, id): &(Key, u32)| {
-            *known == key && (key.is_whole() || self.in_order[*id as usize].folded() == folded)
-        };
+        let is_it =
+            |(known, id): &(Key, NameId)| *known == key && (key.is_whole() || self.in_order[*id].folded() == folded);
         self.table.find(key.hash(), is_it).map(|(_, id)| *id)
     }
 
     #[inline(always)]
-    pub fn number(&self, text: &str) -> Option<u32> {
+    pub fn number(&self, text: &str) -> Option<NameId> {
         match Key::of_plain(text) {
             Some(key) => self.table.find(key.hash(), |(known, _)| *known == key).map(|(_, id)| *id),
             None => self.number_of_unusual(text),
@@ -75,7 +74,7 @@ impl Names {
     }
 
     #[inline(never)]
-    fn number_of_unusual(&self, text: &str) -> Option<u32> {
+    fn number_of_unusual(&self, text: &str) -> Option<NameId> {
         match LongKey::of_plain(text) {
             Some(key) => self.long_names.find(key.hash(), |(known, _)| *known == key).map(|(_, id)| *id),
             // Most text is folded already, and finding that out takes longer than looking.
@@ -85,7 +84,7 @@ impl Names {
 
     #[inline]
     pub fn get(&self, text: &str) -> Option<&Name> {
-        Some(&self.in_order[self.number(text)? as usize])
+        Some(&self.in_order[self.number(text)?])
     }
 
     /// Numbers `text` if it is new. The result is spelled as `text` is.
@@ -93,7 +92,7 @@ impl Names {
         if let Some(known) = self.get(text) {
             return known.respelled(text);
         }
-        let (folded, id) = (fold(text), self.in_order.len() as u32);
+        let (folded, id) = (fold(text), NameId::new(self.in_order.len()));
         let name = Name::build(text, &folded, self.stamp, id);
         self.table.insert_unique(name.table_hash(), (Key::of_folded(&folded), id), |(key, _)| key.hash());
         if let Some(key) = LongKey::of_plain(&folded) {
@@ -107,22 +106,22 @@ impl Names {
     pub fn resolve(&self, text: &str) -> Name {
         match self.get(text) {
             Some(known) => known.respelled(text),
-            None => Name::build(text, &fold(text), self.stamp, UNKNOWN),
+            None => Name::build(text, &fold(text), self.stamp, NameId::UNKNOWN),
         }
     }
 
     #[inline]
-    pub fn id(&self, name: &Name) -> Option<u32> {
+    pub fn id(&self, name: &Name) -> Option<NameId> {
         match name.id_in(self.stamp) {
-            Some(UNKNOWN) => None,
+            Some(NameId::UNKNOWN) => None,
             Some(id) => Some(id),
             None => self.foreign_id(name),
         }
     }
 
     #[inline(never)]
-    fn foreign_id(&self, name: &Name) -> Option<u32> {
-        self.table.find(name.table_hash(), |(_, id)| self.in_order[*id as usize] == *name).map(|(_, id)| *id)
+    fn foreign_id(&self, name: &Name) -> Option<NameId> {
+        self.table.find(name.table_hash(), |(_, id)| self.in_order[*id] == *name).map(|(_, id)| *id)
     }
 }
 
@@ -134,7 +133,7 @@ mod tests {
     fn a_name_of_any_length_is_found_in_any_letter_case_and_no_other_is() {
         let spellings: Vec<_> = (1..=40).map(|length| "IsAnyoneIncapacitated".repeat(2)[..length].to_owned()).collect();
         let names = Names::of(&spellings.iter().map(String::as_str).collect::<Vec<_>>());
-        for (spelling, id) in spellings.iter().zip(0..) {
+        for (spelling, id) in spellings.iter().zip(NameId::all()) {
             assert_eq!([names.number(spelling), names.number(&spelling.to_uppercase())], [Some(id); 2]);
             for at in 0..spelling.len() {
                 assert_eq!(names.number(&format!("{}_{}", &spelling[..at], &spelling[at + 1..])), None);

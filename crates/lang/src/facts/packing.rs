@@ -5,6 +5,7 @@ use std::cell::Cell;
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
+use super::name::NameId;
 use super::{Name, packing};
 use crate::{ConditionId, limits};
 
@@ -31,13 +32,13 @@ pub(super) fn is_under_way() -> bool {
 /// A name as a pack has it.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Spelling<'a> {
-    Numbered(u32),
-    Respelled(u32, &'a str),
+    Numbered(NameId),
+    Respelled(NameId, &'a str),
     Unnumbered(&'a str),
 }
 
 pub(super) fn spelling_of(name: &Name) -> Spelling<'_> {
-    PACKING.with(|packing| match name.numbering().and_then(|(_, id)| Some((id, packing.names.get(id as usize)?))) {
+    PACKING.with(|packing| match name.numbering().and_then(|(_, id)| Some((id, packing.names.get(id.index())?))) {
         Some((id, known)) if known.as_str() == name.as_str() => Spelling::Numbered(id),
         Some((id, _)) => Spelling::Respelled(id, name.as_str()),
         None => Spelling::Unnumbered(name.as_str()),
@@ -46,8 +47,8 @@ pub(super) fn spelling_of(name: &Name) -> Spelling<'_> {
 
 pub(super) fn name_for(spelling: Spelling<'_>) -> Option<Name> {
     PACKING.with(|packing| match spelling {
-        Spelling::Numbered(id) => packing.names.get(id as usize).cloned(),
-        Spelling::Respelled(id, text) => Some(packing.names.get(id as usize)?.respelled(text)),
+        Spelling::Numbered(id) => packing.names.get(id.index()).cloned(),
+        Spelling::Respelled(id, text) => Some(packing.names.get(id.index())?.respelled(text)),
         Spelling::Unnumbered(text) => Some(text.into()),
     })
 }

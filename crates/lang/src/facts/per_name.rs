@@ -17,10 +17,10 @@ impl<T> Default for PerName<T> {
 impl<T: Clone> PerName<T> {
     /// For a name that the rules do not have, or spell another way, the value is made anew each time.
     pub fn get(&self, name: &Name, names: &Names, make: impl FnOnce() -> T) -> Cow<'_, T> {
-        let Some(id) = names.id(name).filter(|id| names.all()[*id as usize].is_spelled_as(name)) else {
+        let Some(id) = names.id(name).filter(|id| names.all()[id.index()].is_spelled_as(name)) else {
             return Cow::Owned(make());
         };
         let values = self.0.get_or_init(|| names.all().iter().map(|_| OnceLock::new()).collect());
-        Cow::Borrowed(values[id as usize].get_or_init(|| Box::new(make())))
+        Cow::Borrowed(values[id.index()].get_or_init(|| Box::new(make())))
     }
 }

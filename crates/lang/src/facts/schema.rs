@@ -17,6 +17,12 @@ pub enum FactType {
     OneOf(Vec<Value>),
 }
 
+impl FactType {
+    pub fn takes_any_text(&self) -> bool {
+        matches!(self, Self::Any | Self::Text)
+    }
+}
+
 /// All that the rules say about one fact: its type, its default, and how it changes by itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declaration {

@@ -224,7 +224,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
             if wanted == 1 { "" } else { "s" }
         )));
     }
-    let query = ResolvedQuery::by(who.to_speaker(program)?);
+    let query = ResolvedQuery::by(who.to_speaker(program, &engine.state.cast)?);
     let event_context = EventContext { conversation: 0, lasts: 0, rng: engine.state.rng };
     let agent = if query.who.is_some() { agent::agent(engine, &query, event_context) } else { None };
     let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
@@ -240,7 +240,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
 
 pub fn explain_decisions(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
     let program = &engine.program;
-    Ok(Mind::find(&engine.state.cast, who.to_speaker(program)?.as_ref())
+    Ok(Mind::find(&engine.state.cast, who.to_speaker(program, &engine.state.cast)?.as_ref())
         .map(|mind| mind.will.decisions.to_vec())
         .unwrap_or_default())
 }

@@ -217,7 +217,8 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
 pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
     let (program, minds) = (&engine.program, engine.program.minds());
     let task = tasks::task_called(program, action)?;
-    let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+    let who =
+        who.to_speaker(program, &engine.state.cast)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
     let mind = if engine.state.cast.is_present(Some(&who)) { Mind::find(&engine.state.cast, Some(&who)) } else { None };
     let at = mind.and_then(|mind| {

@@ -187,7 +187,7 @@ impl World {
     /// entries, and the cause of every emotion that it still feels.
     pub fn explain_mind<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Trace>, Error> {
         let program = &*self.rulebook.program;
-        let query = ResolvedQuery::by(who.into().to_speaker(program)?);
+        let query = ResolvedQuery::by(who.into().to_speaker(program, &self.engine.state.cast)?);
         Ok(self.traces_of(&self.engine.context(&query), None))
     }
 
@@ -199,7 +199,7 @@ impl World {
         fact: impl Into<FactArg<'a>>,
     ) -> Result<Vec<Trace>, Error> {
         let program = &*self.rulebook.program;
-        let (key, query) = (fact.into(), ResolvedQuery::by(who.into().to_speaker(program)?));
+        let (key, query) = (fact.into(), ResolvedQuery::by(who.into().to_speaker(program, &self.engine.state.cast)?));
         let fact = key
             .to_ref(program)
             .map(|fact| fact.source().clone())

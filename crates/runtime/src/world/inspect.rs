@@ -44,7 +44,7 @@ impl World {
     #[doc(hidden)]
     pub fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
         let (program, state) = (&self.engine.program, &self.engine.state);
-        let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
+        let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program, &self.engine.state.cast)?);
         let context = EvalContext::new(program, state, &query);
         let stored = state.cast.facts_of(query.who.as_ref());
         let keys = stored.map(|stored| (&stored.name, stored.args.to_vec()));

@@ -16,7 +16,7 @@ pub struct FactUses(Vec<FactUse>);
 
 impl FactUses {
     pub fn add(&mut self, name: &Name, how: Mention, vocabulary: &Vocabulary) {
-        let Some(id) = vocabulary.names.id(name).map(|id| id as usize) else { return };
+        let Some(id) = vocabulary.names.id(name).map(usize::from) else { return };
         self.0.resize(self.0.len().max(id + 1), FactUse::default());
         match how {
             Mention::Read => self.0[id].is_read = true,
@@ -25,7 +25,7 @@ impl FactUses {
     }
 
     pub fn of(&self, name: &Name, vocabulary: &Vocabulary) -> FactUse {
-        vocabulary.names.id(name).and_then(|id| self.0.get(id as usize)).copied().unwrap_or_default()
+        vocabulary.names.id(name).and_then(|id| self.0.get(id.index())).copied().unwrap_or_default()
     }
 
     pub fn all_read<'v>(&self, vocabulary: &'v Vocabulary) -> impl Iterator<Item = &'v Name> {

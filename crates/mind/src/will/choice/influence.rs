@@ -12,9 +12,9 @@ use quipwright_core::query::frame::frame_for_speaker;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::facts::{Name, NameId, Value, ValueRef};
 use quipwright_lang::{Among, Score, limits};
-use quipwright_matcher::{ANY, Found};
+use quipwright_matcher::Found;
 use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::influences::{Packed, Test, Use};
@@ -160,7 +160,7 @@ impl<'s> InfluenceEvaluator<'s> {
         let (frame, [name, kind]) = frame_for_speaker(item.who, program, self.state);
         let (mut found, mut rules) = (Found::all(), Vec::new());
         for on in self.minds.agency.goals[item.task.goal].name.with_kinds() {
-            let roots = program.influences.roots(names.id(on).unwrap_or(ANY), name, kind);
+            let roots = program.influences.roots(names.id(on).unwrap_or(NameId::NONE), name, kind);
             program.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
             rules.extend(found.hits.iter().map(|(rule, _)| *rule));
         }

@@ -122,7 +122,7 @@ fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) ->
 }
 
 pub fn intents(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Intent>, Error> {
-    let who = who.to_speaker(&engine.program)?;
+    let who = who.to_speaker(&engine.program, &engine.state.cast)?;
     engine.state.cast.require_not_removed(who.as_ref())?;
     Ok(form_intents(engine, who.as_ref(), false))
 }
