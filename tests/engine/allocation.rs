@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use allocation_counter::measure;
-use quipwright::{Event, Query, World};
+use quipwright::{Event, Happening, Query, World};
 
 use crate::support::*;
 
@@ -82,6 +82,35 @@ rules:
     (0..30_000).for_each(&mut frame);
     assert_eq!(measure(|| (30_000..32_000).for_each(&mut frame)).count_total, 0);
     assert!(lines > 3_000, "{lines}");
+}
+
+#[test]
+fn a_tick_that_makes_a_plan_allocates_nothing() {
+    let book = book(
+        "
+characters: {ann: {}, bob: {}}
+facts: {coins: {range: 0..9, default: 0}, has_bread: flag, is_fed: flag, place: text}
+actions:
+  work: {remember: [coins += 1, place = yard], duration: 2s}
+  buy: {needs: coins >= 2, remember: [coins -= 2, has_bread = true], duration: 1s}
+  beg: {args: to, cost: 3, duration: 1s, outcomes: {fed: {chance: 30%, remember: has_bread = true}, spurned: {}}}
+  eat: {needs: has_bread, remember: [has_bread = false, is_fed = true for 9s], feel: {joy: 2}, duration: 1s}
+  sing: {duration: 1s}
+  doze: {duration: 1s}
+goals:
+  dine: {when: not is_fed, again: 0s, achieve: is_fed}
+  rest: {when: true, again: 5s, plans: [{steps: [sing, doze]}, {steps: [doze]}]}
+  idle: {when: true, again: 5s, choose: fit, perform: [sing, doze]}
+  play: {when: true, again: 5s, choose: learning, perform: [sing, doze]}",
+    );
+    let (mut world, mut happenings, mut meals) = (World::new(&book, 1), Vec::new(), 0);
+    let mut frame = |_| {
+        world.tick_into(Duration::from_secs(1), usize::MAX, &mut happenings);
+        meals += happenings.iter().filter(|one| matches!(one, Happening::Line(line) if line.rule() == "eat")).count();
+    };
+    (0..20_000).for_each(&mut frame);
+    assert_eq!(measure(|| (0..1_000).for_each(&mut frame)).count_total, 0);
+    assert!(meals > 1_000, "{meals}");
 }
 
 #[test]

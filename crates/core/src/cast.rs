@@ -11,8 +11,8 @@ use quipwright_program::Program;
 use crate::attachment::Attachment;
 use crate::blackboard::Blackboard;
 use crate::mentions::{Mentions, Table};
-use crate::pool::PooledVec;
 use crate::removed::RemovedCharacters;
+use quipwright_lang::pool::PooledVec;
 
 quipwright_lang::id_type! {
     /// A place in the [`Cast`]. It holds until somebody who joined in play is removed.

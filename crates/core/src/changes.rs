@@ -5,8 +5,8 @@ use quipwright_program::{LineRef, Picks, RngKey};
 
 use crate::blackboard::Play;
 use crate::conversations::FollowUps;
-use crate::pool::{AnyPooledVec, PooledVec};
 use crate::write::Writes;
+use quipwright_lang::pool::{AnyPooledVec, PooledVec};
 
 /// The planned effects of a rule or a line. None of them has been applied yet.
 #[derive(Default)]

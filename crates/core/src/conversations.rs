@@ -9,9 +9,9 @@ use quipwright_program::{LineRef, RngKey, RuleId};
 
 use crate::agenda::Agenda;
 use crate::mentions::{Mentions, Table};
-use crate::pool::PooledVec;
 use crate::resolved_query::ResolvedQuery;
 use crate::write::Writes;
+use quipwright_lang::pool::PooledVec;
 
 /// How many follow-ups before the limit are kept, to name a cycle by.
 const TRAIL: usize = 64;

@@ -26,7 +26,6 @@ pub mod json;
 pub mod mentions;
 pub mod notes;
 pub mod plan;
-pub mod pool;
 pub mod query;
 mod removed;
 pub mod resolved_query;

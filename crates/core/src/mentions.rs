@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use quipwright_lang::facts::{Name, NameMap};
 use smallvec::SmallVec;
 
-use crate::pool::{Poolable, PooledVec};
+use quipwright_lang::pool::{Poolable, PooledVec};
 
 /// For each name, every holder that mentions it, and perhaps some that no longer do.
 ///

@@ -9,7 +9,7 @@ use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_lang::{Error, Score};
 use quipwright_program::{LanguageId, Line, LineRef, Program, RuleId};
 
-use crate::pool::PooledVec;
+use quipwright_lang::pool::PooledVec;
 
 /// What a character says and does. It has neither for a chosen silence.
 ///

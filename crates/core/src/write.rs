@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Args, Declaration, Name, Nanos, Value, ValueRef, sa
 use quipwright_lang::{Holder, Location, Vocabulary};
 use smallvec::SmallVec;
 
-use crate::pool::PooledVec;
+use quipwright_lang::pool::PooledVec;
 
 /// Whose fact it is.
 #[derive(Clone, PartialEq)]

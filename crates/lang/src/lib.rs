@@ -17,6 +17,7 @@ pub mod limits;
 mod locale;
 mod parser;
 mod pattern;
+pub mod pool;
 mod print;
 mod quoting;
 mod script_keys;

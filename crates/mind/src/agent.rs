@@ -4,7 +4,6 @@ use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::notes::Notes;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
@@ -12,6 +11,7 @@ use quipwright_core::write::{Write, Writes};
 use quipwright_core::{Engine, commit};
 use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum, to_seconds};
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_matcher::Found;
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
@@ -23,7 +23,7 @@ use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
 use crate::suggestion::Suggestion;
 use crate::viewpoint::Viewpoint;
-use crate::will::decision::Branch;
+use crate::will::branch_record::BranchRecord;
 use crate::will::intention::{Intention, Task};
 use crate::will::labels::Label;
 use crate::will::state::KeptDecision;
@@ -175,9 +175,9 @@ impl<'a> Agent<'a> {
     }
 
     /// Keeps a decision for `explain` to show.
-    pub(super) fn keep_decision(&mut self, goal: Name, tree: Vec<Branch>, out_of_reach: Vec<String>) {
+    pub(super) fn keep_decision(&mut self, goal: Name, tree: PooledVec<BranchRecord>, out_of_reach: Vec<String>) {
         let time = to_seconds(self.state.now());
-        self.mind().will.decisions.add(KeptDecision { goal, time, tree: tree.into(), out_of_reach });
+        self.mind().will.decisions.add(KeptDecision { goal, time, tree, out_of_reach });
     }
 
     pub(super) fn label(&self, task: &Task) -> Label {

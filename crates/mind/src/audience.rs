@@ -2,9 +2,9 @@
 
 use quipwright_core::Engine;
 use quipwright_core::cast::{Member, Seniority};
-use quipwright_core::pool::PooledVec;
 use quipwright_core::state::State;
 use quipwright_lang::facts::Name;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::Program;
 use quipwright_program::mind::Participation;
 

@@ -1,10 +1,10 @@
 //! What a rule would do to a mind, worked out before anything changes.
 
 use quipwright_core::changes::Changes;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::{Name, Value, decimal_sum};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
 use quipwright_program::mind::EmotionId;
 

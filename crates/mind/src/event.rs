@@ -3,7 +3,6 @@
 use quipwright_core::Engine;
 use quipwright_core::changes::{Act, Changes};
 use quipwright_core::conversations::Speech;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::query::Query;
 use quipwright_core::query::args::{FactArg, NameArg, NameList, ValueArg, check_character_name};
 use quipwright_core::resolved_query::ResolvedQuery;
@@ -11,6 +10,7 @@ use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes, passed_name};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::{GoalId, Part, Participation};
 
 use crate::agent::{EventContext, InheritedEffects};

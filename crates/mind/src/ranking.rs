@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use quipwright_core::conversations::Origin;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 
 use crate::agent::Agent;
 use crate::effects::Utility;

@@ -3,11 +3,11 @@
 use quipwright_core::commit;
 use quipwright_core::conversations::Origin;
 use quipwright_core::notes::describe_cycle;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::Part;
 use quipwright_program::{Rule, RuleId};
 

@@ -3,10 +3,10 @@
 use quipwright_core::cast::{Cast, Member, Seniority};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::mentions::{Mentions, Table};
-use quipwright_core::pool::PooledVec;
 use quipwright_core::state::State;
 use quipwright_core::write::Writes;
 use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::Concern;
 
 use crate::emotion::episodes::Episodes;

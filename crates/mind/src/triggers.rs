@@ -2,11 +2,11 @@
 
 use quipwright_core::Engine;
 use quipwright_core::cast::{Member, Seniority};
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Writes;
 use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
 
 use crate::agent::InheritedEffects;

@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{FactType, Name, did_you_mean, offer};
 use quipwright_lang::{Condition, Mention, is_word};
-use quipwright_program::mind::agency::{Rating, Thing};
+use quipwright_program::mind::agency::{Rating, Thing, TraitScale};
 
 use super::outline::Section;
 use super::{Reader, characters, conditions, make, names, tasks, values, variables};
@@ -91,7 +91,7 @@ pub(super) fn read_ratings(reader: &mut Reader, map: Option<Node<'_>>) -> Vec<Ra
         let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
         let cases = value.items().filter_map(|case| read_rating_case(reader, case, range));
         let cases = cases.map(|(when, value)| (when.into(), value)).collect();
-        ratings.push(Rating { name, weight, profile, cases, range });
+        ratings.push(Rating { scale: TraitScale { name, weight, profile, range }, cases });
     }
     ratings
 }

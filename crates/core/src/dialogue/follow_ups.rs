@@ -13,9 +13,9 @@ use crate::dialogue::{respond, select};
 use crate::floor::AnswerMode;
 use crate::happening::Happening;
 use crate::notes::describe_cycle;
-use crate::pool::PooledVec;
 use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
+use quipwright_lang::pool::PooledVec;
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]

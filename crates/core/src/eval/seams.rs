@@ -14,9 +14,9 @@ use quipwright_program::{Effects, Program, RngKey, Rule};
 use super::EvalContext;
 use crate::changes::Changes;
 use crate::notes::Notes;
-use crate::pool::PooledVec;
 use crate::state::State;
 use crate::write::Write;
+use quipwright_lang::pool::PooledVec;
 
 /// A program, with the extensions that its facts and effects need.
 #[derive(Clone)]

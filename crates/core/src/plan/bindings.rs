@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 
 use crate::eval::EvalContext;
 use crate::plan::blockers;
-use crate::pool::PooledVec;
 use crate::resolved_query::ResolvedQuery;
 use crate::write::Write;
+use quipwright_lang::pool::PooledVec;
 
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.
 #[derive(Clone, Default, PartialEq)]

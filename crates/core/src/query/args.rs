@@ -9,7 +9,7 @@ use quipwright_matcher::{ClassCode, LaneId, Ready};
 use quipwright_program::{Fact, Program};
 
 use crate::cast::{Cast, CharacterId};
-use crate::pool::PooledVec;
+use quipwright_lang::pool::PooledVec;
 
 /// A fact's name as an argument: a string, or a [`Fact`].
 #[derive(Clone, Copy, Debug)]

@@ -11,6 +11,7 @@ pub use compile::{Compile, Compiled};
 pub use input::{Input, LoadedFacts, Read};
 
 use crate::facts::{Value, ValueRef};
+use crate::pool::{Poolable, Reusable};
 use crate::{Comparison, Operator};
 
 /// What a node does with its operands. A test gives true or false.
@@ -63,12 +64,28 @@ crate::id_type! {
 
 /// Any number of pieces of code, end to end. Each is built from the bottom up: the operands first, and then what
 /// takes them.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Arena<I>(Vec<Node<I>>);
 
 impl<I> Default for Arena<I> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+impl<I: Clone> Clone for Arena<I> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
+
+impl<I: Poolable> Reusable for Arena<I> {
+    fn empty(&mut self) -> usize {
+        self.0.empty()
     }
 }
 

@@ -1,9 +1,9 @@
 //! Turns an amount of emotion into an episode, and carries that on to moods and attitudes.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
 use quipwright_program::mind::{EmotionId, Part, Purpose};
 

@@ -1,8 +1,8 @@
 //! The events that a character is waiting for.
 
-use quipwright_core::pool::PooledVec;
 use quipwright_core::write::{Write, Writes, by_ref};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
 use quipwright_program::mind::Terms;
 

@@ -3,8 +3,8 @@
 pub(crate) mod history;
 pub(crate) mod remember;
 
-use quipwright_core::pool::PooledVec;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum, to_seconds};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::Recall;
 
 use crate::journal::Cause;

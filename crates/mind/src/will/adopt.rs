@@ -1,8 +1,8 @@
 //! Takes up what is suggested and what is wanted. Taking up a goal is an inner event, which may suggest more.
 
-use quipwright_core::pool::PooledVec;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{key_of, limits};
 use quipwright_program::mind::{Part, Purpose};
 
@@ -17,7 +17,7 @@ use crate::{ranking, react};
 
 /// Takes the best of each group of suggestions that can be done. One that is an action or a goal goes to the planner.
 pub(crate) fn choose_suggestions(agent: &mut Agent<'_>) {
-    let mut taken = Vec::new();
+    let mut taken = PooledVec::new();
     while let Some(ranking) = ranking::next_ranking(agent) {
         let mut adoption = Adoption::NotATask;
         let best = ranking.options().position(|option| {
@@ -38,7 +38,11 @@ pub(crate) enum Adoption {
 }
 
 /// Adopts what a suggestion names, if there is a way to do it along with those in `taken`.
-pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
+pub(crate) fn adopt_suggestion(
+    agent: &mut Agent<'_>,
+    suggestion: &Suggestion,
+    taken: &mut PooledVec<Task>,
+) -> Adoption {
     let Some(&goal) = agent.minds.agency.goal_by_name.get(&suggestion.event) else { return Adoption::NotATask };
     let to = suggestion.to.as_ref();
     let rule = &agent.program.rules[agent.minds.agency.goals[goal].rule];
@@ -58,7 +62,7 @@ pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, t
     };
     let Some(task) = args.map(|args| Task { goal, args }) else { return Adoption::OutOfReach };
     let budget = deliberate::setting(agent, &agent.minds.terms.budget, limits::PLANNING_WORK);
-    let mut made = deliberate::deliberate(agent, &task, budget, &mut Vec::new(), &[], false);
+    let mut made = deliberate::deliberate(agent, &task, budget, &mut PooledVec::new(), &[], false);
     let parts = made.steps.is_some().then(|| joint_plans::plan_jointly(agent, &task, taken, budget)).flatten();
     match &parts {
         Some(parts) => {

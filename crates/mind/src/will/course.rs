@@ -1,11 +1,12 @@
 //! A candidate plan, as it grows step by step.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::write::Write;
+use quipwright_core::write::Writes;
 use quipwright_lang::Score;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::agency::ChoiceMethod;
 
-use super::decision::Branch;
+use super::branch_record::BranchRecord;
 use super::ground::Attempt;
 use super::intention::{Pick, Task};
 use super::tasks;
@@ -13,38 +14,38 @@ use super::values::RatedValue;
 
 /// A course of action: a candidate plan, with the choices that led to it and its predicted effects.
 #[derive(Clone, Default)]
-pub(super) struct Course<'a> {
-    pub(super) steps: Vec<Task>,
+pub(super) struct Course {
+    pub(super) steps: PooledVec<Task>,
     /// The ratings of authored plans, each with the step that it starts at.
-    pub(super) ratings: Vec<(usize, RatedValue<'a>)>,
+    pub(super) ratings: PooledVec<(usize, RatedValue)>,
     /// The choices that were made on the way, and how each was weighed.
-    pub(super) picks: Vec<Pick>,
-    pub(super) branches: Vec<Branch>,
+    pub(super) picks: PooledVec<Pick>,
+    pub(super) branches: PooledVec<BranchRecord>,
     /// What the steps do if they go as hoped, apart from those in `unapplied`.
-    pub(super) writes: Vec<Write>,
-    pub(super) unapplied: Vec<Attempt>,
+    pub(super) writes: Writes,
+    pub(super) unapplied: PooledVec<Attempt>,
 }
 
-impl<'a> Course<'a> {
+impl Course {
     pub(super) fn of(step: Task) -> Self {
-        Self { steps: vec![step], ..Self::default() }
+        Self { steps: PooledVec::from([step]), ..Self::default() }
     }
 
     /// A copy that goes on with an authored plan of these ratings.
-    pub(super) fn with_ratings(&self, ratings: &[RatedValue<'a>]) -> Self {
+    pub(super) fn with_ratings(&self, ratings: &[RatedValue]) -> Self {
         let mut course = self.clone();
-        course.ratings.extend(ratings.iter().map(|rating| (self.steps.len(), *rating)));
+        course.ratings.extend(ratings.iter().map(|rating| (self.steps.len(), rating.clone())));
         course
     }
 
     /// Works out the state at its end, which only a later step needs.
     pub(super) fn apply_pending_effects(&mut self, now: &EvalContext<'_>) {
-        for Attempt { step, outcome, answer } in self.unapplied.drain(..) {
+        for Attempt { step, outcome, answer } in self.unapplied.take() {
             for rule in now.program.minds().agency.actions[step.goal].rules(outcome) {
-                tasks::suppose(now, now.speaker, rule, &step.args, &mut self.writes);
+                tasks::suppose(now, now.speaker, rule, &step.args, self.writes.edit());
             }
-            if let Some((who, answer)) = answer.as_deref() {
-                tasks::suppose(now, Some(who), answer.rule(now.program).number, &answer.args, &mut self.writes);
+            if let Some((who, answer)) = &answer {
+                tasks::suppose(now, Some(who), answer.rule(now.program).number, &answer.args, self.writes.edit());
             }
         }
     }
@@ -57,10 +58,10 @@ impl<'a> Course<'a> {
     }
 
     /// Its picks, as an intention keeps them.
-    pub(super) fn take_picks(&mut self) -> Vec<Pick> {
+    pub(super) fn take_picks(&mut self) -> PooledVec<Pick> {
         let count = self.steps.len();
         let from_the_end = |pick: Pick| Pick { steps: count - pick.steps.end..count - pick.steps.start, ..pick };
-        self.picks.drain(..).map(from_the_end).collect()
+        self.picks.take().into_iter().map(from_the_end).collect()
     }
 }
 

@@ -9,13 +9,14 @@ use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Error, limits};
 use quipwright_program::mind::planner::Search;
 use quipwright_program::{RngKey, RuleId};
 
 use super::choice::chooser::{ChoiceRecord, Chooser};
 use super::course::{Course, GoalContext};
-use super::decision::{Branch, Decision, Plan};
+use super::decision::{Decision, Plan};
 use super::failures::PlanningFailures;
 use super::intention::{Pick, Task};
 use super::planner::Planner;
@@ -25,24 +26,25 @@ use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
+use crate::will::branch_record::BranchRecord;
 use crate::{agent, reaction_plan};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
 pub(super) struct Deliberation {
     /// `None` if there is no way. Then `second_best` leads to the best state that there is a way to.
-    pub(super) steps: Option<Vec<Task>>,
-    pub(super) second_best: Vec<Task>,
-    pub(super) picks: Vec<Pick>,
+    pub(super) steps: Option<PooledVec<Task>>,
+    pub(super) second_best: PooledVec<Task>,
+    pub(super) picks: PooledVec<Pick>,
     /// For a scene or a simulation: the influences that counted, and those that settled something.
     pub(super) influences: [Vec<RuleId>; 2],
     /// A search ran out of work, and could go on.
     pub(super) is_cut_short: bool,
     pub(super) odds: f64,
-    pub(super) tree: Vec<Branch>,
+    pub(super) tree: PooledVec<BranchRecord>,
     /// Each first step's score, if there were several, and the likeliest move of each other character.
-    pub(super) scores: Vec<(Name, f64)>,
-    pub(super) predictions: Vec<(Name, Name)>,
+    pub(super) scores: PooledVec<(Name, f64)>,
+    pub(super) predictions: PooledVec<(Name, Name)>,
     pub(super) out_of_reach: Vec<String>,
 }
 
@@ -55,7 +57,7 @@ pub(super) fn with_planner<'a, T: Default>(
     agent: &Agent<'a>,
     allowance: usize,
     options: usize,
-    searches: &mut Vec<Search>,
+    searches: &mut PooledVec<Search>,
     (earlier, rng): (&[Pick], RngKey),
     plan: impl FnOnce(Planner<'a, '_>) -> T,
 ) -> T {
@@ -72,7 +74,7 @@ pub(super) fn deliberate(
     agent: &mut Agent<'_>,
     task: &Task,
     allowance: usize,
-    searches: &mut Vec<Search>,
+    searches: &mut PooledVec<Search>,
     earlier: &[Pick],
     wants_tree: bool,
 ) -> Deliberation {
@@ -122,8 +124,9 @@ pub(super) fn deliberate(
                 has_merged_futures: &has_merged_futures,
                 predictions: &predictions,
                 rng,
+                courses: &courses,
             }
-            .decide(&courses)
+            .decide()
         });
         // With one course there is nothing to get wrong but the odds.
         if let Err(cause) = agent.state.budget.spend(0) {
@@ -147,9 +150,10 @@ pub(super) fn deliberate(
         (chosen, result.odds, result.tree, result.predictions) =
             (verdict.course.unwrap_or(0), verdict.odds, verdict.branches, predictions.take());
     }
-    if let Some(mut course) = (chosen < courses.len()).then(|| courses.swap_remove(chosen)) {
+    if let Some(mut course) = (chosen < courses.len()).then(|| courses.edit().swap_remove(chosen)) {
         result.picks = course.take_picks();
-        result.tree.splice(..0, course.branches);
+        course.branches.append(&mut result.tree);
+        result.tree = course.branches;
         result.steps = Some(course.steps);
     }
     result
@@ -160,7 +164,7 @@ fn report_overflow(agent: &Agent<'_>, task: &Task, cause: &str) {
     agent.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", agent.name()));
 }
 
-fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> PredictedFeelings {
+fn predict_feelings(agent: &mut Agent<'_>, courses: &[Course]) -> PredictedFeelings {
     let (minds, mut feelings) = (agent.minds, PredictedFeelings::default());
     for step in courses.iter().flat_map(|course| &course.steps) {
         if feelings.contains_key(&(step.clone(), None)) {
@@ -186,7 +190,7 @@ fn feeling_in(agent: &Agent<'_>, rule: RuleId, step: &Task) -> f64 {
     let feel = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.feel);
     let amounts = agent.read_beliefs(|now| {
         now.with_bound(&bindings::pairs(rule, &step.args)).forwarding(now, |now| {
-            feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()
+            feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<PooledVec<_>>()
         })
     });
     feel::balance(agent, &amounts)
@@ -229,7 +233,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
     let agent = if query.who.is_some() { agent::agent(engine, &query, event_context) } else { None };
     let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
     let budget = setting(&agent, &agent.minds.terms.budget, limits::PLANNING_WORK);
-    let made = deliberate(&mut agent, &task, budget, &mut Vec::new(), &[], false);
+    let made = deliberate(&mut agent, &task, budget, &mut PooledVec::new(), &[], false);
     let (steps, out_of_reach) = made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
     Ok(Plan {
         cost: cost_of(&agent, &steps),

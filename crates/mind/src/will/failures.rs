@@ -1,6 +1,7 @@
 //! What an attempt at planning could not do, to tell the writer.
 
 use quipwright_lang::limits;
+use quipwright_lang::pool::{Poolable, PooledVec};
 use quipwright_program::mind::Minds;
 
 use super::intention::Task;
@@ -29,12 +30,12 @@ impl<'a> PlanningFailures<'a> {
     }
 
     /// Notes why there is no way to a task, and returns no ways.
-    pub(super) fn give_up<T>(&mut self, task: &Task, because: &str) -> Vec<T> {
+    pub(super) fn give_up<T: Poolable>(&mut self, task: &Task, because: &str) -> PooledVec<T> {
         let reason = format!("{}: {because}", task.describe(self.minds));
         if self.has_room() && !self.out_of_reach.contains(&reason) {
             self.out_of_reach.push(reason);
         }
-        Vec::new()
+        PooledVec::new()
     }
 
     /// Notes why some options are left unweighed, unless there is a cause already.
@@ -42,9 +43,9 @@ impl<'a> PlanningFailures<'a> {
         self.overflow.get_or_insert_with(cause);
     }
 
-    pub(super) fn keep_within_limit<T>(&mut self, task: &Task, options: &mut Vec<T>) {
+    pub(super) fn keep_within_limit<T: Poolable>(&mut self, task: &Task, options: &mut PooledVec<T>) {
         if options.len() > limits::CANDIDATES {
-            options.truncate(limits::CANDIDATES);
+            options.edit().truncate(limits::CANDIDATES);
             let label = task.describe(self.minds);
             self.overflow = Some(format!("{label} has over {} options; narrow their `args`", limits::CANDIDATES));
         }

@@ -1,11 +1,11 @@
 //! Keeps a character's goals: takes up new ones, and ends those that are over.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::Write;
 use quipwright_lang::Facts;
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Goal;
 use smallvec::SmallVec;

@@ -6,6 +6,7 @@ use quipwright_core::plan::bindings::Pairs;
 use quipwright_core::write::Write;
 use quipwright_lang::code::{Code, CodeId, Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Value, ValueRef, key_hash, same_keys};
+use quipwright_lang::pool::{Pooled, PooledVec};
 use quipwright_lang::{Change, Condition, Effect, Facts, Function, Location, Operator, limits};
 use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
@@ -20,7 +21,7 @@ use super::{profiles, tasks};
 pub(super) struct Attempt {
     pub(super) step: Task,
     pub(super) outcome: Option<usize>,
-    pub(super) answer: Option<Box<(Name, Task)>>,
+    pub(super) answer: Option<(Name, Task)>,
 }
 
 /// Builds a [`Problem`], giving one slot to each fact that an action can change.
@@ -28,7 +29,7 @@ struct Grounder<'a> {
     minds: &'a Minds,
     problem: Problem,
     /// The hash of each fact that has a slot, and which fact it is.
-    slots: HashTable<(u64, Slot, Write)>,
+    slots: Pooled<HashTable<(u64, Slot, Write)>>,
     /// How many parts of conditions and values it has gone through.
     parts: usize,
 }
@@ -198,7 +199,7 @@ impl Grounder<'_> {
     }
 
     /// A move for each way that a step can go. An unlikely way costs what it would to try until it came.
-    fn add_moves(&mut self, step: Task, reliability: f64, attempts: &mut Vec<Attempt>, now: &EvalContext<'_>) {
+    fn add_moves(&mut self, step: Task, reliability: f64, attempts: &mut PooledVec<Attempt>, now: &EvalContext<'_>) {
         let action = &self.minds.agency.actions[step.goal];
         let cost = tasks::quantity(now, &action.cost).max(0.0) / reliability;
         let to_cost = |chance: f64| (cost / chance * 1e6).round() as Cost;
@@ -213,7 +214,7 @@ impl Grounder<'_> {
             return attempts.push(Attempt { step, outcome: None, answer: None });
         }
         let outcomes = action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), outcome.chance));
-        let mut answers: Vec<_> = profiles::likely_answers(now, action)
+        let mut answers: PooledVec<_> = profiles::likely_answers(now, action)
             .into_iter()
             .map(|(who, answer, chance)| (Some((who, answer)), chance))
             .collect();
@@ -230,7 +231,7 @@ impl Grounder<'_> {
                     answer.read_as(Some(who), now, now.staged, |theirs| self.add_effects(rule, &mut way, theirs));
                 }
                 self.problem.moves.push(way);
-                attempts.push(Attempt { step: step.clone(), outcome, answer: answer.clone().map(Box::new) });
+                attempts.push(Attempt { step: step.clone(), outcome, answer: answer.clone() });
             }
         }
     }
@@ -238,12 +239,14 @@ impl Grounder<'_> {
 
 /// `now` has the goal's arguments bound, and the effects of any earlier steps. Gates are tested in `present`, which has neither.
 /// There is no problem if it would be too large.
-pub(super) fn ground(aim: &Aim, now: &EvalContext<'_>, present: &EvalContext<'_>) -> Option<(Problem, Vec<Attempt>)> {
+pub(super) fn ground(
+    aim: &Aim,
+    now: &EvalContext<'_>,
+    present: &EvalContext<'_>,
+) -> Option<(Problem, PooledVec<Attempt>)> {
     let minds = now.program.minds();
-    let room = aim.means.len();
-    let mut grounder =
-        Grounder { minds, problem: Problem::with_room(room), slots: HashTable::with_capacity(room + 4), parts: 0 };
-    let mut attempts = Vec::with_capacity(room);
+    let mut grounder = Grounder { minds, problem: Problem::default(), slots: Pooled::default(), parts: 0 };
+    let mut attempts = PooledVec::new();
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
     let has_failed = profiles::has_failures(present);
     for action in &aim.means {

@@ -7,6 +7,7 @@ use quipwright_core::plan::bindings;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Args, Name, Nanos, Value, ValueRef};
 use quipwright_lang::key_of;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::planner::Search;
 use quipwright_program::mind::{GoalId, Minds};
 use quipwright_program::{Program, Rule};
@@ -73,9 +74,9 @@ impl Task {
 pub struct Intention {
     pub task: Task,
     pub is_suspended: bool,
-    pub steps: Vec<Task>,
+    pub steps: PooledVec<Task>,
     /// The choices that led to these steps, after those of earlier plans for it.
-    pub picks: Vec<Pick>,
+    pub picks: PooledVec<Pick>,
     /// The first step is with the game: until this time, or with `Nanos::MAX` until the game reports.
     pub running: Option<Nanos>,
     pub steps_done: u32,
@@ -88,7 +89,7 @@ pub struct Intention {
     pub not_before: Nanos,
     pub facts: Writes,
     /// Only saves doing that work again, so it is not saved.
-    pub(super) searches: Vec<Search>,
+    pub(super) searches: PooledVec<Search>,
 }
 
 impl Intention {
@@ -122,7 +123,7 @@ impl Intention {
         if is_on_the_way { &[] } else { &self.facts }
     }
 
-    pub(crate) fn adopt(&mut self, steps: Vec<Task>, mut picks: Vec<Pick>) {
+    pub(crate) fn adopt(&mut self, steps: PooledVec<Task>, mut picks: PooledVec<Pick>) {
         self.steps = steps;
         self.picks.retain(|pick| pick.progress != Progress::Open);
         self.picks.append(&mut picks);
@@ -130,7 +131,7 @@ impl Intention {
 
     /// The first step has worked.
     pub(crate) fn take_step(&mut self) -> Task {
-        let step = self.steps.remove(0);
+        let step = self.steps.edit().remove(0);
         let is_over = |pick: &&mut Pick| pick.progress == Progress::Open && pick.steps.start >= self.steps.len();
         for pick in self.picks.iter_mut().filter(is_over) {
             pick.progress = Progress::Done;
@@ -149,7 +150,7 @@ impl Intention {
     }
 
     /// The choices of an activity that is over, if a learner made any and a step was taken.
-    pub(crate) fn take_learned_picks(&mut self, is_achieved: bool) -> Option<Vec<Pick>> {
+    pub(crate) fn take_learned_picks(&mut self, is_achieved: bool) -> Option<PooledVec<Pick>> {
         let is_under_way =
             |pick: &&mut Pick| is_achieved && pick.progress == Progress::Open && pick.steps.end > self.steps.len();
         for pick in self.picks.iter_mut().filter(is_under_way) {
@@ -180,7 +181,7 @@ pub struct Pick {
     /// Present if a learner chose it.
     pub context: Option<Name>,
     /// For a learner, all that it could have taken.
-    pub offered: Vec<Name>,
+    pub offered: PooledVec<Name>,
     pub paths: f64,
     /// In a course, the steps that it led to. In an intention, how many are left when it has ended and when it begins.
     pub steps: Range<usize>,

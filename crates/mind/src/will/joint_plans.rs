@@ -1,6 +1,7 @@
 //! Takes on accepted suggestions: those of one event only if a single plan reaches them all.
 
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 
 use super::course::{Course, GoalContext};
 use super::deliberate;
@@ -9,18 +10,18 @@ use super::planner::Planner;
 use crate::agent::Agent;
 
 /// One task's steps in a joint plan, and the choices that led to them.
-pub(super) type PlanPart = (Vec<Task>, Vec<Pick>);
+pub(super) type PlanPart = (PooledVec<Task>, PooledVec<Pick>);
 
 /// The steps for each task in turn, if there is a course that leaves every aim met.
-fn join(mut planner: Planner<'_, '_>, tasks: &[Task]) -> Option<Vec<PlanPart>> {
-    let mut ways = vec![(Course::default(), Vec::new())];
+fn join(mut planner: Planner<'_, '_>, tasks: &[Task]) -> Option<PooledVec<PlanPart>> {
+    let mut ways = PooledVec::from([(Course::default(), PooledVec::new())]);
     for task in tasks {
-        let mut longer = Vec::new();
+        let mut longer = PooledVec::new();
         for (course, parts) in ways {
             let start = course.steps.len();
             for mut course in planner.expand(task, course, GoalContext { depth: 1, ..GoalContext::default() }) {
-                let part = (course.steps[start..].to_vec(), course.take_picks());
-                let parts = [&parts[..], &[part]].concat();
+                let part = (course.steps[start..].into(), course.take_picks());
+                let parts = parts.iter().cloned().chain([part]).collect();
                 longer.push((course, parts));
             }
             if longer.len() > limits::CANDIDATES {
@@ -41,23 +42,24 @@ fn join(mut planner: Planner<'_, '_>, tasks: &[Task]) -> Option<Vec<PlanPart>> {
 pub(super) fn plan_jointly(
     agent: &Agent<'_>,
     task: &Task,
-    taken: &mut Vec<Task>,
+    taken: &mut PooledVec<Task>,
     budget: usize,
-) -> Option<Vec<PlanPart>> {
+) -> Option<PooledVec<PlanPart>> {
     if taken.is_empty() {
         taken.push(task.clone());
-        return Some(Vec::new());
+        return Some(PooledVec::new());
     }
     let (options, own) =
         (deliberate::setting(agent, &agent.minds.terms.branching, limits::SEARCHED_PLANS), std::slice::from_ref(task));
-    let attempt = |order: Vec<Task>| {
+    let attempt = |order: PooledVec<Task>| {
         let choices = (&[][..], agent.event_context.rng);
-        let parts = deliberate::with_planner(agent, budget, options, &mut Vec::new(), choices, |planner| {
+        let parts = deliberate::with_planner(agent, budget, options, &mut PooledVec::new(), choices, |planner| {
             join(planner, &order)
         })?;
         Some((order, parts))
     };
-    let (order, parts) = attempt([taken, own].concat()).or_else(|| attempt([own, taken].concat()))?;
+    let joined = |first: &[Task], second: &[Task]| first.iter().chain(second).cloned().collect();
+    let (order, parts) = attempt(joined(taken, own)).or_else(|| attempt(joined(own, taken)))?;
     *taken = order;
     Some(parts)
 }

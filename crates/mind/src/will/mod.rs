@@ -5,6 +5,7 @@
 //! worth and `profiles` says others will do; `choice` has the other ways of choosing. `steps` hands the chosen steps to the game.
 
 pub(crate) mod adopt;
+pub(crate) mod branch_record;
 pub mod choice;
 mod course;
 pub(crate) mod decision;

@@ -3,6 +3,7 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_lang::facts::ValueRef;
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Aim, Call, ChoiceMethod, Method};
 
@@ -36,7 +37,7 @@ pub(super) struct Planner<'a, 's> {
 
 impl<'a> Planner<'a, '_> {
     /// The ways of going on from `course` that get a task done.
-    pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
+    pub(super) fn expand(&mut self, task: &Task, mut course: Course, above: GoalContext) -> PooledVec<Course> {
         let (now, minds) = (self.now, self.minds);
         self.expansions += 1;
         if self.expansions > limits::EXPANSIONS {
@@ -62,14 +63,14 @@ impl<'a> Planner<'a, '_> {
             return self.failures.give_up(task, "it is for someone else");
         }
         if !goal.methods.is_empty() && !goal.aim.terms.is_empty() && course.meets(task, now) {
-            return vec![course];
+            return PooledVec::from([course]);
         }
         let below = GoalContext { depth: above.depth + 1, way: goal.way.unwrap_or(above.way), ..above };
         let found = match below.way {
             ChoiceMethod::Tree => self.every_plan(task, &course, below),
             _ => self.choose_plan(task, &course, below),
         };
-        let found: Vec<_> = found.into_iter().map(|course| self.complete(&goal.aim, task, course)).collect();
+        let found: PooledVec<_> = found.into_iter().map(|course| self.complete(&goal.aim, task, course)).collect();
         match (found.is_empty(), goal.aim.terms.is_empty()) {
             (true, false) => {
                 let request = SearchRequest { aim: &goal.aim, task, ways: self.options, is_top: above.depth == 0 };
@@ -81,20 +82,21 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// What the action needs is searched for first, if it does not hold.
-    fn expand_action(&mut self, step: &Task, course: Course<'a>) -> Vec<Course<'a>> {
+    fn expand_action(&mut self, step: &Task, course: Course) -> PooledVec<Course> {
         let (now, action) = (self.now, &self.minds.agency.actions[step.goal]);
         if let Some(gate) = obstacles::gate_against(now, step) {
             return self.failures.give_up(step, &gate);
         }
         let is_ready = now.after(&course.writes).forwarding(now, |then| tasks::is_ready_for(then, step));
-        let mut courses = if is_ready { vec![course] } else { self.cheapest_way(&action.needs, step, &course) };
-        for course in &mut courses {
+        let mut courses =
+            if is_ready { PooledVec::from([course]) } else { self.cheapest_way(&action.needs, step, &course) };
+        for course in courses.iter_mut() {
             course.apply_pending_effects(now);
             let (outcome, answer) = step.read(now, &course.writes, |then| {
                 let answers = profiles::likely_answers(then, action).into_iter();
                 let likeliest = answers.max_by(|left, right| left.2.total_cmp(&right.2));
                 let outcome = profiles::outcomes(then, action).first().map(|(at, _)| *at);
-                (outcome, likeliest.map(|(who, answer, _)| Box::new((who, answer))))
+                (outcome, likeliest.map(|(who, answer, _)| (who, answer)))
             });
             course.steps.push(step.clone());
             course.unapplied.push(Attempt { step: step.clone(), outcome, answer });
@@ -102,12 +104,12 @@ impl<'a> Planner<'a, '_> {
         courses
     }
 
-    fn cheapest_way(&mut self, aim: &Aim, task: &Task, course: &Course<'a>) -> Vec<Course<'a>> {
+    fn cheapest_way(&mut self, aim: &Aim, task: &Task, course: &Course) -> PooledVec<Course> {
         self.searcher.reach(SearchRequest { aim, task, ways: 1, is_top: false }, course, &mut self.failures)
     }
 
     /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.
-    fn complete(&mut self, aim: &Aim, task: &Task, mut course: Course<'a>) -> Course<'a> {
+    fn complete(&mut self, aim: &Aim, task: &Task, mut course: Course) -> Course {
         if course.meets(task, self.now) {
             course
         } else {
@@ -120,10 +122,10 @@ impl<'a> Planner<'a, '_> {
         &mut self,
         task: &Task,
         starts: impl IntoIterator<Item = T>,
-        mut go_on: impl FnMut(&mut Self, T) -> Vec<Course<'a>>,
-    ) -> Vec<Course<'a>> {
+        mut go_on: impl FnMut(&mut Self, T) -> PooledVec<Course>,
+    ) -> PooledVec<Course> {
         let allowance = self.searcher.allowance;
-        let (mut found, mut least_left) = (Vec::new(), allowance);
+        let (mut found, mut least_left) = (PooledVec::new(), allowance);
         for start in starts {
             self.searcher.allowance = allowance;
             found.append(&mut go_on(self, start));
@@ -138,16 +140,16 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// The ratings of an authored plan, if it applies.
-    fn applies(&self, plan: &'a Method, task: &Task, course: &Course<'_>) -> Option<Vec<RatedValue<'a>>> {
+    fn applies(&self, plan: &'a Method, task: &Task, course: &Course) -> Option<PooledVec<RatedValue>> {
         task.read(self.now, &course.writes, |then| {
             plan.when.as_ref().is_none_or(|when| when.holds(then)).then(|| values::rated_values(then, &plan.ratings))
         })
     }
 
-    fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: GoalContext) -> Vec<Course<'a>> {
+    fn every_plan(&mut self, task: &Task, course: &Course, below: GoalContext) -> PooledVec<Course> {
         self.gather(task, &self.minds.agency.goals[task.goal].methods, |planner, plan| {
-            let Some(ratings) = planner.applies(plan, task, course) else { return Vec::new() };
-            planner.follow_all(&plan.steps, task, vec![course.with_ratings(&ratings)], below)
+            let Some(ratings) = planner.applies(plan, task, course) else { return PooledVec::new() };
+            planner.follow_all(&plan.steps, task, PooledVec::from([course.with_ratings(&ratings)]), below)
         })
     }
 
@@ -155,21 +157,21 @@ impl<'a> Planner<'a, '_> {
         &mut self,
         calls: &'a [Call],
         caller: &Task,
-        courses: Vec<Course<'a>>,
+        courses: PooledVec<Course>,
         above: GoalContext,
-    ) -> Vec<Course<'a>> {
+    ) -> PooledVec<Course> {
         calls.iter().fold(courses, |courses, call| {
             self.gather(caller, courses, |planner, course| planner.follow(call, caller, course, above))
         })
     }
 
-    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
+    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course, above: GoalContext) -> PooledVec<Course> {
         course.apply_pending_effects(self.now);
         match self.tasks_for(call, caller, &course) {
             Err(because) => self.failures.give_up(&Task::bare(call.goal), because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
             Ok(tasks) if above.way != ChoiceMethod::Tree => {
-                let candidate = |step| Candidate::new(None, Some(step), Vec::new(), self.now);
+                let candidate = |step| Candidate::new(None, Some(step), PooledVec::new(), self.now);
                 self.choose(caller, tasks.into_iter().map(candidate).collect(), &course, above)
             }
             Ok(tasks) => self.gather(caller, &tasks, |planner, task| planner.expand(task, course.clone(), above)),
@@ -177,7 +179,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// What a step of an authored plan can stand for: itself, or with no arguments given, each set that fits.
-    fn tasks_for(&mut self, call: &Call, caller: &Task, course: &Course<'_>) -> Result<Vec<Task>, &'static str> {
+    fn tasks_for(&mut self, call: &Call, caller: &Task, course: &Course) -> Result<PooledVec<Task>, &'static str> {
         let (now, rule) = (self.now, Task::bare(call.goal).rule(self.now.program));
         if let Some(variables) = rule.variables.as_ref().filter(|variables| call.args.len() < variables.names.len()) {
             if self.expansions > limits::EXPANSIONS {
@@ -186,29 +188,30 @@ impl<'a> Planner<'a, '_> {
             let tries =
                 variables.among.iter().map(|among| now.candidates(among).count()).fold(1, usize::saturating_mul);
             self.expansions += tries.min(limits::BINDINGS) / limits::BINDINGS_IN_AN_EXPANSION;
-            let tasks: Vec<_> = tasks::tasks_of(now, call.goal).collect();
+            let tasks: PooledVec<_> = tasks::tasks_of(now, call.goal).collect();
             return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }
         let args = caller.read(now, &course.writes, |then| {
             call.args.iter().map(|arg| arg.evaluate(then).and_then(ValueRef::text).cloned()).collect::<Option<_>>()
         });
-        args.map(|args| vec![Task { goal: call.goal, args }]).ok_or("an argument is not a name")
+        args.map(|args| PooledVec::from([Task { goal: call.goal, args }])).ok_or("an argument is not a name")
     }
 
     /// A learner picks a plan, and then its arguments. The other ways weigh a plan by its first step, with each set of
     /// arguments that fits.
-    fn choose_plan(&mut self, task: &Task, course: &Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
-        let (now, mut candidates) = (self.now, Vec::new());
-        for plan in &self.minds.agency.goals[task.goal].methods {
+    fn choose_plan(&mut self, task: &Task, course: &Course, above: GoalContext) -> PooledVec<Course> {
+        let (now, mut candidates) = (self.now, PooledVec::new());
+        for (at, plan) in self.minds.agency.goals[task.goal].methods.iter().enumerate() {
+            let number = (task.goal, at);
             let Some((ratings, first)) = self.applies(plan, task, course).zip(plan.steps.first()) else { continue };
             let steps = self.tasks_for(first, task, course);
             let mut steps = steps.unwrap_or_else(|because| self.failures.give_up(&Task::bare(first.goal), because));
             if above.way != ChoiceMethod::Learning {
                 steps.retain(|step| self.passes_gate(step));
-                let candidate = |step| Candidate::new(Some(plan), Some(step), ratings.clone(), now);
+                let candidate = |step| Candidate::new(Some(number), Some(step), ratings.clone(), now);
                 candidates.extend(steps.into_iter().map(candidate));
             } else if steps.iter().any(|step| self.may_start(step, course, above.depth)) {
-                candidates.push(Candidate::new(Some(plan), None, ratings, now));
+                candidates.push(Candidate::new(Some(number), None, ratings, now));
             }
             if candidates.len() > limits::CANDIDATES {
                 break;
@@ -221,10 +224,10 @@ impl<'a> Planner<'a, '_> {
     fn choose(
         &mut self,
         task: &Task,
-        candidates: Vec<Candidate<'a>>,
-        course: &Course<'a>,
+        candidates: PooledVec<Candidate>,
+        course: &Course,
         above: GoalContext,
-    ) -> Vec<Course<'a>> {
+    ) -> PooledVec<Course> {
         if candidates.len() > limits::CANDIDATES {
             let because = format!("it has over {} options; narrow their `args`", limits::CANDIDATES);
             return self.failures.give_up(task, &because);
@@ -237,9 +240,9 @@ impl<'a> Planner<'a, '_> {
             let start = course.with_ratings(&candidate.ratings);
             let (starts, steps_taken) = match &candidate.step {
                 Some(step) => (self.expand(step, start, below), 1),
-                None => (vec![start], 0),
+                None => (PooledVec::from([start]), 0),
             };
-            let calls = candidate.plan.map_or(&[][..], |plan| &plan.steps[steps_taken..]);
+            let calls = candidate.plan(self.minds).map_or(&[][..], |plan| &plan.steps[steps_taken..]);
             let mut courses = self.follow_all(calls, task, starts, below);
             if !courses.is_empty() {
                 self.chooser.settle(choice, drawn, course, &mut courses);
@@ -249,11 +252,15 @@ impl<'a> Planner<'a, '_> {
         }
         let has_options = choice.has_options();
         self.chooser.abandon(choice);
-        if has_options { self.failures.give_up(task, "no option that is left has a score above 0") } else { Vec::new() }
+        if has_options {
+            self.failures.give_up(task, "no option that is left has a score above 0")
+        } else {
+            PooledVec::new()
+        }
     }
 
     /// Whether some way of doing it has a first step that can be taken. A plan that cannot start must not shift a learner's mean.
-    fn may_start(&mut self, task: &Task, course: &Course<'a>, depth: usize) -> bool {
+    fn may_start(&mut self, task: &Task, course: &Course, depth: usize) -> bool {
         let (now, minds) = (self.now, self.minds);
         let goal = &minds.agency.goals[task.goal];
         let is_ready =

@@ -4,8 +4,9 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
-use quipwright_program::mind::agency::{Action, Outcome, Rating};
+use quipwright_program::mind::agency::{Action, Outcome, TraitScale};
 use quipwright_program::mind::{GoalId, Minds, VAST};
 
 use super::intention::Task;
@@ -15,24 +16,24 @@ use crate::evaluate_effects;
 use crate::viewpoint::Viewpoint;
 
 /// The categories of the speaker's world views that an action is in.
-fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -> Vec<&'m Name> {
-    let mut names = Vec::new();
+fn categories(context: &EvalContext<'_>, action: GoalId, minds: &Minds) -> PooledVec<Name> {
+    let mut names = PooledVec::new();
     for (name, _) in values::roles(context, minds)
         .iter()
         .flat_map(|held| &held.role.categories)
         .filter(|(_, actions)| actions.contains(&action))
     {
-        names.extend((!names.contains(&name)).then_some(name));
+        names.extend((!names.contains(name)).then(|| name.clone()));
     }
     names
 }
 
 /// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
-pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Name, Vec<Task>)> {
+pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Name, PooledVec<Task>)> {
     let (owner, options) = action.answer.as_ref()?;
     let other =
         evaluate_effects::named(context, Some(owner)).filter(|other| context.state.cast.is_present(Some(other)))?;
-    let mut tasks = Vec::new();
+    let mut tasks = PooledVec::new();
     for option in options {
         let theirs = &context.program.minds().agency.actions[*option];
         let rule = &context.program.rules[theirs.rule];
@@ -50,15 +51,15 @@ pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Nam
 }
 
 /// By the speaker's profile of the other. With no trait that tells, by the categories of what it has seen them do.
-pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: &[Task]) -> Vec<f64> {
+pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: &[Task]) -> PooledVec<f64> {
     let minds = context.program.minds();
     let fit = |option: &Task| {
         let rated_values = option
             .read_as(Some(other), context, context.staged, |theirs| values::rated_values_of(theirs, option, minds));
-        let fits = rated_values.iter().filter_map(|(rating, value)| {
+        let fits = rated_values.iter().filter_map(|(scale, value)| {
             context.formula_number(
                 &minds.terms.fit,
-                &[values::profile(context, rating, other)?, *value].map(|value| rating.share(value)),
+                &[values::profile(context, scale, other)?, *value].map(|value| scale.share(value)),
             )
         });
         fits.reduce(|sum, fit| sum + fit)
@@ -66,34 +67,35 @@ pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: 
     let seen = |option: &Task| {
         let categories = categories(context, option.goal, minds).into_iter();
         categories
-            .filter_map(|name| context.number(&minds.terms.seen, &[other, name].map(ValueRef::Text)))
+            .filter_map(|name| context.number(&minds.terms.seen, &[other, &name].map(ValueRef::Text)))
             .reduce(|sum, count| sum + count)
     };
     let is_tossed = context.number(&minds.terms.depth, &[]) < Some(1.0);
-    let mut weights: Vec<_> = options.iter().map(fit).collect();
+    let mut weights: PooledVec<_> = options.iter().map(fit).collect();
     if is_tossed {
         weights.fill(None);
     } else if weights.iter().all(Option::is_none) {
         weights = options.iter().map(seen).collect();
     }
-    let weights: Vec<_> = weights.into_iter().map(|weight| weight.unwrap_or(0.0).clamp(0.0, VAST)).collect();
+    let weights: PooledVec<_> = weights.into_iter().map(|weight| weight.unwrap_or(0.0).clamp(0.0, VAST)).collect();
     let total: f64 = weights.iter().sum();
     weights.iter().map(|weight| if total > 0.0 { weight / total } else { 1.0 / options.len() as f64 }).collect()
 }
 
-pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action) -> Vec<(Name, Task, f64)> {
-    let Some((other, options)) = answers(context, action) else { return Vec::new() };
+pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action) -> PooledVec<(Name, Task, f64)> {
+    let Some((other, options)) = answers(context, action) else { return PooledVec::new() };
     let odds = odds_by_profile(context, &other, &options);
     options.into_iter().zip(odds).map(|(option, odds)| (other.clone(), option, odds)).collect()
 }
 
 /// The outcomes whose `when` holds, with chances that add up to 1.
-pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> Vec<(usize, f64)> {
+pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> PooledVec<(usize, f64)> {
     let holds = |rule: RuleId| context.program.rules[rule].when.iter().all(|term| term.condition.holds(context));
     let weight = |outcome: &Outcome| {
         if holds(outcome.rule) { outcome.chance * tasks::product(context, &outcome.odds) } else { 0.0 }
     };
-    let open: Vec<_> = action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
+    let open: PooledVec<_> =
+        action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
     let total: f64 = open.iter().map(|(_, weight)| weight).sum();
     open.into_iter().map(|(at, weight)| (at, weight / total)).collect()
 }
@@ -130,16 +132,16 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
             let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
             let rated_values =
                 step.read_as(Some(doer), now, &[], |theirs| values::rated_values_of(theirs, &step, minds));
-            let learned = |(rating, value): (&Rating, f64)| {
+            let learned = |(scale, value): (TraitScale, f64)| {
                 Some((
-                    rating.profile.clone(),
+                    scale.profile.clone(),
                     now.formula_number(
                         &terms.learn,
-                        &[values::profile(now, rating, doer).unwrap_or(rating.range.0.midpoint(rating.range.1)), value],
+                        &[values::profile(now, &scale, doer).unwrap_or(scale.range.0.midpoint(scale.range.1)), value],
                     )?,
                 ))
             };
-            (rated_values.into_iter().filter_map(learned).collect::<Vec<_>>(), categories(now, action, minds))
+            (rated_values.into_iter().filter_map(learned).collect::<PooledVec<_>>(), categories(now, action, minds))
         })
     });
     for (profile, value) in profiles {
@@ -153,6 +155,6 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
         agent.record_writes(None, &[write]);
     }
     for name in categories {
-        agent.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0);
+        agent.add(&terms.seen, &[doer, &name].map(ValueRef::Text), 1.0);
     }
 }

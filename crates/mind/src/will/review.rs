@@ -1,11 +1,11 @@
 //! A character thinks its goals over, and settles which go ahead.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::code::{Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Comparison, Condition, Facts, limits};
 use quipwright_program::mind::agency::GoalKind;
 use quipwright_program::mind::{Minds, Part};
@@ -250,7 +250,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     }
     deliberate::note_decision(agent, &task, &mut made);
     let goal = agent.goal(&task);
-    if goal.aim.terms.is_empty() && made.steps.as_ref().is_some_and(Vec::is_empty) {
+    if goal.aim.terms.is_empty() && made.steps.as_deref() == Some(&[]) {
         return Readiness::Over(Ending::Achieved);
     }
     let settled = goal.settles.then_some(made.second_best);

@@ -2,9 +2,9 @@
 
 use quipwright_core::agenda::Agenda;
 use quipwright_core::cast::{Cast, Member, Seniority};
-use quipwright_core::pool::PooledVec;
 use quipwright_core::state::State;
 use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::Program;
 
 use super::state::Will;

@@ -2,6 +2,7 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_lang::facts::Name;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::planner::{Problem, Progress, Search};
 
@@ -31,19 +32,19 @@ pub(super) struct Searcher<'s> {
     /// The present, as the character believes it to be.
     now: &'s EvalContext<'s>,
     /// In the order in which they are called for. Any from an earlier try go on where they stopped.
-    searches: &'s mut Vec<Search>,
+    searches: &'s mut PooledVec<Search>,
     searches_used: usize,
     pub(super) allowance: usize,
     pub(super) most_steps: u32,
     is_cut_short: bool,
     /// The way to the best state that can be reached, where a search for the goal itself falls short.
-    second_best: Option<Vec<Task>>,
+    second_best: Option<PooledVec<Task>>,
 }
 
 impl<'s> Searcher<'s> {
     pub(super) fn new(
         now: &'s EvalContext<'s>,
-        searches: &'s mut Vec<Search>,
+        searches: &'s mut PooledVec<Search>,
         allowance: usize,
         most_steps: u32,
     ) -> Self {
@@ -51,14 +52,14 @@ impl<'s> Searcher<'s> {
     }
 
     /// Whether a search ran out of work and could go on, and the steps to the second best.
-    pub(super) fn into_parts(self) -> (bool, Vec<Task>) {
+    pub(super) fn into_parts(self) -> (bool, PooledVec<Task>) {
         (self.is_cut_short, self.second_best.unwrap_or_default())
     }
 
     fn search(&mut self, problem: Problem, wants_second_best: bool) -> (Progress, &Search) {
         let at = self.searches_used.min(KEPT_SEARCHES);
         if !self.searches.get(at).is_some_and(|search| search.problem == problem && search.is_within(self.allowance)) {
-            self.searches.truncate(at);
+            self.searches.edit().truncate(at);
             self.searches.push(Search::new(problem));
         }
         let search = &mut self.searches[at];
@@ -72,12 +73,12 @@ impl<'s> Searcher<'s> {
     }
 
     /// The ways of going on from `course` that reach the aim, the cheapest first.
-    pub(super) fn reach<'a>(
+    pub(super) fn reach(
         &mut self,
         request: SearchRequest<'_>,
-        course: &Course<'a>,
+        course: &Course,
         failures: &mut PlanningFailures<'_>,
-    ) -> Vec<Course<'a>> {
+    ) -> PooledVec<Course> {
         let (now, SearchRequest { aim, task, ways, is_top }) = (self.now, request);
         if self.allowance == 0 {
             self.is_cut_short = true;
@@ -115,9 +116,9 @@ impl<'s> Searcher<'s> {
             if is_top && self.second_best.is_none() {
                 self.second_best = Some(extended(&best).steps);
             }
-            return Vec::new();
+            return PooledVec::new();
         }
-        let Some(whole) = spare else { return vec![extended(&best)] };
+        let Some(whole) = spare else { return PooledVec::from([extended(&best)]) };
         let mut found =
             self.with_other_ways(request, best, &whole, &attempts).iter().map(|moves| extended(moves)).collect();
         failures.keep_within_limit(task, &mut found);
@@ -128,10 +129,10 @@ impl<'s> Searcher<'s> {
     fn with_other_ways(
         &mut self,
         request: SearchRequest<'_>,
-        best: Vec<usize>,
+        best: PooledVec<usize>,
         whole: &Problem,
         attempts: &[Attempt],
-    ) -> Vec<Vec<usize>> {
+    ) -> PooledVec<PooledVec<usize>> {
         let now = self.now;
         let is_substitutable = |name: &Name| {
             Some(name) != now.speaker && !request.task.args.contains(name) && now.state.cast.id_of(Some(name)).is_some()
@@ -142,7 +143,7 @@ impl<'s> Searcher<'s> {
         };
         let step = |at: &usize| &attempts[*at].step;
         let mut found = with_substitutes(&best, attempts, whole, &is_substitutable);
-        let mut bans: Vec<Vec<usize>> = best.iter().map(|at| vec![*at]).collect();
+        let mut bans: PooledVec<PooledVec<usize>> = best.iter().map(|at| PooledVec::from([*at])).collect();
         let (mut tried, mut ways) = (0, 1);
         while ways < request.ways
             && tried < 4 * request.ways
@@ -157,7 +158,7 @@ impl<'s> Searcher<'s> {
             }
             if let (Progress::Found, search) = self.search(problem, false) {
                 let moves = search.plan();
-                bans.extend(moves.iter().map(|at| [&banned[..], &[*at]].concat()));
+                bans.extend(moves.iter().map(|at| banned.iter().chain([at]).copied().collect()));
                 if found.iter().all(|known| known.iter().map(step).ne(moves.iter().map(step))) {
                     found.extend(with_substitutes(&moves, attempts, whole, &is_substitutable));
                     ways += 1;

@@ -2,8 +2,9 @@
 
 use quipwright_core::cast::Seniority;
 use quipwright_lang::facts::{Name, Nanos, SECOND};
+use quipwright_lang::pool::PooledVec;
 
-use super::Branch;
+use super::branch_record::BranchRecord;
 use super::decision::Decision;
 use super::intention::Intention;
 use crate::memory::EpisodicMemory;
@@ -74,7 +75,7 @@ impl ReviewPace {
 pub(crate) struct KeptDecision {
     pub(crate) goal: Name,
     pub(crate) time: f64,
-    pub(crate) tree: Box<[Branch]>,
+    pub(crate) tree: PooledVec<BranchRecord>,
     pub(crate) out_of_reach: Vec<String>,
 }
 
@@ -87,7 +88,7 @@ impl DecisionLog {
         let keep = |Decision { goal, time, tree, out_of_reach }| KeptDecision {
             goal: goal.as_str().into(),
             time,
-            tree: tree.into(),
+            tree: tree.into_iter().map(BranchRecord::from).collect(),
             out_of_reach,
         };
         Self(decisions.into_iter().map(keep).collect())
@@ -97,7 +98,7 @@ impl DecisionLog {
         let show = |KeptDecision { goal, time, tree, out_of_reach }| Decision {
             goal: goal.to_string(),
             time,
-            tree: tree.into(),
+            tree: tree.iter().map(BranchRecord::to_branch).collect(),
             out_of_reach,
         };
         self.0.iter().cloned().map(show).collect()

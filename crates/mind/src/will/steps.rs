@@ -7,13 +7,13 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::describe_cycle;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes};
 use quipwright_core::{Engine, tick};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Error, limits};
 use smallvec::SmallVec;
 

@@ -2,9 +2,9 @@
 //!
 //! A search comes upon characters in the order of the cast. With these, a best friend is weighed wherever he stands in it.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::pool::{Pooled, PooledVec};
 use quipwright_program::mind::GoalId;
 use quipwright_program::mind::planner::Problem;
 
@@ -19,10 +19,10 @@ fn key_of(attempt: &Attempt) -> Key {
 }
 
 /// The arguments of these attempts that `is_wanted` accepts, each once, in the order met.
-fn arguments<'t>(attempts: impl Iterator<Item = &'t Attempt>, is_wanted: &dyn Fn(&Name) -> bool) -> Vec<&'t Name> {
-    let mut seen = NameMap::default();
+fn arguments<'t>(attempts: impl Iterator<Item = &'t Attempt>, is_wanted: &dyn Fn(&Name) -> bool) -> PooledVec<Name> {
+    let mut seen = Pooled::<NameMap<()>>::default();
     let all = attempts.flat_map(|attempt| &attempt.step.args);
-    all.filter(|arg| seen.insert((*arg).clone(), ()).is_none() && is_wanted(arg)).collect()
+    all.filter(|arg| seen.insert((*arg).clone(), ()).is_none() && is_wanted(arg)).cloned().collect()
 }
 
 /// `plan` itself, and then each that also solves the problem with one of its characters replaced by another.
@@ -32,23 +32,24 @@ pub(super) fn with_substitutes(
     attempts: &[Attempt],
     problem: &Problem,
     is_substitutable: &dyn Fn(&Name) -> bool,
-) -> Vec<Vec<usize>> {
-    let mut plans = vec![plan.to_vec()];
+) -> PooledVec<PooledVec<usize>> {
+    let mut plans = PooledVec::from([plan.into()]);
     let involved = arguments(plan.iter().map(|at| &attempts[*at]), is_substitutable);
     if involved.is_empty() {
         return plans;
     }
-    let places: HashMap<Key, usize, foldhash::fast::RandomState> = attempts.iter().map(key_of).zip(0..).collect();
+    let places: Pooled<HashMap<Key, usize, foldhash::fast::RandomState>> =
+        attempts.iter().map(key_of).zip(0..).collect();
     for other in arguments(attempts.iter(), is_substitutable) {
         for replaced in involved.iter().filter(|replaced| **replaced != other) {
             let rebind = |at: &usize| {
                 let mut key = key_of(&attempts[*at]);
-                for arg in key.0.args.iter_mut().filter(|arg| *arg == *replaced) {
+                for arg in key.0.args.iter_mut().filter(|arg| *arg == replaced) {
                     *arg = other.clone();
                 }
                 places.get(&key).copied()
             };
-            if let Some(moves) = plan.iter().map(rebind).collect::<Option<Vec<_>>>()
+            if let Some(moves) = plan.iter().map(rebind).collect::<Option<PooledVec<_>>>()
                 && problem.is_solved_by(&moves)
             {
                 plans.push(moves);

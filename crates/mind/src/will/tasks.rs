@@ -3,10 +3,10 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean, with_hint};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Condition, Error, Expr, limits, parse_task};
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{GoalId, VAST};

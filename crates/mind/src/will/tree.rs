@@ -1,44 +1,44 @@
 //! Chooses among courses of action, on a tree of decisions, chances and leaves.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 
+use hashbrown::HashMap;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::write::Write;
+use quipwright_core::write::Writes;
 use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_lang::limits;
+use quipwright_lang::pool::{IntoIter, Poolable, Pooled, PooledVec};
 use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, Recall, VAST};
 use quipwright_program::{RngKey, RuleId};
 
+use super::branch_record::BranchRecord;
 use super::course::Course;
-use super::decision::Branch;
 use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use super::{profiles, tasks, values};
 use crate::state::{Mind, SharedState};
 use crate::viewpoint::Viewpoint;
+use crate::will::branch_record::Phrase;
 use crate::will::labels::{Form, Label};
 
 /// Options that a decision shows of one choice, besides the one that is taken.
 const SHOWN: usize = 16;
 
 /// The feeling that each step would bring, by its outcome.
-pub(super) type PredictedFeelings = HashMap<(Task, Option<usize>), f64, foldhash::fast::RandomState>;
+pub(super) type PredictedFeelings = Pooled<HashMap<(Task, Option<usize>), f64, foldhash::fast::RandomState>>;
 
-/// Some of the courses, each with its place among them all.
-type Courses<'c, 'a> = Vec<(usize, &'c Course<'a>)>;
-
-/// The courses that take each step at `at`, in the order in which the steps first come.
-fn group_by_step<'c, 'a>(courses: &[(usize, &'c Course<'a>)], at: usize) -> Vec<(&'c Task, Courses<'c, 'a>)> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::<_, _, foldhash::fast::RandomState>::default());
-    for (index, course) in courses {
-        let Some(step) = course.steps.get(at) else { continue };
-        let place = *places.entry(step).or_insert(groups.len());
+/// Groups some of the courses by their step at `at`, in the order in which those steps first come.
+fn group_by_step(courses: &[Course], among: &[usize], at: usize) -> PooledVec<PooledVec<usize>> {
+    let mut groups = PooledVec::<PooledVec<usize>>::new();
+    let mut places = Pooled::<HashMap<Task, usize, foldhash::fast::RandomState>>::default();
+    for index in among {
+        let Some(step) = courses[*index].steps.get(at) else { continue };
+        let place = *places.entry(step.clone()).or_insert(groups.len());
         if place == groups.len() {
-            groups.push((step, Vec::new()));
+            groups.push(PooledVec::new());
         }
-        groups[place].1.push((*index, *course));
+        groups[place].push(*index);
     }
     groups
 }
@@ -46,9 +46,9 @@ fn group_by_step<'c, 'a>(courses: &[(usize, &'c Course<'a>)], at: usize) -> Vec<
 /// What has happened on the way to a node.
 #[derive(Clone, Default)]
 struct PathState {
-    writes: Vec<Write>,
+    writes: Writes,
     /// Those that others would know of.
-    public: Vec<Write>,
+    public: Writes,
     /// The steps' own worth: their costs, and the feelings foreseen and remembered.
     worth: f64,
     /// The futures that may still be told apart from here. With none, only the likeliest is followed.
@@ -56,11 +56,11 @@ struct PathState {
 }
 
 impl PathState {
-    fn share_among<T>(&mut self, ways: &mut Vec<(T, f64)>, has_merged_futures: &Cell<bool>) {
+    fn share_among<T: Poolable>(&mut self, ways: &mut PooledVec<(T, f64)>, has_merged_futures: &Cell<bool>) {
         if self.room == 0 && ways.len() > 1 {
             has_merged_futures.set(true);
             ways.sort_by(|left, right| right.1.total_cmp(&left.1));
-            ways.truncate(1);
+            ways.edit().truncate(1);
             for (_, chance) in ways.iter_mut() {
                 *chance = 1.0;
             }
@@ -70,19 +70,19 @@ impl PathState {
 }
 
 /// A node of the decision tree.
-enum Node<'a> {
+enum Node {
     Leaf { path: PathState, is_reached: bool, course: Option<usize> },
-    Chance(Vec<(String, f64, Node<'a>)>),
-    Decision(Vec<TreeOption<'a>>),
+    Chance(PooledVec<(Phrase, f64, Node)>),
+    Decision(PooledVec<TreeOption>),
 }
 
 /// One option at a decision node.
-struct TreeOption<'a> {
+struct TreeOption {
     label: Label,
-    ratings: Vec<RatedValue<'a>>,
+    ratings: PooledVec<RatedValue>,
     /// The first of the courses that go this way.
     course: usize,
-    node: Node<'a>,
+    node: Node,
 }
 
 /// The expected utility of a node, and the best course through it.
@@ -93,8 +93,8 @@ pub(super) struct NodeValue {
     pub(super) odds: f64,
     pub(super) course: Option<usize>,
     /// At a decision, the score of each option with its first course.
-    pub(super) scores: Vec<(usize, f64)>,
-    pub(super) branches: Vec<Branch>,
+    pub(super) scores: PooledVec<(usize, f64)>,
+    pub(super) branches: PooledVec<BranchRecord>,
 }
 
 /// Builds and evaluates the decision tree for one character.
@@ -111,8 +111,9 @@ pub(super) struct TreeEvaluator<'a, 's> {
     /// Set once only the likeliest of some outcomes has been followed.
     pub(super) has_merged_futures: &'s Cell<bool>,
     /// Gets the likeliest move of each other character.
-    pub(super) predictions: &'s RefCell<Vec<(Name, Name)>>,
+    pub(super) predictions: &'s RefCell<PooledVec<(Name, Name)>>,
     pub(super) rng: RngKey,
+    pub(super) courses: &'s [Course],
 }
 
 /// What scoring needs that is only known once the whole tree is built.
@@ -120,22 +121,26 @@ struct TreeScoring<'a, 'h> {
     on: &'h [HeldRole<'a>],
     goals_role: Option<&'h HeldRole<'a>>,
     /// Each leaf's utility, in the order met, and their least and greatest.
-    leaves: std::vec::IntoIter<f64>,
+    leaves: IntoIter<f64>,
     range: (f64, f64),
 }
 
-impl<'a> Node<'a> {
-    fn each_leaf<'n>(&'n self, visit: &mut dyn FnMut(&'n PathState, bool)) {
+impl Node {
+    /// Takes the writes out of each leaf in turn, and lists its own worth and whether it reaches the goal.
+    fn take_leaves(&mut self, outcomes: &mut PooledVec<Writes>, leaves: &mut PooledVec<(f64, bool)>) {
         match self {
-            Self::Leaf { path, is_reached, .. } => visit(path, *is_reached),
+            Self::Leaf { path, is_reached, .. } => {
+                outcomes.push(path.writes.take());
+                leaves.push((path.worth, *is_reached));
+            }
             Self::Chance(ways) => {
-                for (.., node) in ways {
-                    node.each_leaf(visit);
+                for (.., node) in ways.iter_mut() {
+                    node.take_leaves(outcomes, leaves);
                 }
             }
             Self::Decision(choices) => {
-                for choice in choices {
-                    choice.node.each_leaf(visit);
+                for choice in choices.iter_mut() {
+                    choice.node.take_leaves(outcomes, leaves);
                 }
             }
         }
@@ -147,31 +152,31 @@ fn finite(number: Option<f64>) -> f64 {
 }
 
 impl<'a> TreeEvaluator<'a, '_> {
-    pub(super) fn decide(&self, courses: &[Course<'a>]) -> NodeValue {
+    pub(super) fn decide(&self) -> NodeValue {
         let (now, minds) = (self.now, self.minds);
         let start =
-            PathState { writes: now.staged.to_vec(), public: now.staged.to_vec(), worth: 0.0, room: limits::FUTURES };
-        let root = self.grow(&courses.iter().enumerate().collect::<Vec<_>>(), 0, start);
-        let (mut leaves, mut involved) = (Vec::new(), vec![self.me.clone()]);
-        root.each_leaf(&mut |path, is_reached| leaves.push((path, is_reached)));
-        for arg in courses.iter().flat_map(|course| &course.steps).chain(self.goal).flat_map(|step| &step.args) {
+            PathState { writes: now.staged.into(), public: now.staged.into(), worth: 0.0, room: limits::FUTURES };
+        let mut root = self.grow(&PooledVec::from_iter(0..self.courses.len()), 0, start);
+        let (mut outcomes, mut leaves) = (PooledVec::new(), PooledVec::new());
+        let mut involved = PooledVec::from([self.me.clone()]);
+        root.take_leaves(&mut outcomes, &mut leaves);
+        for arg in self.courses.iter().flat_map(|course| &course.steps).chain(self.goal).flat_map(|step| &step.args) {
             involved.extend((!involved.contains(arg)).then(|| arg.clone()));
         }
-        for (path, _) in &leaves {
-            add_involved(&path.writes, &mut involved);
+        for writes in &outcomes {
+            add_involved(writes, &mut involved);
         }
-        let outcomes: Vec<_> = leaves.iter().map(|(path, _)| &path.writes[..]).collect();
         let mut on = values::roles(now, minds);
         on.retain(|held| values::is_on(now, held, &involved, &outcomes));
         let prize = self
             .goal
             .map_or(0.0, |goal| goal.read(now, &[], |now| tasks::quantity(now, &minds.agency.goals[goal.goal].worth)));
-        let utility = |(path, is_reached): &(&PathState, bool)| {
-            let [own, others] = values::worth_of(now, &path.writes, &on, &involved);
+        let utility = |(writes, (worth, is_reached)): (&Writes, &(f64, bool))| {
+            let [own, others] = values::worth_of(now, writes, &on, &involved);
             finite(now.formula_number(&minds.terms.leaf, &[own + if *is_reached { prize } else { 0.0 }, others]))
-                + path.worth
+                + worth
         };
-        let utilities: Vec<_> = leaves.iter().map(utility).collect();
+        let utilities: PooledVec<_> = outcomes.iter().zip(&leaves).map(utility).collect();
         let range =
             utilities.iter().fold((f64::MAX, f64::MIN), |(low, high), utility| (low.min(*utility), high.max(*utility)));
         let goals_role = self.goal.and_then(|goal| values::role_for(goal, &on, minds));
@@ -183,27 +188,29 @@ impl<'a> TreeEvaluator<'a, '_> {
     }
 
     /// The choice among courses that share their first `at` steps.
-    fn grow(&self, courses: &[(usize, &Course<'a>)], at: usize, path: PathState) -> Node<'a> {
+    fn grow(&self, among: &[usize], at: usize, path: PathState) -> Node {
         let aim = self
             .goal
             .map(|goal| (goal, &self.minds.agency.goals[goal.goal].aim.terms))
             .filter(|(_, terms)| !terms.is_empty());
         let holds = aim.map(|(goal, terms)| goal.read(self.now, &path.writes, |then| tasks::all_hold(then, terms)));
-        let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
+        let ended = among.iter().copied().find(|index| self.courses[*index].steps.len() <= at);
         const WORK_OF_A_NODE: usize = 10;
         if self.now.state.budget.spend(WORK_OF_A_NODE + 4 * path.writes.len()).is_err() {
             self.nodes_left.set(0);
         }
         let has_room = self.nodes_left.replace(self.nodes_left.get().saturating_sub(1)) > 0 || at == 0;
-        let mut choices = Vec::new();
-        let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };
-        for (step, group) in groups {
-            let (index, course) = group[0];
+        let mut choices = PooledVec::new();
+        let groups =
+            if holds != Some(true) && has_room { group_by_step(self.courses, among, at) } else { PooledVec::new() };
+        for group in groups {
+            let (index, course) = (group[0], &self.courses[group[0]]);
+            let step = &course.steps[at];
             if step.read(self.now, &path.writes, |then| tasks::all_hold(then, &self.action(step).needs.terms)) {
                 let shared = (at..course.steps.len()).take_while(|later| {
-                    group.iter().all(|(_, other)| other.steps.get(*later) == course.steps.get(*later))
+                    group.iter().all(|other| self.courses[*other].steps.get(*later) == course.steps.get(*later))
                 });
-                let mut ratings = Vec::new();
+                let mut ratings = PooledVec::new();
                 for later in shared {
                     let step = &course.steps[later];
                     ratings.append(
@@ -214,7 +221,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                             .ratings
                             .iter()
                             .filter(|(from, _)| *from == later || (*from < at && later == at))
-                            .map(|(_, rating)| *rating),
+                            .map(|(_, rating)| rating.clone()),
                     );
                 }
                 choices.push(TreeOption {
@@ -225,14 +232,14 @@ impl<'a> TreeEvaluator<'a, '_> {
                 });
             }
         }
-        let course = if holds == Some(true) { ended.or(courses.first().map(|(index, _)| *index)) } else { ended };
+        let course = if holds == Some(true) { ended.or(among.first().copied()) } else { ended };
         let leaf = Node::Leaf { is_reached: holds.unwrap_or(ended.is_some()), course, path };
         match ended {
             _ if choices.is_empty() => return leaf,
             Some(course) => {
                 let label =
                     SharedState::label(self.now, Form::Stop, (&self.minds.terms.nothing, &[]), || "(stop)".to_owned());
-                choices.push(TreeOption { label, ratings: Vec::new(), course, node: leaf })
+                choices.push(TreeOption { label, ratings: PooledVec::new(), course, node: leaf })
             }
             None => {}
         }
@@ -241,9 +248,9 @@ impl<'a> TreeEvaluator<'a, '_> {
 
     fn suppose(&self, actor: &Name, step: &Task, rule: RuleId, path: &mut PathState) {
         let before = path.writes.len();
-        tasks::suppose(self.now, Some(actor), rule, &step.args, &mut path.writes);
+        tasks::suppose(self.now, Some(actor), rule, &step.args, path.writes.edit());
         if !self.action(step).is_secret {
-            path.public.extend_from_slice(&path.writes[before..]);
+            path.public.extend(path.writes[before..].iter().cloned());
         }
     }
 
@@ -262,9 +269,9 @@ impl<'a> TreeEvaluator<'a, '_> {
         })
     }
 
-    fn act(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut before: PathState) -> Node<'a> {
+    fn act(&self, step: &Task, among: &[usize], at: usize, mut before: PathState) -> Node {
         let (action, reliability) = (self.action(step), profiles::reliability(self.now, step));
-        let mut outcomes: Vec<_> = step
+        let mut outcomes: PooledVec<_> = step
             .read(self.now, &before.writes, |then| profiles::outcomes(then, action))
             .into_iter()
             .map(|(at, chance)| (Some(at), chance))
@@ -272,28 +279,33 @@ impl<'a> TreeEvaluator<'a, '_> {
         outcomes.extend(outcomes.is_empty().then_some((None, 1.0)));
         before.share_among(&mut outcomes, self.has_merged_futures);
         let before = &before;
-        let mut ways = Vec::new();
+        let mut ways = PooledVec::new();
         for (outcome, chance) in outcomes {
             let mut path = PathState { worth: before.worth + self.step_worth(step, outcome, before), ..before.clone() };
             for rule in action.rules(outcome) {
                 self.suppose(self.me, step, rule, &mut path);
             }
-            let label = outcome.and_then(|at| action.outcomes[at].event.outcome()).map_or("works", Name::as_str);
-            ways.push((label.to_owned(), chance * reliability, self.await_answer(step, courses, at, path)));
+            let label = outcome.and_then(|at| action.outcomes[at].event.outcome()).cloned();
+            let label = label.map_or(Phrase::words("works"), Phrase::from);
+            ways.push((label, chance * reliability, self.await_answer(step, among, at, path)));
         }
         if reliability < 1.0 {
             let path =
                 PathState { worth: before.worth + self.step_worth(step, Some(usize::MAX), before), ..before.clone() };
-            ways.push(("fails".to_owned(), 1.0 - reliability, Node::Leaf { path, is_reached: false, course: None }));
+            ways.push((
+                Phrase::words("fails"),
+                1.0 - reliability,
+                Node::Leaf { path, is_reached: false, course: None },
+            ));
         }
-        if ways.len() == 1 && action.outcomes.is_empty() { ways.remove(0).2 } else { Node::Chance(ways) }
+        if ways.len() == 1 && action.outcomes.is_empty() { ways.edit().remove(0).2 } else { Node::Chance(ways) }
     }
 
-    fn await_answer(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut path: PathState) -> Node<'a> {
+    fn await_answer(&self, step: &Task, among: &[usize], at: usize, mut path: PathState) -> Node {
         let answers = step.read(self.now, &path.writes, |then| profiles::answers(then, self.action(step)));
         let Some((other, options)) = answers.filter(|(_, options)| !options.is_empty() && self.nodes_left.get() > 0)
         else {
-            return self.grow(courses, at + 1, path);
+            return self.grow(among, at + 1, path);
         };
         let odds = self.predict(&other, &options, &path);
         let likeliest = odds
@@ -306,10 +318,10 @@ impl<'a> TreeEvaluator<'a, '_> {
         {
             self.predictions.borrow_mut().push((other.clone(), label));
         }
-        let mut moves: Vec<_> = options.iter().zip(odds).collect();
+        let mut moves: PooledVec<_> = options.into_iter().zip(odds).collect();
         path.share_among(&mut moves, self.has_merged_futures);
-        let way = |(option, chance): (&Task, f64)| {
-            let mut path = path.clone();
+        let way = |(option, chance): (Task, f64)| {
+            let (option, mut path) = (&option, path.clone());
             let action = self.action(option);
             let outcomes =
                 option.read_as(Some(&other), self.now, &path.writes, |theirs| profiles::outcomes(theirs, action));
@@ -317,13 +329,17 @@ impl<'a> TreeEvaluator<'a, '_> {
             for rule in action.rules(likeliest.map(|(at, _)| *at)) {
                 self.suppose(&other, option, rule, &mut path);
             }
-            (format!("{other}: {}", option.describe(self.minds)), chance, self.grow(courses, at + 1, path))
+            (
+                Phrase(Some(other.clone()), ": ", Some(tasks::label(self.now, option).name)),
+                chance,
+                self.grow(among, at + 1, path),
+            )
         };
         Node::Chance(moves.into_iter().map(way).collect())
     }
 
     /// From depth 2, the other decides as this one would, on what this one believes that they believe.
-    fn predict(&self, other: &Name, options: &[Task], path: &PathState) -> Vec<f64> {
+    fn predict(&self, other: &Name, options: &[Task], path: &PathState) -> PooledVec<f64> {
         if self.depth < 2 {
             return self
                 .now
@@ -331,7 +347,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                 .forwarding(self.now, |then| profiles::odds_by_profile(then, other, options));
         }
         let viewpoint = Viewpoint::of(self.now).imagining(other);
-        let courses: Vec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
+        let courses: PooledVec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
         let scores = self.now.rebind(Some(other), &path.public, &[]).under(&viewpoint).forwarding(self.now, |theirs| {
             TreeEvaluator {
                 me: other,
@@ -339,13 +355,15 @@ impl<'a> TreeEvaluator<'a, '_> {
                 goal: None,
                 depth: self.depth - 1,
                 feelings: &PredictedFeelings::default(),
+                courses: &courses,
                 ..*self
             }
-            .decide(&courses)
+            .decide()
             .scores
         });
         let best = scores.iter().map(|(_, score)| *score).fold(f64::MIN, f64::max);
-        let taken: Vec<_> = scores.iter().filter(|(_, score)| best - score < 1e-9).map(|(course, _)| *course).collect();
+        let taken: PooledVec<_> =
+            scores.iter().filter(|(_, score)| best - score < 1e-9).map(|(course, _)| *course).collect();
         let share = |at| {
             if taken.is_empty() {
                 1.0 / options.len() as f64
@@ -356,7 +374,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         (0..options.len()).map(share).collect()
     }
 
-    fn weigh(&self, node: &Node<'a>, depth: usize, scoring: &mut TreeScoring<'a, '_>) -> NodeValue {
+    fn weigh(&self, node: &Node, depth: usize, scoring: &mut TreeScoring<'a, '_>) -> NodeValue {
         let terms = &self.minds.terms;
         let mut value = NodeValue::default();
         match node {
@@ -365,7 +383,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                     (scoring.leaves.next().unwrap_or(0.0), f64::from(*is_reached), *course)
             }
             Node::Chance(ways) => {
-                let below: Vec<_> = ways.iter().map(|(.., node)| self.weigh(node, depth + 1, scoring)).collect();
+                let below: PooledVec<_> = ways.iter().map(|(.., node)| self.weigh(node, depth + 1, scoring)).collect();
                 let expected = |of: &dyn Fn(&NodeValue) -> f64| {
                     ways.iter().zip(&below).map(|((_, chance, _), way)| chance * of(way)).sum::<f64>()
                 };
@@ -378,19 +396,19 @@ impl<'a> TreeEvaluator<'a, '_> {
                     .max_by(|left, right| (left.0.1 * left.1.odds).total_cmp(&(right.0.1 * right.1.odds)))
                     .and_then(|(_, way)| way.course);
                 for ((label, chance, _), way) in ways.iter().zip(below) {
-                    value.branches.push(Branch {
+                    value.branches.push(BranchRecord {
                         depth,
                         label: label.clone(),
                         probability: Some(*chance),
                         utility: Some(way.utility),
-                        ..Branch::default()
+                        ..BranchRecord::default()
                     });
                     value.branches.extend(way.branches);
                 }
             }
             Node::Decision(choices) => {
                 let (is_fork, (low, high)) = (choices.len() > 1, scoring.range);
-                let mut judged = Vec::new();
+                let mut judged = PooledVec::new();
                 for choice in choices {
                     let is_chance_node = matches!(choice.node, Node::Chance(_));
                     let below = self.weigh(&choice.node, depth + usize::from(is_fork || is_chance_node), scoring);
@@ -400,8 +418,8 @@ impl<'a> TreeEvaluator<'a, '_> {
                 }
                 let rank =
                     |at: &usize| ((judged[*at].0 * 1e9).round() as i128, self.rng.of(choices[*at].label.draw_key).0);
-                let mut ranked: Vec<_> = (0..choices.len()).collect();
-                ranked.sort_by_cached_key(rank);
+                let mut ranked: PooledVec<_> = (0..choices.len()).collect();
+                ranked.sort_unstable_by_key(|at| (rank(at), *at));
                 let (best, shown) = (ranked.last().copied(), &ranked[ranked.len().saturating_sub(SHOWN + 1)..]);
                 for (at, (choice, (score, misfit, below))) in choices.iter().zip(judged).enumerate() {
                     if Some(at) == best {
@@ -413,21 +431,21 @@ impl<'a> TreeEvaluator<'a, '_> {
                         continue;
                     }
                     let (label, misfit, is_chosen) =
-                        (choice.label.name.to_string(), is_fork.then_some(misfit), Some(at) == best);
-                    value.branches.push(Branch {
+                        (choice.label.name.clone().into(), is_fork.then_some(misfit), Some(at) == best);
+                    value.branches.push(BranchRecord {
                         depth,
                         label,
                         utility: Some(below.utility),
                         misfit,
                         score: is_fork.then_some(score),
                         is_chosen,
-                        ..Branch::default()
+                        ..BranchRecord::default()
                     });
                     value.branches.extend(below.branches);
                 }
                 if choices.len() > shown.len() {
-                    let label = format!("({} more, with lower scores)", choices.len() - shown.len());
-                    value.branches.push(Branch { depth, label, ..Branch::default() });
+                    let label = format!("({} more, with lower scores)", choices.len() - shown.len()).into();
+                    value.branches.push(BranchRecord { depth, label, ..BranchRecord::default() });
                 }
             }
         }

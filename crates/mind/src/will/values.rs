@@ -1,13 +1,13 @@
 //! A character's roles, and what they make things worth.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::{FactOwner, Write, passed_name};
+use quipwright_core::write::{FactOwner, Write, Writes, passed_name};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{FactRef, Facts};
-use quipwright_program::mind::agency::{GoalKind, Rating, Role, RoleId};
+use quipwright_program::mind::agency::{GoalKind, Rating, Role, RoleId, TraitScale};
 use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
 use smallvec::SmallVec;
 
@@ -17,8 +17,8 @@ use crate::agent::Agent;
 use crate::effects::MindEffect;
 use crate::viewpoint::Viewpoint;
 
-/// A rating, with the value that it has here.
-pub(super) type RatedValue<'a> = (&'a Rating, f64);
+/// A scale, with the value that a rating has on it here.
+pub(super) type RatedValue = (TraitScale, f64);
 
 /// A role that a character holds now, with its target and its weight, which is never negative.
 #[derive(Clone)]
@@ -29,15 +29,15 @@ pub(super) struct HeldRole<'a> {
     pub(super) weight: f64,
 }
 
-pub(super) fn rated_values<'t>(context: &EvalContext<'_>, ratings: &'t [Rating]) -> Vec<RatedValue<'t>> {
+pub(super) fn rated_values(context: &EvalContext<'_>, ratings: &[Rating]) -> PooledVec<RatedValue> {
     ratings
         .iter()
-        .filter_map(|rating| Some((rating, rating.cases.iter().find(|(when, _)| when.holds(context))?.1)))
+        .filter_map(|rating| Some((rating.scale.clone(), rating.cases.iter().find(|(when, _)| when.holds(context))?.1)))
         .collect()
 }
 
 /// The ratings of an action, and of each thing among its arguments.
-pub(super) fn rated_values_of<'t>(context: &EvalContext<'_>, step: &Task, minds: &'t Minds) -> Vec<RatedValue<'t>> {
+pub(super) fn rated_values_of(context: &EvalContext<'_>, step: &Task, minds: &Minds) -> PooledVec<RatedValue> {
     let things = step.args.iter().filter_map(|arg| minds.agency.things.get(arg)).map(|thing| &thing.ratings);
     let action = minds.agency.action(step.goal).map(|action| &action.ratings);
     action.into_iter().chain(things).flat_map(|ratings| rated_values(context, ratings)).collect()
@@ -114,7 +114,7 @@ fn increase(context: &EvalContext<'_>, after: &EvalContext<'_>, fact: &Write) ->
 }
 
 /// Whether a role is on: it has no target, its target is involved, or something that it cares for outright changes.
-pub(super) fn is_on(context: &EvalContext<'_>, held: &HeldRole<'_>, involved: &[Name], outcomes: &[&[Write]]) -> bool {
+pub(super) fn is_on(context: &EvalContext<'_>, held: &HeldRole<'_>, involved: &[Name], outcomes: &[Writes]) -> bool {
     let changes = |fact: Write| outcomes.iter().any(|writes| increase(context, &context.after(writes), &fact) != 0.0);
     held.target.as_ref().is_none_or(|target| involved.contains(target))
         || held.role.rewards.iter().filter_map(|(fact, _)| particular(context, fact, held)).any(changes)
@@ -129,13 +129,14 @@ pub(super) fn worth_of(
 ) -> [f64; 2] {
     let minds = context.program.minds();
     // Each fact once, with whether it is the speaker's concern, and the weighted sums for its mean worth.
-    let mut facts: Vec<(Write, bool, f64, f64)> = Vec::new();
+    let mut facts: PooledVec<(Write, bool, f64, f64)> = PooledVec::new();
     for held in on {
-        let mut counted: Vec<Write> = Vec::new();
-        let mut rewards: Vec<_> =
-            held.role.rewards.iter().map(|(fact, worth)| (particular(context, fact, held), fact, worth)).collect();
-        rewards.sort_by_key(|(particular, ..)| particular.is_none());
-        for (particular, fact, worth) in rewards {
+        let mut counted: Writes = PooledVec::new();
+        let rewards = held.role.rewards.iter().enumerate();
+        let mut rewards: PooledVec<_> = rewards.map(|(at, (fact, _))| (particular(context, fact, held), at)).collect();
+        rewards.sort_by_key(|(particular, _)| particular.is_none());
+        for (particular, at) in rewards {
+            let (fact, worth) = &held.role.rewards[at];
             let worth = as_holder(context, held.target.as_ref(), |now| tasks::quantity(now, worth));
             let is_general = fact.is_plain() && !fact.name.is_world_fact();
             let written = writes.iter().filter(|write| is_general && write.name == fact.name).cloned();
@@ -190,16 +191,16 @@ fn interests(context: &EvalContext<'_>, writes: &[Write], on: &[HeldRole<'_>]) -
 /// The speaker's value on a scale, and how much that counts: from the goal's role, then other roles by weight, then its own.
 fn trait_value(
     context: &EvalContext<'_>,
-    rating: &Rating,
+    scale: &TraitScale,
     goals_role: Option<&HeldRole<'_>>,
     on: &[HeldRole<'_>],
 ) -> Option<(f64, f64)> {
     let of_role = |held: &HeldRole<'_>| {
-        let (_, value, weight) = held.role.traits.iter().find(|(name, ..)| *name == rating.name)?;
+        let (_, value, weight) = held.role.traits.iter().find(|(name, ..)| *name == scale.name)?;
         Some((as_holder(context, held.target.as_ref(), |now| tasks::quantity(now, value)), weight * held.weight))
     };
-    let (own, default) = (context.location(&rating.name, &[]), on.iter().find(|held| held.role.is_default));
-    let weight = context.number(&rating.weight, &[]).unwrap_or(1.0);
+    let (own, default) = (context.location(&scale.name, &[]), on.iter().find(|held| held.role.is_default));
+    let weight = context.number(&scale.weight, &[]).unwrap_or(1.0);
     let by_role = goals_role.into_iter().chain(on).filter(|held| !held.role.is_default).find_map(of_role);
     let by_role = match (by_role, default) {
         (None, Some(default)) if context.given(&own).is_none() => of_role(default),
@@ -214,7 +215,7 @@ fn trait_value(
     // Someone who is only imagined has the traits that the one imagining thinks they have.
     let thought = match (Viewpoint::of(context).believers(), context.speaker) {
         ([believer, _, ..], Some(me)) => {
-            profile(&context.spoken_by(Some(believer)).under(&Viewpoint::default()), rating, me)
+            profile(&context.spoken_by(Some(believer)).under(&Viewpoint::default()), scale, me)
         }
         _ => None,
     };
@@ -223,14 +224,14 @@ fn trait_value(
 
 pub(super) fn misfit(
     context: &EvalContext<'_>,
-    ratings: &[RatedValue<'_>],
+    ratings: &[RatedValue],
     goals_role: Option<&HeldRole<'_>>,
     on: &[HeldRole<'_>],
 ) -> f64 {
-    let gap = |(rating, value): &RatedValue<'_>| {
-        let (own, weight) = trait_value(context, rating, goals_role, on)?;
+    let gap = |(scale, value): &RatedValue| {
+        let (own, weight) = trait_value(context, scale, goals_role, on)?;
         let gap = &context.program.minds().terms.gap;
-        Some((context.formula_number(gap, &[own, *value].map(|value| rating.share(value)))? * weight, weight))
+        Some((context.formula_number(gap, &[own, *value].map(|value| scale.share(value)))? * weight, weight))
     };
     let (gaps, weights) =
         ratings.iter().filter_map(gap).fold((0.0, 0.0), |sums, (gap, weight)| (sums.0 + gap, sums.1 + weight));
@@ -253,7 +254,7 @@ pub(super) fn lacks_role_for(task: &Task, held: &[HeldRole<'_>], minds: &Minds) 
 }
 
 /// Adds everyone whose fact is written, or who is an argument of one.
-pub(super) fn add_involved(writes: &[Write], involved: &mut Vec<Name>) {
+pub(super) fn add_involved(writes: &[Write], involved: &mut PooledVec<Name>) {
     for name in writes
         .iter()
         .flat_map(|write| write.whose.name().into_iter().chain(write.args.iter().filter_map(Value::as_name)))
@@ -278,13 +279,13 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
         }
         _ => fact.clone(),
     };
-    let writes: Vec<_> =
+    let writes: PooledVec<_> =
         query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
-    let mut involved: Vec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
+    let mut involved: PooledVec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
     add_involved(&writes, &mut involved);
     let reward = agent.read_beliefs(|now| {
         let mut on = roles(now, minds);
-        on.retain(|held| is_on(now, held, &involved, &[&writes]));
+        on.retain(|held| is_on(now, held, &involved, std::slice::from_ref(&writes)));
         now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved))
     });
     let appraisal =
@@ -293,7 +294,7 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
 }
 
 /// The speaker's profile of another on one scale, or else its profile of strangers.
-pub(crate) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name) -> Option<f64> {
+pub(crate) fn profile(context: &EvalContext<'_>, scale: &TraitScale, other: &Name) -> Option<f64> {
     let stranger = &context.program.minds().terms.stranger;
-    [other, stranger].into_iter().find_map(|whom| context.number(&rating.profile, &[ValueRef::Text(whom)]))
+    [other, stranger].into_iter().find_map(|whom| context.number(&scale.profile, &[ValueRef::Text(whom)]))
 }

@@ -23,18 +23,24 @@ quipwright_lang::id_type! {
 /// A place on one of the scales that characters' traits are on.
 #[derive(Serialize, Deserialize)]
 pub struct Rating {
+    pub scale: TraitScale,
+    /// The first that holds counts.
+    pub cases: Vec<(Compiled<Condition>, f64)>,
+}
+
+/// A trait that things are rated on.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TraitScale {
     pub name: Name,
     /// The facts that hold how much that trait counts, and what it is thought to be in another.
     pub weight: Name,
     pub profile: Name,
-    /// The first that holds counts.
-    pub cases: Vec<(Compiled<Condition>, f64)>,
-    /// The ends of its scale.
+    /// Its ends.
     pub range: (f64, f64),
 }
 
-impl Rating {
-    /// A place on its scale, from 0 to 1.
+impl TraitScale {
+    /// A place on it, from 0 to 1.
     pub fn share(&self, value: f64) -> f64 {
         (value - self.range.0) / (self.range.1 - self.range.0)
     }

@@ -3,6 +3,7 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_lang::Score;
 use quipwright_lang::facts::Name;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::agency::ChoiceMethod;
 use quipwright_program::{RngKey, RuleId};
 
@@ -10,8 +11,8 @@ use super::candidate::{Candidate, best_of, in_proportion};
 use super::influence::{InfluenceEvaluator, InfluenceQuery};
 use super::tally::Tally;
 use super::{fit, influence, learning, quality};
+use crate::will::branch_record::{BranchRecord, Phrase};
 use crate::will::course::{Course, GoalContext};
-use crate::will::decision::Branch;
 use crate::will::intention::{Pick, Progress, Task};
 use crate::will::tasks;
 
@@ -19,21 +20,21 @@ use crate::will::tasks;
 pub(super) const SHOWN: usize = 8;
 
 /// One choice that is being made.
-pub(in crate::will) struct PendingChoice<'a> {
+pub(in crate::will) struct PendingChoice {
     /// The goal, and the goal with its arguments.
     goal: Name,
     task: Name,
     above: GoalContext,
     /// What a learner tells this occasion apart by.
     context: Option<Name>,
-    candidates: Vec<Candidate<'a>>,
+    candidates: PooledVec<Candidate>,
     /// The positions of those that have not been ruled out.
-    open: Vec<usize>,
+    open: PooledVec<usize>,
 }
 
-impl<'a> PendingChoice<'a> {
+impl PendingChoice {
     /// An option, and what the steps of it inherit.
-    pub(in crate::will) fn option(&self, at: usize) -> (&Candidate<'a>, GoalContext) {
+    pub(in crate::will) fn option(&self, at: usize) -> (&Candidate, GoalContext) {
         let (candidate, above) = (&self.candidates[at], self.above);
         (candidate, GoalContext { forks: above.forks + 1, wish: above.wish + candidate.tally.sum(), ..above })
     }
@@ -46,10 +47,10 @@ impl<'a> PendingChoice<'a> {
         self.close(at, "it is out of reach");
     }
 
-    fn close(&mut self, at: usize, because: &str) {
+    fn close(&mut self, at: usize, because: &'static str) {
         self.open.retain(|open| *open != at);
         let branch = &mut self.candidates[at].branch;
-        (branch.note, branch.probability) = (Some(because.to_owned()), None);
+        (branch.note, branch.probability) = (Some(Phrase::words(because)), None);
     }
 
     /// The pick of this option among `earlier` ones, if it has come to this.
@@ -64,9 +65,9 @@ impl<'a> PendingChoice<'a> {
 #[derive(Default)]
 pub(in crate::will) struct ChoiceRecord {
     /// The options of the last choice that came to nothing.
-    pub(in crate::will) failed_options: Vec<Branch>,
+    pub(in crate::will) failed_options: PooledVec<BranchRecord>,
     /// The best merit that each first step had.
-    pub(in crate::will) scores: Vec<(Name, f64)>,
+    pub(in crate::will) scores: PooledVec<(Name, f64)>,
     /// For a scene or a simulation: the influences that counted, and those that settled something.
     pub(in crate::will) influences: [Vec<RuleId>; 2],
 }
@@ -104,18 +105,18 @@ impl<'s> Chooser<'s> {
         }
     }
 
-    pub(super) fn draw_among(&mut self, chances: Vec<f64>) -> Option<usize> {
+    pub(super) fn draw_among(&mut self, chances: PooledVec<f64>) -> Option<usize> {
         self.rng.advance().among(chances.into_iter())
     }
 
     /// Gives each candidate its merit, and leaves out those that were tried and failed.
-    pub(in crate::will) fn weigh<'a>(
+    pub(in crate::will) fn weigh(
         &mut self,
         task: &Task,
-        mut candidates: Vec<Candidate<'a>>,
-        course: &Course<'_>,
+        mut candidates: PooledVec<Candidate>,
+        course: &Course,
         above: GoalContext,
-    ) -> PendingChoice<'a> {
+    ) -> PendingChoice {
         let (now, minds) = (self.now, self.now.program.minds());
         let (goal, mut context) = (minds.agency.goals[task.goal].name.clone(), None);
         match above.way {
@@ -135,14 +136,14 @@ impl<'s> Chooser<'s> {
     }
 
     /// The position of the option to try next. A choice stands while only a later one under it has failed.
-    pub(in crate::will) fn draw(&mut self, choice: &mut PendingChoice<'_>) -> Option<usize> {
+    pub(in crate::will) fn draw(&mut self, choice: &mut PendingChoice) -> Option<usize> {
         let chances = self.chances(choice);
         let kept = choice.open.iter().find(|at| choice.earlier_pick(**at, self.earlier, Progress::Open).is_some());
         kept.or_else(|| Some(&choice.open[self.draw_among(chances)?])).copied()
     }
 
-    fn chances(&self, PendingChoice { above, context, candidates, open, .. }: &mut PendingChoice<'_>) -> Vec<f64> {
-        let merits: Vec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
+    fn chances(&self, PendingChoice { above, context, candidates, open, .. }: &mut PendingChoice) -> PooledVec<f64> {
+        let merits: PooledVec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
         let chances = match above.way {
             ChoiceMethod::Influence => return best_of(&merits, 0.0),
             ChoiceMethod::Fit | ChoiceMethod::Tree => return best_of(&merits, f64::MIN),
@@ -150,7 +151,8 @@ impl<'s> Chooser<'s> {
             ChoiceMethod::Learning => {
                 let (chances, groups) = learning::chances(self.now, &merits);
                 for (at, group) in open.iter().zip(groups) {
-                    candidates[*at].branch.note = context.as_ref().map(|context| format!("{group} in {context}"));
+                    candidates[*at].branch.note =
+                        context.as_ref().map(|context| Phrase(None, group, Some(context.clone())));
                 }
                 chances
             }
@@ -164,10 +166,10 @@ impl<'s> Chooser<'s> {
     /// Ends a choice with the option that has led from `start` to these courses, and records it in each.
     pub(in crate::will) fn settle(
         &mut self,
-        choice: PendingChoice<'_>,
+        choice: PendingChoice,
         chosen: usize,
-        start: &Course<'_>,
-        courses: &mut [Course<'_>],
+        start: &Course,
+        courses: &mut [Course],
     ) {
         let kept = choice.earlier_pick(chosen, self.earlier, Progress::Open);
         let (pick, depth) = (kept.cloned().unwrap_or_else(|| self.pick(&choice, chosen)), choice.above.forks);
@@ -177,18 +179,20 @@ impl<'s> Chooser<'s> {
         for course in courses {
             course
                 .picks
+                .edit()
                 .insert(start.picks.len(), Pick { steps: start.steps.len()..course.steps.len(), ..pick.clone() });
-            course.branches.extend_from_slice(after);
-            course.branches.splice(start.branches.len()..start.branches.len(), up_to_chosen.iter().cloned());
+            course.branches.extend(after.iter().cloned());
+            course.branches.extend(up_to_chosen.iter().cloned());
+            course.branches[start.branches.len()..].rotate_right(up_to_chosen.len());
         }
     }
 
     /// Ends a choice that has led nowhere.
-    pub(in crate::will) fn abandon(&mut self, choice: PendingChoice<'_>) {
+    pub(in crate::will) fn abandon(&mut self, choice: PendingChoice) {
         self.record.failed_options = self.end(choice, None, 0);
     }
 
-    fn pick(&self, PendingChoice { goal, task, context, candidates, open, .. }: &PendingChoice<'_>, at: usize) -> Pick {
+    fn pick(&self, PendingChoice { goal, task, context, candidates, open, .. }: &PendingChoice, at: usize) -> Pick {
         let goals = &self.now.program.minds().agency.goals;
         let below = |step: &Task| goals[step.goal].methods.iter().map(|plan| plan.paths).sum();
         let (chosen, offered) = (&candidates[at], if context.is_some() { &open[..] } else { &[] });
@@ -198,7 +202,12 @@ impl<'s> Chooser<'s> {
             option: chosen.label.clone(),
             offered: offered.iter().map(|at| candidates[*at].label.clone()).collect(),
             context: context.clone(),
-            paths: chosen.plan.map(|plan| plan.paths).or(chosen.step.as_ref().map(below)).unwrap_or(1.0).max(1.0),
+            paths: chosen
+                .plan(self.now.program.minds())
+                .map(|plan| plan.paths)
+                .or(chosen.step.as_ref().map(below))
+                .unwrap_or(1.0)
+                .max(1.0),
             steps: 0..0,
             progress: Progress::Open,
         }
@@ -207,13 +216,14 @@ impl<'s> Chooser<'s> {
     /// Keeps the scores, for `scored`. Returns the best few options and the one that was chosen.
     fn end(
         &mut self,
-        PendingChoice { above, candidates, open, .. }: PendingChoice<'_>,
+        PendingChoice { above, candidates, open, .. }: PendingChoice,
         chosen: Option<usize>,
         depth: usize,
-    ) -> Vec<Branch> {
+    ) -> PooledVec<BranchRecord> {
         let program = self.now.program;
         for candidate in candidates.iter().filter(|_| above.way != ChoiceMethod::Learning) {
-            let first = candidate.step.as_ref().map(|step| step.goal).or(candidate.plan.map(|plan| plan.steps[0].goal));
+            let plan = candidate.plan(program.minds());
+            let first = candidate.step.as_ref().map(|step| step.goal).or(plan.map(|plan| plan.steps[0].goal));
             let Some(name) = first.map(|goal| &program.minds().agency.goals[goal].name) else { continue };
             match self.record.scores.iter_mut().find(|(known, _)| known == name) {
                 Some((_, score)) => *score = score.max(candidate.merit()),
@@ -221,13 +231,13 @@ impl<'s> Chooser<'s> {
             }
         }
         self.audit(open.iter().map(|at| &candidates[*at].tally), above.wish);
-        let mut ranked: Vec<_> = candidates.into_iter().enumerate().collect();
+        let mut ranked: PooledVec<_> = candidates.into_iter().enumerate().collect();
         ranked.sort_by(|(_, left), (_, right)| right.merit().total_cmp(&left.merit()));
-        let mut branches = Vec::new();
+        let mut branches = PooledVec::new();
         for (place, (at, Candidate { label, mut branch, tally, .. })) in ranked.into_iter().enumerate() {
             if place < SHOWN || Some(at) == chosen {
                 branch.parts.extend(tally.parts(program));
-                branches.push(Branch { depth, label: label.to_string(), is_chosen: Some(at) == chosen, ..branch });
+                branches.push(BranchRecord { depth, label: label.into(), is_chosen: Some(at) == chosen, ..branch });
             }
         }
         branches

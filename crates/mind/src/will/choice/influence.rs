@@ -353,7 +353,7 @@ pub(super) fn volition(context: &EvalContext<'_>, sum: Score) -> f64 {
 pub(super) fn weigh(
     evaluator: &mut InfluenceEvaluator<'_>,
     now: &EvalContext<'_>,
-    candidates: &mut [Candidate<'_>],
+    candidates: &mut [Candidate],
     wish: Score,
 ) {
     let Some(who) = now.speaker else { return };

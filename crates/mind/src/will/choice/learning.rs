@@ -5,8 +5,10 @@ use quipwright_core::write::Write;
 use quipwright_lang::Expr;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::agency::{Goal, Measure};
 use quipwright_program::mind::{GoalId, Minds};
+use smallvec::SmallVec;
 
 use super::candidate::{Candidate, in_proportion};
 use crate::state::SharedState;
@@ -15,9 +17,12 @@ use crate::will::labels::Form;
 use crate::will::{tasks, values};
 
 /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
-pub(super) fn soft_goals<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
+pub(super) fn soft_goals<'m>(
+    context: &EvalContext<'_>,
+    minds: &'m Minds,
+) -> impl Iterator<Item = (&'m Goal, &'m Measure, Option<f64>)> {
     let held = values::roles(context, minds);
-    let measured = |number: &GoalId| {
+    let measured = move |number: &GoalId| {
         let (goal, task) = (&minds.agency.goals[*number], Task::bare(*number));
         let is_own = !tasks::fitting(context, task.rule(context.program)).is_empty()
             && !values::lacks_role_for(&task, &held, minds);
@@ -25,12 +30,12 @@ pub(super) fn soft_goals<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec
         let level = context.number(&measure.level, &[]);
         Some((goal, measure, if is_own { level } else { None }))
     };
-    minds.agency.soft_goals.iter().filter_map(measured).collect()
+    minds.agency.soft_goals.iter().filter_map(measured)
 }
 
 /// Gives each candidate its marker, and returns the context that those are for: a letter for each soft goal, and then the
 /// goal's own `context`. `writes` are what the steps before this choice would do.
-pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], task: &Task, writes: &[Write]) -> Name {
+pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], task: &Task, writes: &[Write]) -> Name {
     let minds = now.program.minds();
     let goal = &minds.agency.goals[task.goal];
     let letter = |(_, measure, level): (_, &Measure, Option<f64>)| match level {
@@ -40,15 +45,16 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], tas
         None => '-',
     };
     let (letters, values) = task.read(now, writes, |then| {
-        let letters: Vec<char> = soft_goals(then, minds).into_iter().map(letter).collect();
+        let letters: PooledVec<char> = soft_goals(then, minds).map(letter).collect();
         let value_of = |key: &Compiled<Expr>| key.evaluate(then).map(|value| value.to_value().rounded());
-        (letters, goal.context.iter().map(value_of).collect::<Vec<_>>())
+        (letters, goal.context.iter().map(value_of).collect::<PooledVec<_>>())
     });
     let write = || {
         let values = values.iter().map(|value| value.as_ref().map_or(".-".to_owned(), |value| format!(".{value}")));
         letters.iter().map(char::to_string).chain(values).collect()
     };
-    let mut parts: Vec<_> = letters.iter().map(|letter| ValueRef::Number(u32::from(*letter).into())).collect();
+    let mut parts: SmallVec<[_; 16]> =
+        letters.iter().map(|letter| ValueRef::Number(u32::from(*letter).into())).collect();
     // No fact can hold an infinity, so it stands for one that is unset.
     parts.extend(values.iter().map(|value| value.as_ref().map_or(ValueRef::Number(f64::INFINITY), Value::by_ref)));
     let context = SharedState::label(now, Form::Context, (&goal.name, &parts), write).name;
@@ -59,9 +65,9 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], tas
     context
 }
 
-/// The chance of each option, and the group that its marker puts it in.
-pub(super) fn chances(now: &EvalContext<'_>, markers: &[f64]) -> (Vec<f64>, Vec<&'static str>) {
-    const GROUPS: [&str; 3] = ["desirable", "neutral", "undesirable"];
+/// The chance of each option, and the words for the group that its marker puts it in, to go before the context.
+pub(super) fn chances(now: &EvalContext<'_>, markers: &[f64]) -> (PooledVec<f64>, PooledVec<&'static str>) {
+    const GROUPS: [&str; 3] = ["desirable in ", "neutral in ", "undesirable in "];
     let (terms, count) = (&now.program.minds().terms, markers.len() as f64);
     let mean = markers.iter().sum::<f64>() / count;
     let deviation = (markers.iter().map(|marker| (marker - mean) * (marker - mean)).sum::<f64>() / count).sqrt();
@@ -76,7 +82,7 @@ pub(super) fn chances(now: &EvalContext<'_>, markers: &[f64]) -> (Vec<f64>, Vec<
         }
         _ => 1,
     };
-    let groups: Vec<usize> = markers.iter().map(group).collect();
+    let groups: PooledVec<usize> = markers.iter().map(group).collect();
     let explores = now.number(&terms.explores, &[]).unwrap_or(0.0).clamp(0.0, 1.0);
     let defies = now.number(&terms.defies, &[]).unwrap_or(0.0).clamp(0.0, explores);
     let mut shares = [0.0; 3];

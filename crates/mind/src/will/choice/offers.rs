@@ -14,9 +14,9 @@ use super::tally::Tally;
 use crate::agent;
 use crate::journal::{JournalEntry, Verb};
 use crate::state::SharedState;
+use crate::will::branch_record::{BranchRecord, Phrase};
 use crate::will::choice::influence;
 use crate::will::course::Course;
-use crate::will::decision::Branch;
 use crate::will::intention::Task;
 use crate::will::labels::Form;
 
@@ -32,7 +32,7 @@ struct Bid<'s> {
 pub(in crate::will) fn fill_open_parts(
     chooser: &mut Chooser<'_>,
     open: &Task,
-    course: &mut Course<'_>,
+    course: &mut Course,
     depth: usize,
 ) -> Result<Task, String> {
     let (now, mut step) = (chooser.now, open.clone());
@@ -52,13 +52,13 @@ pub(in crate::will) fn fill_open_parts(
         let best = best.ok_or_else(|| format!("nobody is willing and able to be its `{}`", part_name(first)))?;
         let mut ranked: Vec<_> = (0..bids.len()).collect();
         ranked.sort_by(|left, right| sums[*right].total_cmp(&sums[*left]).then((*right == best).cmp(&(*left == best))));
-        course.branches.extend(ranked.into_iter().take(SHOWN).map(|at| Branch {
+        course.branches.extend(ranked.into_iter().take(SHOWN).map(|at| BranchRecord {
             depth,
-            label: format!("{} as {}", bids[at].who, part_name(bids[at].part)),
+            label: format!("{} as {}", bids[at].who, part_name(bids[at].part)).into(),
             score: Some(sums[at]),
             is_chosen: at == best,
             parts: tallies[at].parts(now.program),
-            ..Branch::default()
+            ..BranchRecord::default()
         }));
         step = bids.swap_remove(best).step;
     }
@@ -112,11 +112,11 @@ pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usi
     let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };
     let rule = agent.goal(step).rule;
     agent.record(Some(rule), JournalEntry::new(verb, &action, [Value::Text(doer.clone())]).with(score, &[]));
-    let (label, parts) = (label.to_owned(), tally.parts(agent.program));
-    let answer = Branch { label, score: Some(score), is_chosen: true, parts, ..Branch::default() };
+    let (label, parts) = (Phrase::words(label), tally.parts(agent.program));
+    let answer = BranchRecord { label, score: Some(score), is_chosen: true, parts, ..BranchRecord::default() };
     let write = || format!("{action}({doer})");
     let offer =
         agent.read_facts(&query, |now| SharedState::label(now, Form::Offer, (&action, &[ValueRef::Text(doer)]), write));
-    agent.keep_decision(offer.name, vec![answer], Vec::new());
+    agent.keep_decision(offer.name, [answer].into(), Vec::new());
     usize::from(score <= 0.0)
 }

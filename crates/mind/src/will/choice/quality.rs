@@ -10,6 +10,7 @@ use quipwright_program::mind::{Stock, VAST};
 use super::candidate::Candidate;
 use super::network::Network;
 use crate::viewpoint::Viewpoint;
+use crate::will::branch_record::Phrase;
 use crate::will::intention::Task;
 use crate::will::{profiles, tasks};
 
@@ -126,7 +127,7 @@ impl Network<'_> {
 }
 
 /// `writes` are what the steps before this choice would do.
-pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], writes: &[Write]) {
+pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], writes: &[Write]) {
     let minds = now.program.minds();
     now.after(writes).forwarding(now, |then| {
         with_sum(then, Stock::Quality, |then| {
@@ -154,7 +155,7 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], wri
                     [worth, appeal].map(|number| if number.is_nan() { 0.0 } else { number.clamp(-VAST, VAST) });
                 branch.score =
                     Some(then.formula_number(&minds.terms.pull, &[worth, appeal]).unwrap_or(0.0).clamp(0.0, 1e200));
-                branch.parts = vec![("worth".to_owned(), worth), ("appeal".to_owned(), appeal)];
+                branch.parts = [(Phrase::words("worth"), worth), (Phrase::words("appeal"), appeal)].into();
             }
         })
     });

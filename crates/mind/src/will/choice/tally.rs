@@ -1,7 +1,10 @@
 //! The influences that count for one option.
 
 use quipwright_lang::Score;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::{Program, RuleId};
+
+use crate::will::branch_record::Phrase;
 
 /// Each rule with what it adds, in the order written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,13 +25,13 @@ impl Tally {
     }
 
     /// The weightiest first, with the rest of a long list as one.
-    pub(super) fn parts(&self, program: &Program) -> Vec<(String, f64)> {
+    pub(super) fn parts(&self, program: &Program) -> PooledVec<(Phrase, f64)> {
         const MOST: usize = 16;
         let mut rules = self.0.clone();
         rules.sort_by_key(|(_, weight)| std::cmp::Reverse(weight.0.abs()));
         let rest = Self(rules.split_off(MOST.min(rules.len())));
-        let named = rules.iter().map(|(rule, weight)| (program.rules[*rule].id.to_string(), weight.to_number()));
-        named.chain(rest.0.first().map(|_| (format!("{} more", rest.0.len()), rest.sum().to_number()))).collect()
+        let named = rules.iter().map(|(rule, weight)| (program.rules[*rule].id.clone().into(), weight.to_number()));
+        named.chain(rest.0.first().map(|_| (format!("{} more", rest.0.len()).into(), rest.sum().to_number()))).collect()
     }
 
     /// Adds the rules that counted in a choice, and those without which other options would have been the best.

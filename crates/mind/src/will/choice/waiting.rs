@@ -3,11 +3,11 @@
 use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Addressee, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
-use quipwright_core::pool::PooledVec;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND};
+use quipwright_lang::pool::PooledVec;
 use smallvec::SmallVec;
 
 use crate::state::{Mind, SharedState};

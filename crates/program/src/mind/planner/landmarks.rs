@@ -2,6 +2,8 @@
 //! is a set of moves of which every plan needs one, with a share of their cost. What a path has yet
 //! to pay for is then never more than it has yet to spend, and is a bit mask away.
 
+use quipwright_lang::pool::PooledVec;
+
 use super::{Cost, Problem};
 
 const UNREACHED: Cost = Cost::MAX;
@@ -10,23 +12,23 @@ const FROM_START: u32 = u32::MAX;
 /// Sets of moves of which any plan needs one each. Their costs add up to an estimate that is never too high.
 #[derive(Clone, Default)]
 pub(super) struct Landmarks {
-    pub(super) costs: Vec<Cost>,
+    pub(super) costs: PooledVec<Cost>,
     /// For each move, the landmarks that it is in. `None` if it can never be made.
-    pub(super) of_move: Vec<Option<u64>>,
+    pub(super) of_move: PooledVec<Option<u64>>,
     /// Positions in the goal that could not be reached even if nothing were ever undone.
-    pub(super) out_of_reach: Vec<usize>,
+    pub(super) out_of_reach: PooledVec<usize>,
 }
 
 /// The problem with every effect that undoes something left out.
 struct Relaxed<'a> {
     problem: &'a Problem,
     /// Each move with a test that it might make true, by move.
-    gains: Vec<(u32, u32)>,
-    costs: Vec<Cost>,
+    gains: PooledVec<(u32, u32)>,
+    costs: PooledVec<Cost>,
     /// For each test, the cost of the dearest chain of moves that it takes.
-    reach: Vec<Cost>,
+    reach: PooledVec<Cost>,
     /// For each move, its dearest need, if they can all be met.
-    dearest: Vec<Option<u32>>,
+    dearest: PooledVec<Option<u32>>,
 }
 
 impl Relaxed<'_> {
@@ -76,7 +78,7 @@ impl Relaxed<'_> {
 
 impl Landmarks {
     pub(super) fn of(problem: &Problem) -> Self {
-        let (mut scratch, mut gains) = (problem.start.clone(), Vec::with_capacity(2 * problem.moves.len()));
+        let (mut scratch, mut gains) = (problem.start.clone(), PooledVec::new());
         for (at, of) in (0..).zip(&problem.moves) {
             problem.each_gain(of, &mut scratch, |test| gains.push((at, test)));
         }
@@ -89,20 +91,20 @@ impl Landmarks {
                 .iter()
                 .map(|test| if problem.holds(*test, &problem.start) { 0 } else { UNREACHED })
                 .collect(),
-            dearest: vec![None; problem.moves.len()],
+            dearest: problem.moves.iter().map(|_| None).collect(),
         };
         relaxed.spread();
         let is_reached = |test: &u32| relaxed.reach[*test as usize] != UNREACHED;
         let mut landmarks = Self {
-            costs: Vec::with_capacity(16),
+            costs: PooledVec::new(),
             of_move: problem.moves.iter().map(|of| of.needs.iter().all(is_reached).then_some(0)).collect(),
             out_of_reach: (0..problem.goal.len()).filter(|at| !is_reached(&problem.goal[*at])).collect(),
         };
-        let (mut is_near, mut cut) = (vec![false; problem.tests.len()], Vec::with_capacity(16));
+        let (mut is_near, mut cut) = (PooledVec::from_iter(problem.tests.iter().map(|_| false)), PooledVec::new());
         while landmarks.costs.len() < u64::BITS as usize {
             let goals = problem.goal.iter().map(|test| (relaxed.reach[*test as usize], *test));
             let Some((1.., goal)) = goals.filter(|(reach, _)| *reach != UNREACHED).max() else { break };
-            relaxed.cut(goal, &mut is_near, &mut cut);
+            relaxed.cut(goal, &mut is_near, cut.edit());
             let Some(cost @ 1..) = cut.iter().map(|at| relaxed.costs[*at as usize]).min() else { break };
             for at in &cut {
                 relaxed.costs[*at as usize] -= cost;

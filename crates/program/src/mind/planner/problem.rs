@@ -2,7 +2,7 @@
 
 use quipwright_lang::code::{Arena, CodeId, Op, Operands, Store};
 use quipwright_lang::facts::{Name, NameMap, Value, ValueRef};
-use smallvec::SmallVec;
+use quipwright_lang::pool::{Pooled, PooledVec};
 
 /// The position in a state of a fact that some move changes. These are the only inputs of a problem's code.
 pub type Slot = u32;
@@ -18,10 +18,17 @@ impl PackedValue {
 }
 
 /// The texts that a slot can hold, numbered.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 struct Texts {
-    in_order: Vec<Name>,
-    numbers: NameMap<u32>,
+    in_order: PooledVec<Name>,
+    numbers: Pooled<NameMap<u32>>,
+}
+
+/// A table's own way of cloning would not keep the memory from the pool.
+impl Clone for Texts {
+    fn clone(&self) -> Self {
+        Self { in_order: self.in_order.clone(), numbers: self.in_order.iter().cloned().zip(0..).collect() }
+    }
 }
 
 impl Texts {
@@ -75,41 +82,35 @@ pub struct Assignment {
 /// One action with its arguments, going one way.
 #[derive(Clone, Default, PartialEq)]
 pub struct Move {
-    pub needs: SmallVec<[u32; 4]>,
+    pub needs: PooledVec<u32>,
     /// Each sees those before it.
-    pub effects: SmallVec<[Assignment; 2]>,
+    pub effects: PooledVec<Assignment>,
     pub cost: Cost,
 }
 
 /// A planning problem that refers to no world: a start, the moves that there are, and a goal.
 #[derive(Clone, Default, PartialEq)]
 pub struct Problem {
-    pub(super) start: Vec<PackedValue>,
+    pub(super) start: Pooled<Vec<PackedValue>>,
     /// Of every test and assignment. A constant is added with [`Self::push_constant`].
-    pub code: Arena<Slot>,
+    pub code: Pooled<Arena<Slot>>,
     texts: Texts,
     /// The distinct conditions that moves need and that the goal has.
-    pub(super) tests: Vec<CodeId>,
+    pub(super) tests: Pooled<Vec<CodeId>>,
     /// For each slot, the tests that read it, and whether they read nothing else.
-    readers: Vec<SmallVec<[(u32, bool); 2]>>,
-    pub moves: Vec<Move>,
-    pub goal: SmallVec<[u32; 4]>,
+    readers: PooledVec<PooledVec<(u32, bool)>>,
+    pub moves: PooledVec<Move>,
+    pub goal: PooledVec<u32>,
     pub most_steps: u32,
     /// Its parts and links, which setting it up is charged for.
     pub size: usize,
 }
 
 impl Problem {
-    pub fn with_room(moves: usize) -> Self {
-        let room = moves + 4;
-        let (start, tests, readers) = (Vec::with_capacity(room), Vec::with_capacity(room), Vec::with_capacity(room));
-        Self { start, tests, readers, moves: Vec::with_capacity(moves), ..Self::default() }
-    }
-
     pub fn add_slot(&mut self, value: Option<ValueRef<'_>>) -> Slot {
         self.texts.add(value);
         self.start.push(self.texts.pack(value));
-        self.readers.push(SmallVec::new());
+        self.readers.push(PooledVec::new());
         self.start.len() as Slot - 1
     }
 
@@ -120,7 +121,7 @@ impl Problem {
 
     /// Makes a test of the last code that was added, which begins at `start`, unless there is an equal one already.
     pub fn add_test(&mut self, start: CodeId) -> u32 {
-        let (test, mut slots) = (self.code.code(start), SmallVec::<[Slot; 4]>::new());
+        let (test, mut slots) = (self.code.code(start), PooledVec::<Slot>::new());
         for slot in test.inputs() {
             if !slots.contains(slot) {
                 slots.push(*slot);

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use quipwright_lang::pool::{Pooled, PooledVec};
 
 use super::landmarks::Landmarks;
 use super::problem::{Cost, PackedValue, Problem};
@@ -39,13 +40,13 @@ pub enum Progress {
 pub struct Search {
     pub problem: Problem,
     landmarks: Landmarks,
-    nodes: Vec<Node>,
+    nodes: Pooled<Vec<Node>>,
     /// One after another, for each node.
-    states: Vec<PackedValue>,
+    states: Pooled<Vec<PackedValue>>,
     /// The cheapest node that has each state.
-    known: HashTable<u32>,
+    known: Pooled<HashTable<u32>>,
     /// By estimated total, and then by what is left, so that ties go deep.
-    open: BinaryHeap<Reverse<(Cost, Cost, u32)>>,
+    open: Pooled<BinaryHeap<Reverse<(Cost, Cost, u32)>>>,
     /// The node that meets the most of the goal, and how much.
     best: (u32, usize),
     progress: Progress,
@@ -56,15 +57,14 @@ pub struct Search {
 
 impl Search {
     pub fn new(problem: Problem) -> Self {
-        const ROOM: usize = 32;
         let landmarks = Landmarks::of(&problem);
         let unmet = u64::MAX.checked_shr(u64::BITS - landmarks.costs.len() as u32).unwrap_or(0);
         let start = Node { parent: 0, by: 0, steps: 0, spent: 0, unmet, left: landmarks.cost_of(unmet) };
         let mut search = Self {
-            nodes: Vec::with_capacity(ROOM),
-            states: Vec::with_capacity(ROOM * problem.start.len()),
-            known: HashTable::with_capacity(ROOM),
-            open: BinaryHeap::with_capacity(ROOM),
+            nodes: Pooled::default(),
+            states: Pooled::default(),
+            known: Pooled::default(),
+            open: Pooled::default(),
             work: (problem.size + problem.moves.len()) / 16,
             problem,
             landmarks,
@@ -116,7 +116,7 @@ impl Search {
     /// Goes on until it has done `allowance` of work in all. One unit is about one state looked at.
     pub fn run(&mut self, allowance: usize) -> Progress {
         let width = self.problem.start.len();
-        let mut holds = vec![false; self.problem.tests.len()];
+        let mut holds = Pooled::<Vec<_>>::from_iter(self.problem.tests.iter().map(|_| false));
         while self.progress == Progress::Unfinished && self.work < allowance {
             self.work_before = self.work;
             let Some(Reverse((_, _, at))) = self.open.pop() else {
@@ -124,7 +124,7 @@ impl Search {
                 break;
             };
             let (node, state) = (self.nodes[at as usize], self.state(at));
-            for (holds, test) in holds.iter_mut().zip(&self.problem.tests) {
+            for (holds, test) in holds.iter_mut().zip(self.problem.tests.iter()) {
                 *holds = self.problem.holds(*test, state);
             }
             let met = self.problem.goal.iter().filter(|test| holds[**test as usize]).count();
@@ -170,17 +170,17 @@ impl Search {
     }
 
     /// The moves to the goal, or else to the best state so far.
-    pub fn plan(&self) -> Vec<usize> {
+    pub fn plan(&self) -> PooledVec<usize> {
         let path = std::iter::successors(Some(self.nodes[self.best.0 as usize]), |node| {
             Some(self.nodes[node.parent as usize])
         });
-        let mut moves: Vec<_> = path.take_while(|node| node.steps > 0).map(|node| node.by as usize).collect();
+        let mut moves: PooledVec<_> = path.take_while(|node| node.steps > 0).map(|node| node.by as usize).collect();
         moves.reverse();
         moves
     }
 
     /// The positions in the goal that are out of reach.
-    pub fn unmet(&self) -> Vec<usize> {
+    pub fn unmet(&self) -> PooledVec<usize> {
         if self.is_hopeless() {
             return self.landmarks.out_of_reach.clone();
         }

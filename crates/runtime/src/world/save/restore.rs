@@ -4,13 +4,13 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use quipwright_core::pool::PooledVec;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::FactOwner;
 use quipwright_core::{Engine, departures};
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::{DeckId, Program, RngKey, Rule, RuleId};
 
 use super::format;

@@ -2,6 +2,7 @@
 
 use quipwright_lang::facts::{Count, Name, Value};
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_mind::journal::Cause;
 use quipwright_mind::memory::EpisodicMemory;
 use quipwright_mind::state::Mind;
@@ -129,7 +130,7 @@ impl Restorer<'_> {
                 (own.is_suspended, own.steps_done.min(u32::MAX >> 1), number(&own.odds));
             (intention.plans_made, intention.granted, intention.next_grant) =
                 (own.plans_made, own.granted.min(limits::PLANNING_WORK), own.next_grant.0);
-            match own.steps.iter().map(|step| self.task(step, true)).collect::<Option<Vec<_>>>() {
+            match own.steps.iter().map(|step| self.task(step, true)).collect::<Option<PooledVec<_>>>() {
                 Some(steps) => {
                     if !steps.is_empty() {
                         intention.running = own.running.map(|ends| ends.0);

@@ -1,39 +1,50 @@
-//! Lists whose memory is used again, so that a warm frame allocates nothing.
+//! Collections whose memory is used again, so that a warm frame allocates nothing.
 //!
-//! Each thread keeps the emptied lists of each type. A list holds no values while it is kept, so this reaches no result.
+//! Each thread keeps the emptied ones of each type. They hold no values while they are kept, so this reaches no result.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BinaryHeap, HashMap};
 use std::hash::BuildHasherDefault;
 use std::ops::{Deref, DerefMut};
 
-use quipwright_lang::facts::OwnHash;
-use quipwright_lang::limits;
+use crate::facts::OwnHash;
+use crate::limits;
 
 /// What a [`PooledVec`] can hold.
 pub trait Poolable: Send + 'static {}
 
 impl<T: Send + 'static> Poolable for T {}
 
-/// A `Vec` of any type.
-trait List: Any + Send {
-    /// Empties it, and returns its type and the memory that it has.
-    fn empty(&mut self) -> (TypeId, usize);
+/// A collection that keeps its memory when it is emptied.
+pub trait Reusable: Any + Send {
+    /// Empties it, and returns how many bytes it has room for.
+    fn empty(&mut self) -> usize;
 }
 
-impl<T: Poolable> List for Vec<T> {
-    #[inline]
-    fn empty(&mut self) -> (TypeId, usize) {
-        self.clear();
-        (TypeId::of::<T>(), size_of::<Self>() + self.capacity() * size_of::<T>())
-    }
+macro_rules! reusable {
+    ($(<$($parameter:ident),+> $collection:ty, of $item:ty;)+) => {$(
+        impl<$($parameter: Poolable),+> Reusable for $collection {
+            #[inline]
+            fn empty(&mut self) -> usize {
+                self.clear();
+                size_of::<Self>() + self.capacity() * size_of::<$item>()
+            }
+        }
+    )+};
 }
 
-/// The emptied lists of one type, each with its size in bytes, and the sum of those.
+reusable! {
+    <T> Vec<T>, of T;
+    <T> BinaryHeap<T>, of T;
+    <T> hashbrown::HashTable<T>, of T;
+    <K, V, S> hashbrown::HashMap<K, V, S>, of (K, V);
+}
+
+/// The emptied collections of one type, each with its size in bytes, and the sum of those.
 #[derive(Default)]
 struct Pool {
-    lists: Vec<(Box<dyn List>, usize)>,
+    lists: Vec<(Box<dyn Reusable>, usize)>,
     bytes: usize,
 }
 
@@ -48,8 +59,7 @@ fn with_pool<R>(of: TypeId, act: impl FnOnce(&mut Pool) -> Option<R>) -> Option<
     POOLS.try_with(|pools| act(pools.borrow_mut().entry(of).or_default())).ok()?
 }
 
-#[expect(clippy::box_collection, reason = "the box is reused too")]
-fn take_list<T: Poolable>() -> Box<Vec<T>> {
+fn take<T: Reusable + Default>() -> Box<T> {
     let kept = with_pool(TypeId::of::<T>(), |pool| {
         let (list, bytes) = pool.lists.pop()?;
         pool.bytes -= bytes;
@@ -58,8 +68,8 @@ fn take_list<T: Poolable>() -> Box<Vec<T>> {
     kept.unwrap_or_default()
 }
 
-fn give_back(mut list: Box<dyn List>) {
-    let (of, bytes) = list.empty();
+fn give_back(mut list: Box<dyn Reusable>) {
+    let (of, bytes) = ((&*list as &dyn Any).type_id(), list.empty());
     with_pool(of, |pool| {
         if pool.bytes + bytes <= limits::POOLED_BYTES {
             pool.bytes += bytes;
@@ -67,6 +77,61 @@ fn give_back(mut list: Box<dyn List>) {
         }
         Some(())
     });
+}
+
+/// A collection that comes from the pool, and goes back to it when it is dropped.
+pub struct Pooled<T: Reusable>(Option<Box<T>>);
+
+impl<T: Reusable + Default> Default for Pooled<T> {
+    fn default() -> Self {
+        Self(Some(take()))
+    }
+}
+
+impl<T: Reusable> Drop for Pooled<T> {
+    fn drop(&mut self) {
+        if let Some(collection) = self.0.take() {
+            give_back(collection);
+        }
+    }
+}
+
+impl<T: Reusable> Deref for Pooled<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_deref().unwrap_or_else(|| unreachable!("it is only taken when this is dropped"))
+    }
+}
+
+impl<T: Reusable + Default> DerefMut for Pooled<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.get_or_insert_with(take)
+    }
+}
+
+impl<T: Reusable + Default + Clone> Clone for Pooled<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        T::clone_from(&mut copy, self);
+        copy
+    }
+}
+
+impl<T: Reusable + PartialEq> PartialEq for Pooled<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<I, T: Reusable + Default + Extend<I>> FromIterator<I> for Pooled<T> {
+    fn from_iter<A: IntoIterator<Item = I>>(items: A) -> Self {
+        let mut collection = Self::default();
+        collection.extend(items);
+        collection
+    }
 }
 
 /// A list that takes memory from the pool when it first needs some, and gives that back when it is dropped.
@@ -82,7 +147,7 @@ impl<T: Poolable> PooledVec<T> {
     /// The list itself, for changes that have no method here.
     #[inline]
     pub fn edit(&mut self) -> &mut Vec<T> {
-        self.0.get_or_insert_with(take_list)
+        self.0.get_or_insert_with(take)
     }
 
     #[inline]
@@ -102,6 +167,16 @@ impl<T: Poolable> PooledVec<T> {
             std::mem::swap(self, other);
         } else if let Some(items) = &mut other.0 {
             self.edit().append(items);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.as_mut()?.pop()
+    }
+
+    pub fn retain(&mut self, is_kept: impl FnMut(&T) -> bool) {
+        if let Some(list) = &mut self.0 {
+            list.retain(is_kept);
         }
     }
 
@@ -136,6 +211,18 @@ impl<T: Poolable + Clone> Clone for PooledVec<T> {
     #[inline]
     fn clone(&self) -> Self {
         self.iter().cloned().collect()
+    }
+}
+
+impl<T: Poolable + PartialEq> PartialEq for PooledVec<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: Poolable + Clone> From<&[T]> for PooledVec<T> {
+    fn from(items: &[T]) -> Self {
+        items.iter().cloned().collect()
     }
 }
 
@@ -193,7 +280,7 @@ impl<T: Poolable> Iterator for IntoIter<T> {
 
     #[inline]
     fn next(&mut self) -> Option<T> {
-        self.0.0.as_mut()?.pop()
+        self.0.pop()
     }
 }
 
@@ -220,7 +307,7 @@ impl<'a, T: Poolable> IntoIterator for &'a PooledVec<T> {
 
 /// A pooled list of an extension's own type, which the core does not know.
 #[derive(Default)]
-pub struct AnyPooledVec(Option<Box<dyn List>>);
+pub struct AnyPooledVec(Option<Box<dyn Reusable>>);
 
 impl AnyPooledVec {
     #[inline]
@@ -234,7 +321,7 @@ impl AnyPooledVec {
         match self.0.as_deref_mut().and_then(|list| (list as &mut dyn Any).downcast_mut::<Vec<T>>()) {
             Some(list) => list.push(item),
             None => {
-                let mut list = take_list();
+                let mut list = take::<Vec<T>>();
                 list.push(item);
                 *self = Self(Some(list));
             }

@@ -1,0 +1,68 @@
+//! A branch of a decision as a character keeps it. It is put into words only when somebody asks.
+
+use std::fmt;
+
+use quipwright_lang::facts::Name;
+use quipwright_lang::pool::PooledVec;
+
+use super::decision::Branch;
+
+/// Fixed words between two names, any of which may be absent.
+#[derive(Clone, Default)]
+pub(crate) struct Phrase(pub(super) Option<Name>, pub(super) &'static str, pub(super) Option<Name>);
+
+impl Phrase {
+    pub(super) fn words(words: &'static str) -> Self {
+        Self(None, words, None)
+    }
+}
+
+impl From<Name> for Phrase {
+    fn from(name: Name) -> Self {
+        Self(Some(name), "", None)
+    }
+}
+
+impl From<String> for Phrase {
+    fn from(text: String) -> Self {
+        Name::from(text.as_str()).into()
+    }
+}
+
+impl fmt::Display for Phrase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [before, after] = [&self.0, &self.2].map(|name| name.as_ref().map_or("", Name::as_str));
+        write!(f, "{before}{}{after}", self.1)
+    }
+}
+
+/// Its fields are those of a [`Branch`].
+#[derive(Clone, Default)]
+pub(crate) struct BranchRecord {
+    pub(super) depth: usize,
+    pub(super) label: Phrase,
+    pub(super) probability: Option<f64>,
+    pub(super) utility: Option<f64>,
+    pub(super) misfit: Option<f64>,
+    pub(super) score: Option<f64>,
+    pub(super) is_chosen: bool,
+    pub(super) parts: PooledVec<(Phrase, f64)>,
+    pub(super) note: Option<Phrase>,
+}
+
+impl From<Branch> for BranchRecord {
+    fn from(Branch { depth, label, probability, utility, misfit, score, is_chosen, parts, note }: Branch) -> Self {
+        let (label, note) = (label.into(), note.map(Phrase::from));
+        let parts = parts.into_iter().map(|(part, number)| (part.into(), number)).collect();
+        Self { depth, label, probability, utility, misfit, score, is_chosen, parts, note }
+    }
+}
+
+impl BranchRecord {
+    pub(super) fn to_branch(&self) -> Branch {
+        let Self { depth, probability, utility, misfit, score, is_chosen, .. } = *self;
+        let (label, note) = (self.label.to_string(), self.note.as_ref().map(Phrase::to_string));
+        let parts = self.parts.iter().map(|(part, number)| (part.to_string(), *number)).collect();
+        Branch { depth, label, probability, utility, misfit, score, is_chosen, parts, note }
+    }
+}
