@@ -83,16 +83,18 @@ impl Shape {
 }
 
 /// What all copies of one [`Name`] share. All that a running world asks of its text is worked out here, once.
+// What copying, comparing and looking up read comes first, next to the counts.
+#[repr(C)]
 struct NameData {
-    /// Two unrelated hashes of the folded text. Together they are a fingerprint of 128 bits, which stands for that text.
-    hash: u64,
-    stable_hash: u64,
-    /// Tells `Ann` from `ANN`.
-    spelling_hash: u64,
-    shape: Shape,
     /// The table that `id` belongs to, or 0.
     table: u32,
     id: NameId,
+    /// Two unrelated hashes of the folded text. Together they are a fingerprint of 128 bits, which stands for that text.
+    hash: u64,
+    stable_hash: u64,
+    shape: Shape,
+    /// Tells `Ann` from `ANN`.
+    spelling_hash: u64,
     spelling: Box<str>,
     /// Absent when it equals the spelling.
     folded: Option<Box<str>>,
