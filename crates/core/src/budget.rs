@@ -84,16 +84,17 @@ impl Budget {
         }
     }
 
-    /// Returns whether this began a call. A call inside another shares its budget.
     #[inline]
-    pub(crate) fn begin_call(&self, size: WorldSize, now: Nanos) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
+        self.is_open.get()
+    }
+
+    #[inline]
+    pub(crate) fn begin_call(&self, size: WorldSize, now: Nanos) {
         self.renew(size);
-        let is_outermost = !self.is_open.replace(true);
-        if is_outermost {
-            self.second.set((now, 0));
-            self.steps_in_second.set(0);
-        }
-        is_outermost
+        self.is_open.set(true);
+        self.second.set((now, 0));
+        self.steps_in_second.set(0);
     }
 
     #[inline]

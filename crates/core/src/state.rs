@@ -131,6 +131,16 @@ impl State {
         WorldSize { rules: program.rules.len(), characters: self.cast.size() }
     }
 
+    /// Opens the budget, and returns true, unless a call is under way.
+    #[inline]
+    pub(crate) fn begin_call(&self, program: &Program) -> bool {
+        let is_outermost = !self.budget.is_open();
+        if is_outermost {
+            self.budget.begin_call(self.size(program), self.now());
+        }
+        is_outermost
+    }
+
     /// Call after any change to a conversation: it updates the agenda, and closes one that is over.
     #[inline]
     pub fn reschedule(&mut self, conversation: u64) {

@@ -64,9 +64,12 @@ pub fn matches<'w>(
 
 fn find(engine: &mut Engine, query: &Query<'_>, wants_all: bool) -> Result<(), Error> {
     let lazy = LazyQuery::new(query);
-    let is_outermost = engine.begin_call();
+    // The index alone spends nothing, so the call's budget is only opened if a rule has to be confirmed.
+    let is_outermost = !engine.state.budget.is_open();
     let selected = select(engine, &lazy, wants_all, &[]);
-    engine.end_call(is_outermost);
+    if engine.state.budget.is_open() {
+        engine.end_call(is_outermost);
+    }
     selected
 }
 
@@ -120,6 +123,7 @@ fn search(
     let state = &*state;
     program.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
         program.prefetch_rule(rule);
+        state.begin_call(program);
         let candidate = &program.rules[rule];
         // A `cooldown`, a `once` or a `chance` needs none of the query's facts.
         let needs_facts = candidate.has_open_terms || candidate.reads_query;
@@ -142,6 +146,7 @@ fn probe(keys: &SearchKeys<'_>, lazy: &LazyQuery<'_>, program: &LinkedProgram, s
     if lanes.peek().is_some()
         && let Ok(query) = lazy.resolve(program, state)
     {
+        state.begin_call(program);
         load_probes(lanes, query, program, state);
     }
 }

@@ -152,7 +152,7 @@ impl Engine {
     /// Returns whether this began a call, which then has to be ended. A call inside another shares its budget.
     #[inline]
     pub fn begin_call(&self) -> bool {
-        self.state.budget.begin_call(self.state.size(&self.program), self.state.now())
+        self.state.begin_call(&self.program)
     }
 
     #[inline]
