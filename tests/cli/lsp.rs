@@ -204,6 +204,11 @@ fn a_bad_message_gets_an_error_and_the_server_goes_on() {
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
     let shown = answers(&mut editor, "textDocument/didOpen", json!({ "textDocument": { "uri": "untitled:1" } }));
     assert_eq!(shown[0]["message"], "quip cannot read the editor's `textDocument/didOpen`: missing field `text`");
+    let edit = json!({ "range": { "start": { "line": 1 }, "end": "here" }, "text": "x" });
+    let document = json!({ "uri": uri(&desk.path("мир x/rules.yaml")), "version": null });
+    let params = json!({ "textDocument": document, "contentChanges": [edit] });
+    assert_eq!(answers(&mut editor, "textDocument/didChange", params)[0]["type"], 1);
+    assert!(ask(&mut editor, &desk, "hover", "hurt", "")["result"].is_object());
     for (bad, id) in [("[]", Json::Null), (r#"{"id":5}"#, json!(5)), (r#"{"id":1.5,"method":"shutdown"}"#, json!(1.5))]
     {
         editor.send(bad);

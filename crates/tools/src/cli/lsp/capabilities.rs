@@ -1,13 +1,13 @@
 //! The features of the protocol that the editor supports, and those that this server offers.
 
 use gen_lsp_types::{
-    ClientCompletionItemOptionsKind, CompletionItemKind, CompletionOptions, DiagnosticsCapabilities,
-    DidChangeWatchedFilesClientCapabilities, DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher,
-    HoverClientCapabilities, LspNotificationMethod, MarkupContent, MarkupKind, Registration, RenameClientCapabilities,
-    RenameOptions, ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions, WatchKind,
+    CompletionItemKind, CompletionOptions, DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher,
+    LspNotificationMethod, MarkupContent, MarkupKind, Registration, RenameOptions, ServerCapabilities,
+    TextDocumentSyncKind, TextDocumentSyncOptions, WatchKind,
 };
-use serde::Deserialize;
 use serde_json::Value as Json;
+
+use super::params::part;
 
 /// The optional features that the editor supports. One that it does not mention counts as unsupported.
 #[derive(Default)]
@@ -19,25 +19,21 @@ pub(super) struct ClientFeatures {
     accepts_any_completion_kind: bool,
 }
 
-/// Each capability is read by itself, so that a malformed one hides no other.
-fn capability<'a, T: Deserialize<'a> + Default>(capabilities: &'a Json, path: &str) -> T {
-    capabilities.pointer(path).and_then(|part| T::deserialize(part).ok()).unwrap_or_default()
-}
-
 impl ClientFeatures {
-    pub(super) fn new(all: &Json) -> Self {
-        let files: DidChangeWatchedFilesClientCapabilities = capability(all, "/workspace/didChangeWatchedFiles");
-        let diagnostics: DiagnosticsCapabilities = capability(all, "/textDocument/publishDiagnostics");
-        let hover: HoverClientCapabilities = capability(all, "/textDocument/hover");
-        let rename: RenameClientCapabilities = capability(all, "/textDocument/rename");
-        let kinds: ClientCompletionItemOptionsKind = capability(all, "/textDocument/completion/completionItemKind");
+    /// Reads each feature of `initialize` by itself, so that a malformed capability hides no other.
+    pub(super) fn new(params: &Json) -> Self {
+        let of_documents = |path: &str| format!("/capabilities/textDocument/{path}");
+        let formats: Option<Vec<MarkupKind>> = part(params, &of_documents("hover/contentFormat"));
+        let kinds: Option<Vec<CompletionItemKind>> =
+            part(params, &of_documents("completion/completionItemKind/valueSet"));
+        let is_on = |path: &str| part(params, path) == Some(true);
         Self {
-            watches_files: files.dynamic_registration == Some(true),
-            shows_related_information: diagnostics.related_information == Some(true),
-            shows_markdown: hover.content_format.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
-            prepares_renames: rename.prepare_support == Some(true),
+            watches_files: is_on("/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            shows_related_information: is_on(&of_documents("publishDiagnostics/relatedInformation")),
+            shows_markdown: formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
+            prepares_renames: is_on(&of_documents("rename/prepareSupport")),
             // The protocol requires an editor that lists its kinds to accept unknown ones too.
-            accepts_any_completion_kind: kinds.value_set.is_some(),
+            accepts_any_completion_kind: kinds.is_some(),
         }
     }
 

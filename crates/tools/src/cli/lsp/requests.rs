@@ -62,9 +62,7 @@ impl Server {
         let error = |code, message: &str| Err(RequestError(code, message.to_owned()));
         match LspRequestMethod::from(method) {
             _ if self.lifecycle == Lifecycle::ShutDown => error(ErrorCode::InvalidRequest, "the server has shut down"),
-            LspRequestMethod::Initialize if self.lifecycle == Lifecycle::Starting => {
-                to_json(self.initialize(&read(params)?))
-            }
+            LspRequestMethod::Initialize if self.lifecycle == Lifecycle::Starting => to_json(self.initialize(&params)),
             LspRequestMethod::Initialize => error(ErrorCode::InvalidRequest, "`initialize` has been sent already"),
             _ if self.lifecycle == Lifecycle::Starting => {
                 error(ErrorCode::ServerNotInitialized, "`initialize` has to come first")

@@ -53,13 +53,14 @@ impl Server {
         Self { has_fixed_projects: !projects.is_empty(), projects, ..Self::default() }
     }
 
-    pub(super) fn initialize(&mut self, params: &params::Initialize) -> InitializeResult {
+    pub(super) fn initialize(&mut self, params: &Json) -> InitializeResult {
         if !self.has_fixed_projects {
+            let folders = params::workspace_folders(params);
             // A folder that is not on this machine cannot be read, so each of its files becomes a project when opened.
-            let local = params.folders().into_iter().map(uri::to_path).filter(|path| path.is_absolute());
+            let local = folders.iter().map(uri::to_path).filter(|path| path.is_absolute());
             self.projects.extend(local.map(|path| Project::new(vec![path])));
         }
-        self.client = ClientFeatures::new(&params.capabilities);
+        self.client = ClientFeatures::new(params);
         self.lifecycle = Lifecycle::Running;
         let info = ServerInfo { name: "quip".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
         InitializeResult { capabilities: capabilities::server_capabilities(&self.client), server_info: Some(info) }
