@@ -93,7 +93,7 @@ facts: {coins: {range: 0..9, default: 0}, has_bread: flag, is_fed: flag, place: 
 actions:
   work: {remember: [coins += 1, place = yard], duration: 2s}
   buy: {needs: coins >= 2, remember: [coins -= 2, has_bread = true], duration: 1s}
-  beg: {args: to, cost: 3, duration: 1s, outcomes: {fed: {chance: 30%, remember: has_bread = true}, spurned: {}}}
+  beg: {args: to, cost: 3, duration: 1s, outcomes: {fed: {chance: 30%, remember: has_bread = true}, spurned: {chance: 70%}}}
   eat: {needs: has_bread, remember: [has_bread = false, is_fed = true for 9s], feel: {joy: 2}, duration: 1s}
   sing: {duration: 1s}
   doze: {duration: 1s}

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use quipwright_lang::facts::{Name, Nanos, Value, key_hash};
+use quipwright_lang::pool::PooledVec;
 
 use crate::cast::Seniority;
 use crate::response::QueuedAction;
 use crate::sorted_list::SortedList;
 use crate::write::Write;
-use quipwright_lang::pool::PooledVec;
 
 /// Something that falls due. At one moment, timers go in the order of these cases, and then of what they hold.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use quipwright_lang::facts::{Folded, Name, NameId, NameMap, Stored, Value, parse_number};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Among, Error};
 use quipwright_matcher::Row;
 use quipwright_program::Program;
@@ -12,7 +13,6 @@ use crate::attachment::Attachment;
 use crate::blackboard::Blackboard;
 use crate::mentions::{Mentions, Table};
 use crate::removed::RemovedCharacters;
-use quipwright_lang::pool::PooledVec;
 
 quipwright_lang::id_type! {
     /// A place in the [`Cast`]. It holds until somebody who joined in play is removed.

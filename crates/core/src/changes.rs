@@ -1,12 +1,12 @@
 //! The planned effects of a line or a rule, before any of them is applied.
 
 use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::pool::{AnyPooledVec, PooledVec};
 use quipwright_program::{LineRef, Picks, RngKey};
 
 use crate::blackboard::Play;
 use crate::conversations::FollowUps;
 use crate::write::Writes;
-use quipwright_lang::pool::{AnyPooledVec, PooledVec};
 
 /// The planned effects of a rule or a line. None of them has been applied yet.
 #[derive(Default)]

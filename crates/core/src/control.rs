@@ -10,7 +10,7 @@ use crate::query::args::NameArg;
 use crate::typos::NameKind;
 use crate::{Engine, commit, departures};
 
-fn character(engine: &Engine, who: NameArg<'_>) -> Result<Name, Error> {
+pub fn character(engine: &Engine, who: NameArg<'_>) -> Result<Name, Error> {
     who.to_speaker(&engine.program, &engine.state.cast)?.ok_or_else(|| Error::new("this needs the name of a character"))
 }
 

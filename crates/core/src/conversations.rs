@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Score, limits};
 use quipwright_program::{LineRef, RngKey, RuleId};
 
@@ -11,7 +12,6 @@ use crate::agenda::Agenda;
 use crate::mentions::{Mentions, Table};
 use crate::resolved_query::ResolvedQuery;
 use crate::write::Writes;
-use quipwright_lang::pool::PooledVec;
 
 /// How many follow-ups before the limit are kept, to name a cycle by.
 const TRAIL: usize = 64;

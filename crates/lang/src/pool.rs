@@ -18,17 +18,17 @@ impl<T: Send + 'static> Poolable for T {}
 
 /// A collection that keeps its memory when it is emptied.
 pub trait Reusable: Any + Send {
-    /// Empties it, and returns how many bytes it has room for.
-    fn empty(&mut self) -> usize;
+    /// Empties it, and returns how many items it has room for, and their size.
+    fn empty(&mut self) -> (usize, usize);
 }
 
 macro_rules! reusable {
     ($(<$($parameter:ident),+> $collection:ty, of $item:ty;)+) => {$(
         impl<$($parameter: Poolable),+> Reusable for $collection {
             #[inline]
-            fn empty(&mut self) -> usize {
+            fn empty(&mut self) -> (usize, usize) {
                 self.clear();
-                size_of::<Self>() + self.capacity() * size_of::<$item>()
+                (self.capacity(), size_of::<$item>())
             }
         }
     )+};
@@ -41,10 +41,13 @@ reusable! {
     <K, V, S> hashbrown::HashMap<K, V, S>, of (K, V);
 }
 
-/// The emptied collections of one type, each with its size in bytes, and the sum of those.
+/// The emptied collections of one type, each with its size in bytes.
 #[derive(Default)]
 struct Pool {
-    lists: Vec<(Box<dyn Reusable>, usize)>,
+    /// Those at position `n` have room for at least `1 << n` items, and for less than twice that.
+    by_size: Vec<Vec<(Box<dyn Reusable>, usize)>>,
+    /// A bit for each position that has any.
+    sizes: usize,
     bytes: usize,
 }
 
@@ -59,27 +62,39 @@ fn with_pool<R>(of: TypeId, act: impl FnOnce(&mut Pool) -> Option<R>) -> Option<
     POOLS.try_with(|pools| act(pools.borrow_mut().entry(of).or_default())).ok()?
 }
 
-fn take<T: Reusable + Default>() -> Box<T> {
+/// One of this size, or with none, the largest.
+fn take_of_size<T: Reusable + Default>(size: Option<u32>) -> Box<T> {
     let kept = with_pool(TypeId::of::<T>(), |pool| {
-        let (list, bytes) = pool.lists.pop()?;
+        let size = size.or(pool.sizes.checked_ilog2())?;
+        let of_size = pool.by_size.get_mut(size as usize)?;
+        let (collection, bytes) = of_size.pop()?;
+        pool.sizes &= !(usize::from(of_size.is_empty()) << size);
         pool.bytes -= bytes;
-        (list as Box<dyn Any>).downcast().ok()
+        (collection as Box<dyn Any>).downcast().ok()
     });
     kept.unwrap_or_default()
 }
 
-fn give_back(mut list: Box<dyn Reusable>) {
-    let (of, bytes) = ((&*list as &dyn Any).type_id(), list.empty());
+fn take<T: Reusable + Default>() -> Box<T> {
+    take_of_size(None)
+}
+
+fn give_back(mut collection: Box<dyn Reusable>) {
+    let (of, (room, item_bytes)) = ((&*collection as &dyn Any).type_id(), collection.empty());
+    let (size, bytes) = (room.max(1).ilog2() as usize, size_of_val(&*collection) + room * item_bytes);
     with_pool(of, |pool| {
         if pool.bytes + bytes <= limits::POOLED_BYTES {
+            pool.by_size.resize_with(pool.by_size.len().max(size + 1), Vec::new);
+            pool.by_size[size].push((collection, bytes));
+            pool.sizes |= 1 << size;
             pool.bytes += bytes;
-            pool.lists.push((list, bytes));
         }
         Some(())
     });
 }
 
-/// A collection that comes from the pool, and goes back to it when it is dropped.
+/// A collection that comes from the pool, and goes back to it when it is dropped. It takes its memory at once,
+/// and so reads faster than a [`PooledVec`], which suits lists that are often empty.
 pub struct Pooled<T: Reusable>(Option<Box<T>>);
 
 impl<T: Reusable + Default> Default for Pooled<T> {
@@ -167,6 +182,17 @@ impl<T: Poolable> PooledVec<T> {
             std::mem::swap(self, other);
         } else if let Some(items) = &mut other.0 {
             self.edit().append(items);
+        }
+    }
+
+    /// Moves the items into memory of about their size. Call it on a list that is kept for long, since any other may have
+    /// been given a large one's.
+    pub fn shrink(&mut self) {
+        let (mut items, room) = (self.take(), |count: usize| count.next_power_of_two());
+        if let Some(items) = items.0.as_mut().filter(|items| !items.is_empty()) {
+            let list: &mut Vec<T> = self.0.insert(take_of_size(Some(room(items.len()).ilog2())));
+            list.reserve_exact(room(items.len()));
+            list.append(items);
         }
     }
 

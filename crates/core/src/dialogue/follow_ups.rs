@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND, to_seconds};
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_matcher::Rank;
 use quipwright_program::RngKey;
 
@@ -15,7 +16,6 @@ use crate::happening::Happening;
 use crate::notes::describe_cycle;
 use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
-use quipwright_lang::pool::PooledVec;
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]

@@ -78,7 +78,7 @@ fn hits(engine: &Engine) -> impl ExactSizeIterator<Item = Match<'_>> {
     engine.found.hits.iter().map(|(rule, rank)| Match { rule: &engine.program.rules[*rule].id, rank: *rank })
 }
 
-/// Leaves the matches in `engine.found`. The `excluded` rules are passed over.
+/// Leaves the matches in `engine.found`. The `excluded` rules are passed over. It may begin a call, which the caller has to end.
 #[inline(always)]
 pub(crate) fn select(
     engine: &mut Engine,

@@ -8,6 +8,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use quipwright_lang::facts::{Args, Declaration, Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{CustomId, Location};
 use quipwright_program::{Effects, Program, RngKey, Rule};
 
@@ -16,7 +17,6 @@ use crate::changes::Changes;
 use crate::notes::Notes;
 use crate::state::State;
 use crate::write::Write;
-use quipwright_lang::pool::PooledVec;
 
 /// A program, with the extensions that its facts and effects need.
 #[derive(Clone)]

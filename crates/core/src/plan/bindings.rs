@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Among, limits};
 use quipwright_program::{Rule, Variables};
 use smallvec::SmallVec;
@@ -11,7 +12,6 @@ use crate::eval::EvalContext;
 use crate::plan::blockers;
 use crate::resolved_query::ResolvedQuery;
 use crate::write::Write;
-use quipwright_lang::pool::PooledVec;
 
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.
 #[derive(Clone, Default, PartialEq)]

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameId, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
 use quipwright_matcher::{ClassCode, LaneId, Ready};
 use quipwright_program::{Fact, Program};
 
 use crate::cast::{Cast, CharacterId};
-use quipwright_lang::pool::PooledVec;
 
 /// A fact's name as an argument: a string, or a [`Fact`].
 #[derive(Clone, Copy, Debug)]

@@ -84,7 +84,7 @@ impl<I: Clone> Clone for Arena<I> {
 }
 
 impl<I: Poolable> Reusable for Arena<I> {
-    fn empty(&mut self) -> usize {
+    fn empty(&mut self) -> (usize, usize) {
         self.0.empty()
     }
 }

@@ -7,32 +7,47 @@ use quipwright_lang::pool::PooledVec;
 
 use super::decision::Branch;
 
-/// Fixed words between two names, any of which may be absent.
-#[derive(Clone, Default)]
-pub(crate) struct Phrase(pub(super) Option<Name>, pub(super) &'static str, pub(super) Option<Name>);
+/// A few words of a decision.
+#[derive(Clone)]
+pub(crate) enum Phrase {
+    /// Fixed words between two names, any of which may be absent.
+    Joined(Option<Name>, &'static str, Option<Name>),
+    Text(Box<str>),
+}
 
 impl Phrase {
     pub(super) fn words(words: &'static str) -> Self {
-        Self(None, words, None)
+        Self::Joined(None, words, None)
+    }
+}
+
+impl Default for Phrase {
+    fn default() -> Self {
+        Self::words("")
     }
 }
 
 impl From<Name> for Phrase {
     fn from(name: Name) -> Self {
-        Self(Some(name), "", None)
+        Self::Joined(Some(name), "", None)
     }
 }
 
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
-        Name::from(text.as_str()).into()
+        Self::Text(text.into())
     }
 }
 
 impl fmt::Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [before, after] = [&self.0, &self.2].map(|name| name.as_ref().map_or("", Name::as_str));
-        write!(f, "{before}{}{after}", self.1)
+        match self {
+            Self::Joined(before, words, after) => {
+                let [before, after] = [before, after].map(|name| name.as_ref().map_or("", Name::as_str));
+                write!(f, "{before}{words}{after}")
+            }
+            Self::Text(text) => f.write_str(text),
+        }
     }
 }
 

@@ -127,6 +127,16 @@ impl Intention {
         self.steps = steps;
         self.picks.retain(|pick| pick.progress != Progress::Open);
         self.picks.append(&mut picks);
+        self.shrink();
+    }
+
+    /// Gives back the memory that it does not need.
+    pub fn shrink(&mut self) {
+        self.steps.shrink();
+        self.picks.shrink();
+        for pick in self.picks.iter_mut() {
+            pick.offered.shrink();
+        }
     }
 
     /// The first step has worked.

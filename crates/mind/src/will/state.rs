@@ -91,25 +91,33 @@ impl DecisionLog {
             tree: tree.into_iter().map(BranchRecord::from).collect(),
             out_of_reach,
         };
-        Self(decisions.into_iter().map(keep).collect())
+        let mut log = Self::default();
+        for decision in decisions {
+            log.add(keep(decision));
+        }
+        log
     }
 
     pub fn to_vec(&self) -> Vec<Decision> {
-        let show = |KeptDecision { goal, time, tree, out_of_reach }| Decision {
+        let show = |KeptDecision { goal, time, tree, out_of_reach }: &KeptDecision| Decision {
             goal: goal.to_string(),
-            time,
+            time: *time,
             tree: tree.iter().map(BranchRecord::to_branch).collect(),
-            out_of_reach,
+            out_of_reach: out_of_reach.clone(),
         };
-        self.0.iter().cloned().map(show).collect()
+        self.0.iter().map(show).collect()
     }
 
     pub(super) fn goals(&self) -> impl Iterator<Item = &Name> {
         self.0.iter().map(|decision| &decision.goal)
     }
 
-    pub(crate) fn add(&mut self, decision: KeptDecision) {
+    pub(crate) fn add(&mut self, mut decision: KeptDecision) {
         const KEPT: usize = 4;
+        decision.tree.shrink();
+        for branch in decision.tree.iter_mut() {
+            branch.parts.shrink();
+        }
         self.0.retain(|old| old.goal != decision.goal);
         self.0.drain(..(self.0.len() + 1).saturating_sub(KEPT));
         self.0.reserve_exact(1);

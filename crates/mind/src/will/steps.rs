@@ -11,7 +11,7 @@ use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes};
-use quipwright_core::{Engine, tick};
+use quipwright_core::{Engine, control, tick};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Error, limits};
@@ -217,8 +217,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
 pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
     let (program, minds) = (&engine.program, engine.program.minds());
     let task = tasks::task_called(program, action)?;
-    let who =
-        who.to_speaker(program, &engine.state.cast)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+    let who = control::character(engine, who)?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
     let mind = if engine.state.cast.is_present(Some(&who)) { Mind::find(&engine.state.cast, Some(&who)) } else { None };
     let at = mind.and_then(|mind| {

@@ -12,14 +12,13 @@ use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, Recall, VAST};
 use quipwright_program::{RngKey, RuleId};
 
-use super::branch_record::BranchRecord;
+use super::branch_record::{BranchRecord, Phrase};
 use super::course::Course;
 use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use super::{profiles, tasks, values};
 use crate::state::{Mind, SharedState};
 use crate::viewpoint::Viewpoint;
-use crate::will::branch_record::Phrase;
 use crate::will::labels::{Form, Label};
 
 /// Options that a decision shows of one choice, besides the one that is taken.
@@ -330,7 +329,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                 self.suppose(&other, option, rule, &mut path);
             }
             (
-                Phrase(Some(other.clone()), ": ", Some(tasks::label(self.now, option).name)),
+                Phrase::Joined(Some(other.clone()), ": ", Some(tasks::label(self.now, option).name)),
                 chance,
                 self.grow(among, at + 1, path),
             )
@@ -418,8 +417,9 @@ impl<'a> TreeEvaluator<'a, '_> {
                 }
                 let rank =
                     |at: &usize| ((judged[*at].0 * 1e9).round() as i128, self.rng.of(choices[*at].label.draw_key).0);
-                let mut ranked: PooledVec<_> = (0..choices.len()).collect();
-                ranked.sort_unstable_by_key(|at| (rank(at), *at));
+                let mut ranks: PooledVec<_> = (0..choices.len()).map(|at| (rank(&at), at)).collect();
+                ranks.sort_unstable();
+                let ranked: PooledVec<_> = ranks.iter().map(|(_, at)| *at).collect();
                 let (best, shown) = (ranked.last().copied(), &ranked[ranked.len().saturating_sub(SHOWN + 1)..]);
                 for (at, (choice, (score, misfit, below))) in choices.iter().zip(judged).enumerate() {
                     if Some(at) == best {

@@ -152,7 +152,7 @@ impl<'s> Chooser<'s> {
                 let (chances, groups) = learning::chances(self.now, &merits);
                 for (at, group) in open.iter().zip(groups) {
                     candidates[*at].branch.note =
-                        context.as_ref().map(|context| Phrase(None, group, Some(context.clone())));
+                        context.as_ref().map(|context| Phrase::Joined(None, group, Some(context.clone())));
                 }
                 chances
             }

@@ -144,6 +144,7 @@ impl Restorer<'_> {
             intention.picks = own.picks.iter().map(|pick| self.pick(pick)).collect();
             (intention.not_before, intention.facts) =
                 (own.not_before.map_or(0, |time| time.0), self.passed(&own.facts));
+            intention.shrink();
             intentions.push(intention);
         }
         if !self.program.has_goals() || self.engine.state.cast.get(Some(&who)).is_none_or(|member| member.is_removed())
