@@ -94,7 +94,7 @@ actions:
   work: {remember: [coins += 1, place = yard], duration: 2s}
   buy: {needs: coins >= 2, remember: [coins -= 2, has_bread = true], duration: 1s}
   beg: {args: to, cost: 3, duration: 1s, outcomes: {fed: {chance: 30%, remember: has_bread = true}, spurned: {chance: 70%}}}
-  eat: {needs: has_bread, remember: [has_bread = false, is_fed = true for 9s], feel: {joy: 2}, duration: 1s}
+  eat: {needs: has_bread, remember: [has_bread = false, is_fed = true for 9s], feel: {happiness: 2}, duration: 1s}
   sing: {duration: 1s}
   doze: {duration: 1s}
 goals:
@@ -106,7 +106,7 @@ goals:
     let (mut world, mut happenings, mut meals) = (World::new(&book, 1), Vec::new(), 0);
     let mut frame = |_| {
         world.tick_into(Duration::from_secs(1), usize::MAX, &mut happenings);
-        meals += happenings.iter().filter(|one| matches!(one, Happening::Line(line) if line.rule() == "eat")).count();
+        meals += happenings.iter().filter(|one| matches!(one, Happening::Line(line) if line.actions().any(|it| it.name() == "eat"))).count();
     };
     (0..20_000).for_each(&mut frame);
     assert_eq!(measure(|| (0..1_000).for_each(&mut frame)).count_total, 0);
