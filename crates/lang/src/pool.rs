@@ -62,10 +62,13 @@ fn with_pool<R>(of: TypeId, act: impl FnOnce(&mut Pool) -> Option<R>) -> Option<
     POOLS.try_with(|pools| act(pools.borrow_mut().entry(of).or_default())).ok()?
 }
 
-/// One of this size, or with none, the largest.
+/// The smallest of at least this size, or with none, the largest.
 fn take_of_size<T: Reusable + Default>(size: Option<u32>) -> Box<T> {
     let kept = with_pool(TypeId::of::<T>(), |pool| {
-        let size = size.or(pool.sizes.checked_ilog2())?;
+        let size = match size {
+            Some(least) => least + (pool.sizes >> least).trailing_zeros(),
+            None => pool.sizes.checked_ilog2()?,
+        };
         let of_size = pool.by_size.get_mut(size as usize)?;
         let (collection, bytes) = of_size.pop()?;
         pool.sizes &= !(usize::from(of_size.is_empty()) << size);
@@ -192,6 +195,8 @@ impl<T: Poolable> PooledVec<T> {
         if let Some(items) = items.0.as_mut().filter(|items| !items.is_empty()) {
             let list: &mut Vec<T> = self.0.insert(take_of_size(Some(room(items.len()).ilog2())));
             list.reserve_exact(room(items.len()));
+            // A larger one is cut down and not left in the pool, where those that had grown would pile up.
+            list.shrink_to(4 * room(items.len()));
             list.append(items);
         }
     }

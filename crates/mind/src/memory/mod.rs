@@ -37,7 +37,9 @@ impl Details {
 impl FromIterator<(Name, Value)> for Details {
     fn from_iter<I: IntoIterator<Item = (Name, Value)>>(details: I) -> Self {
         let mut details = details.into_iter();
-        Self { first: details.next(), rest: details.collect() }
+        let (first, mut rest) = (details.next(), PooledVec::from_iter(details));
+        rest.shrink();
+        Self { first, rest }
     }
 }
 

@@ -134,6 +134,7 @@ impl Intention {
     pub fn shrink(&mut self) {
         self.steps.shrink();
         self.picks.shrink();
+        self.facts.shrink();
         for pick in self.picks.iter_mut() {
             pick.offered.shrink();
         }
