@@ -15,6 +15,7 @@ mod id;
 mod lexer;
 pub mod limits;
 mod locale;
+mod markup;
 mod parser;
 mod pattern;
 pub mod pool;
@@ -39,6 +40,7 @@ pub use expression::{
 pub use id::ConditionId;
 pub use lexer::{is_word, quote, starts_with_fact};
 pub use locale::{Locale, PluralForm, Selector};
+pub use markup::{Markup, Span, may_have_markup};
 pub use parser::{Mention, Problem, Scope};
 pub use pattern::Pattern;
 pub use print::{Literal, key_of};

@@ -67,7 +67,20 @@ pub const FOLLOW_UPS: usize = 256;
 /// Lines in one tick. Only a huge time step reaches it.
 pub const LINES_IN_A_TICK: usize = 100_000;
 
-/// Speeches that wait to resume after one conversation.
+/// Steps of one conversation in a row that take no time.
+pub const SILENT_STEPS: usize = 10_000;
+/// Levels of `call` and `ask` in one conversation.
+pub const CALLS: u8 = 64;
+/// Ends of lines, menus and conversations that a world keeps for the next tick, and what each character adds.
+pub const NOTICES: usize = 256;
+pub const NOTICES_EACH: usize = 8;
+/// States of one conversation that `test --paths` and `reach` try, from one start.
+pub const WALKED_STATES: usize = 2_000;
+/// Bytes in one tag of markup, and other tags between it and its partner.
+pub const TAG_BYTES: usize = 256;
+pub const TAGS_BETWEEN: usize = 64;
+
+/// Conversations that wait to resume after one other.
 pub const SUSPENDED_SPEECHES: usize = 16;
 /// Scripted formulas that one run of a script may read: inside one another, and in all.
 pub const SCRIPTS_IN_SCRIPTS: usize = 3;

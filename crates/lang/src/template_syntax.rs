@@ -74,6 +74,29 @@ impl Template {
         }
     }
 
+    /// Writes it with a stand-in for each value, and notes where those are. Where there are several wordings, it takes the
+    /// one of this number, or else the last.
+    pub fn sketch(&self, wording: usize, text: &mut String, values: &mut Vec<std::ops::Range<usize>>) {
+        let pieces = match self {
+            Self::Plain(plain) => return text.push_str(plain),
+            Self::Pieces(pieces) => pieces,
+        };
+        for piece in pieces {
+            match piece {
+                Piece::Text(shown) | Piece::Quoted { shown, .. } => text.push_str(shown),
+                Piece::Variants(variants) => variants
+                    .cases
+                    .get(wording)
+                    .map_or(&variants.other, |(_, words)| words)
+                    .sketch(wording, text, values),
+                Piece::Value(_) | Piece::Custom(_) => {
+                    values.push(text.len()..text.len() + 1);
+                    text.push('1');
+                }
+            }
+        }
+    }
+
     /// Visits each fact that it shows, or that picks a wording.
     pub fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
         self.each_piece(&mut |piece| match piece {
