@@ -1,5 +1,6 @@
 //! Names, values, declarations and stores. Knows nothing of rules.
 
+mod accents;
 mod args;
 mod decimal;
 mod hints;
@@ -13,6 +14,7 @@ mod spelling;
 mod store;
 mod value;
 
+pub use accents::composed;
 pub use args::Args;
 pub use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};

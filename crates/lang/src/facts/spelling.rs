@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 
 use caseless::Caseless;
 use foldhash::fast::FixedState;
-use unicode_normalization::UnicodeNormalization;
+
+use super::accents::{composed, decomposed};
 
 /// The form in which text is compared: case folded, accents composed.
 pub fn fold(text: &str) -> Cow<'_, str> {
@@ -14,7 +15,7 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     } else if text.is_ascii() {
         Cow::Owned(text.to_ascii_lowercase())
     } else {
-        Cow::Owned(text.nfd().default_case_fold().nfc().collect())
+        Cow::Owned(composed(decomposed(text.chars()).into_iter().default_case_fold()).iter().collect())
     }
 }
 
@@ -35,7 +36,7 @@ pub fn stable_hash(text: &str) -> u64 {
     if text.is_ascii() {
         stable_hash_of_composed(text)
     } else {
-        stable_hash_of_composed(&text.nfc().collect::<String>())
+        stable_hash_of_composed(&String::from_iter(&composed(text.chars())))
     }
 }
 
