@@ -1,11 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 pub use quipwright_content::{Diagnostic, Fact, LoadError, Loader, Rulebook, Severity};
-pub use quipwright_lang::Error;
 pub use quipwright_lang::facts::{Name, Value};
+pub use quipwright_lang::{Error, Span};
 pub use quipwright_runtime::analysis::{Explanation, Outcome, TermReport, Verdict};
 pub use quipwright_runtime::world::{
-    Action, Choice, FactArg, Happening, Match, NameArg, Note, Query, Response, Silence, ValueArg, World,
+    Action, Choice, Ending, FactArg, Happening, LineEnd, Match, NameArg, Note, Offer, PlanStep, Query, Response,
+    Silence, UnderWay, ValueArg, World,
 };
 #[cfg(feature = "minds")]
 pub use quipwright_runtime::{

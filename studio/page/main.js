@@ -44,7 +44,7 @@ document.addEventListener("keydown", (event) => {
   const choice = state.view.choices[Number(event.key) - 1];
   /** @type {Record<string, () => unknown>} */
   const keys = { "/": startSearch, p: toggleClock, ".": () => moveTo({ studio: "step" }), escape: () => examine(null) };
-  const act = choice ? () => cue({ op: "choose", id: choice.id }) : keys[event.key.toLowerCase()];
+  const act = choice?.available ? () => cue({ op: "choose", id: choice.id }) : keys[event.key.toLowerCase()];
   if (!act) return;
   event.preventDefault();
   act();

@@ -36,7 +36,7 @@ function prompts({ choices, reports }) {
     h("div.report", { key: `${who} ${action}` }, h("span", null, `${shownName(who)} is at `, h("code", null, action), ". How does it go?"),
       outcomes.map((outcome) => h("button", { onclick: () => cue({ op: "report", who, action, outcome }) }, outcome)));
   return (choices.length > 0 || reports.length > 0) && h("div.prompts", null,
-    choices.map(({ id, text }, place) => h("button.option", { key: id, onclick: () => cue({ op: "choose", id }) }, h("kbd", null, place + 1), text)),
+    choices.map(({ id, text, available }, place) => h("button.option", { key: id, disabled: !available, onclick: () => cue({ op: "choose", id }) }, h("kbd", null, place + 1), text)),
     reports.slice(0, 4).map(report));
 }
 

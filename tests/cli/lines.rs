@@ -99,7 +99,7 @@ fn tagging_writes_nothing_unless_all_is_well() {
 }
 
 const AWKWARD: [&str; 9] =
-    ["=1+1", "+x", "- and so", "@you", "'=quoted", "007", "a \"b\", c;\td", "two\nlines & <b>", "'Tis"];
+    ["=1+1", "+x", "- and so", "@you", "'=quoted", "007", "a \"b\", c;\td", "two\nlines & <q>", "'Tis"];
 
 fn awkward_desk() -> Desk {
     let rules: String = AWKWARD

@@ -210,7 +210,7 @@ rule Rare { criteria Dice
     let hits = |folder: &str| {
         desk.feed(&format!("serve {folder}"), &"{\"op\": \"respond\", \"on\": \"dice\"}\n".repeat(1_000))
             .out
-            .matches("Hit.")
+            .matches("\"say\":\"Hit.")
             .count()
     };
     desk.quip("import talker a.txt --out new");
@@ -226,6 +226,9 @@ fn a_number_takes_the_choice_that_was_shown_with_it() {
     let desk =
         Desk::new(&[("r.yaml", "rules: [{on: go, say: Well?, choices: [{text: Pay., when: world.rich}, No.]}]")]);
     let run = desk.feed("play r.yaml", "go who=a from=b\nset world.rich=true\n1\n");
+    let shown: Vec<_> = run.out.lines().map(|line| line[7..].split("  #").next().unwrap().trim()).collect();
+    assert_eq!(shown, ["a: Well?", "1. No.", "(the choices change)", "1. Pay.", "2. No.", "b: Pay."]);
+    let run = desk.feed("play r.yaml --paused", "go who=a from=b\nwait 2s\nset world.rich=true\n1\n");
     assert!(run.out.contains("1. No.") && run.out.contains("b: No."), "{}", run.out);
 }
 

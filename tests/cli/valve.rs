@@ -92,7 +92,8 @@ fn a_left_4_dead_2_conversation_plays_from_start_to_end() {
     requests.push(r#"{"op": "respond", "on": "_C1M1_ElevatorHelloStart", "who": "coach"}"#.to_owned());
     requests.extend([120, 600].map(|seconds| format!(r#"{{"op": "tick", "seconds": {seconds}}}"#)));
     let replies = json_lines(&desk.feed("serve out", &requests.join("\n")).out);
-    let lines: Vec<_> = std::iter::once(&replies[4]).chain(replies[5]["happenings"].as_array().unwrap()).collect();
+    let later = replies[5]["happenings"].as_array().unwrap().iter().filter(|happening| happening["kind"] == "line");
+    let lines: Vec<_> = std::iter::once(&replies[4]).chain(later).collect();
     let speakers: std::collections::BTreeSet<_> = lines.iter().map(|line| line["who"].as_str().unwrap()).collect();
     assert!(speakers.len() >= 3 && lines.len() >= 4, "{lines:?}");
     assert!(lines.iter().all(|line| line["do"][0]["action"] == "scene"), "{lines:?}");

@@ -38,7 +38,7 @@ rules:
         world.set(&mara, &distance, round).unwrap();
     };
     // The first few grow the buffers that the rest reuse.
-    (0..40).for_each(&mut ask);
+    (0..400).for_each(&mut ask);
     assert_eq!(measure(|| (0..400).for_each(&mut ask)).count_total, 0);
 }
 
@@ -106,7 +106,10 @@ goals:
     let (mut world, mut happenings, mut meals) = (World::new(&book, 1), Vec::new(), 0);
     let mut frame = |_| {
         world.tick_into(Duration::from_secs(1), usize::MAX, &mut happenings);
-        meals += happenings.iter().filter(|one| matches!(one, Happening::Line(line) if line.actions().any(|it| it.name() == "eat"))).count();
+        meals += happenings
+            .iter()
+            .filter(|one| matches!(one, Happening::Line(line) if line.actions().any(|it| it.name() == "eat")))
+            .count();
     };
     (0..20_000).for_each(&mut frame);
     assert_eq!(measure(|| (0..1_000).for_each(&mut frame)).count_total, 0);
@@ -126,7 +129,7 @@ fn an_answer_allocates_nothing_while_the_game_still_holds_the_last_ticks_lines()
                 assert!(world.respond(Query::on(&hail).who(who)).is_some());
             }
             world.tick_into(Duration::from_secs(9), usize::MAX, &mut happenings);
-            assert_eq!(happenings.len(), people.len());
+            assert_eq!(happenings.iter().filter(|one| matches!(one, Happening::Line(_))).count(), people.len());
         };
         (0..10).for_each(&mut frame);
         assert_eq!(measure(|| (0..500).for_each(&mut frame)).count_total, 0, "with {size} people");

@@ -20,7 +20,7 @@ fn refusal(pack: Vec<u8>) -> String {
 }
 
 fn resealed(mut pack: Vec<u8>) -> Vec<u8> {
-    let checksum = crc32fast::hash(&pack[MARK + 4..]);
+    let checksum = adler2::adler32_slice(&pack[MARK + 4..]);
     pack[MARK..MARK + 4].copy_from_slice(&checksum.to_le_bytes());
     pack
 }

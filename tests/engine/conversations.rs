@@ -169,7 +169,7 @@ fn cycles_and_storms_are_stopped_and_reported() {
     let mut slow = world("rules: [{on: go, then: {on: go, after: 1s}}]");
     slow.respond(Query::on("go"));
     assert_eq!((wait(&mut slow, 3_600.0).len(), slow.take_notes().len()), (3_600, 0));
-    assert_eq!((slow.tick(Duration::MAX).len(), slow.take_notes().len()), (100_000, 1));
+    assert_eq!((wait(&mut slow, 1e9).len(), slow.take_notes().len()), (100_000, 1));
 }
 
 #[test]

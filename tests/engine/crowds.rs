@@ -73,7 +73,7 @@ fn worlds_that_share_a_rulebook_play_on_threads_as_they_do_alone() {
 #[test]
 fn a_character_in_the_town_takes_under_sixteen_kilobytes() {
     // Enough of them that what a world has only once, such as its pools, counts for little.
-    const SIZE: usize = 120;
+    const SIZE: usize = 240;
     let mut town = town(SIZE);
     let run = || {
         for _ in 0..300 * TICKS_IN_A_SECOND {

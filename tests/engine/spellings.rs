@@ -59,5 +59,5 @@ fn another_word_for_a_key_is_met_with_the_key() {
 #[test]
 fn seconds_come_back_as_they_were_written() {
     let mut world = world("rules: [{say: Hi., duration: 1.36s}]");
-    assert!(world.dispatch(r#"{"op": "respond"}"#).ends_with(r#""duration":1.36}"#));
+    assert!(world.dispatch(r#"{"op": "respond"}"#).contains(r#""duration":1.36,"#));
 }

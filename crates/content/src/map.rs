@@ -19,6 +19,8 @@ pub enum Space {
     Events,
     Rules,
     Groups,
+    /// The labels of one rule.
+    Labels(RuleId),
 }
 
 /// How a name is used at one place. It has nothing to do with the `roles` that characters play.
@@ -156,6 +158,8 @@ pub struct SourceMap {
     pub rules: Vec<RuleSite>,
     /// In the order of all the decks' lines.
     pub lines: Vec<LineSite>,
+    /// Where each step is written, for the rules that have flow.
+    pub steps: BTreeMap<RuleId, Vec<Place>>,
     /// Each character and thing that has a `name`, with that name and its place.
     pub names: Vec<(Name, Box<str>, Place)>,
     /// By the key of the locale, in the order of layers.

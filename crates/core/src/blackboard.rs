@@ -8,7 +8,8 @@ use crate::write::FactOwner;
 #[derive(Clone, Default)]
 pub struct Blackboard {
     facts: Store,
-    /// Keyed by each rule's id, and the value that it counts `per`. An entry "expires" when its cooldown ends.
+    /// Keyed by each rule's id, and the value that it counts `per`. An entry "expires" when its cooldown ends, and its
+    /// value is any [`Play::count`].
     rules_played: Store,
     lines_played: Store,
 }
@@ -36,7 +37,7 @@ impl Blackboard {
     pub(crate) fn record_play(&mut self, play: &Play, now: Nanos) {
         let plays = if play.is_line { &mut self.lines_played } else { &mut self.rules_played };
         let per = play.per.as_ref().map(Value::by_ref);
-        plays.set(&play.id, per.as_slice(), Value::Flag(true), play.rests_until);
+        plays.set(&play.id, per.as_slice(), play.count.map_or(Value::Flag(true), Value::Number), play.rests_until);
         // There can be any number of values to count for.
         if per.is_some() && !play.matters_after_rest {
             plays.start_fading(&play.id, per.as_slice(), now, now);
@@ -62,5 +63,7 @@ pub struct Play {
     pub id: Name,
     pub per: Option<Value>,
     pub rests_until: Nanos,
+    /// For a cooldown that counts in a fact, what that fact was.
+    pub count: Option<f64>,
     pub matters_after_rest: bool,
 }

@@ -5,7 +5,7 @@ use quipwright_lang::pool::{AnyPooledVec, PooledVec};
 use quipwright_program::{LineRef, Picks, RngKey};
 
 use crate::blackboard::Play;
-use crate::conversations::FollowUps;
+use crate::speech_state::FollowUps;
 use crate::write::Writes;
 
 /// The planned effects of a rule or a line. None of them has been applied yet.
@@ -49,6 +49,8 @@ pub struct Turn {
     pub(crate) next_step: usize,
     pub(crate) picks: Picks,
     pub(crate) changes: Changes,
+    /// It has facts filled in.
+    pub(crate) varies: bool,
     /// `None` if it has no words and takes no time.
     pub(crate) duration: Option<Nanos>,
     /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.

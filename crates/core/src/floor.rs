@@ -3,11 +3,14 @@
 use quipwright_lang::facts::Name;
 
 use crate::cast::Cast;
-use crate::conversations::{Conversation, Conversations, Phase};
+use crate::conversation::Conversation;
+use crate::conversations::Conversations;
 use crate::response::Silence;
+use crate::speech_state::Phase;
+use crate::speech_state::Thread;
 
 /// Why a query is being answered, which decides whether the answer is committed and whom it may interrupt.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum AnswerMode {
     /// Only to see what it would be.
     Peek,
@@ -15,12 +18,19 @@ pub enum AnswerMode {
     Direct,
     Forced,
     /// In this conversation, where it may overlap others' lines.
-    FollowUp(u64),
+    FollowUp(u64, Thread),
 }
 
 impl AnswerMode {
-    fn own(self) -> u64 {
-        if let Self::FollowUp(number) = self { number } else { 0 }
+    /// The conversation that the answer is part of, unless it starts one.
+    #[inline]
+    pub(crate) fn conversation(self) -> Option<u64> {
+        if let Self::FollowUp(number, _) = self { Some(number) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn thread(self) -> Thread {
+        if let Self::FollowUp(_, thread) = self { thread } else { Thread::NEW }
     }
 }
 
@@ -49,7 +59,7 @@ impl<'a> Floor<'a> {
     }
 
     pub fn is_awaiting_finished(&self, who: Option<&Name>) -> bool {
-        let mut speeches = self.conversation_of(who).into_iter().flat_map(|(_, own)| own.speeches());
+        let mut speeches = self.conversation_of(who).into_iter().flat_map(|(_, own)| &own.speeches);
         speeches.any(|speech| speech.phase == Phase::Speaking(None) && speech.speaker.as_ref() == who)
     }
 
@@ -68,7 +78,7 @@ impl<'a> Floor<'a> {
 
     /// Whether all of `speakers` can take the floor.
     pub fn check(&self, speakers: &[Option<Name>], urgency: f64, mode: AnswerMode) -> Result<(), Silence> {
-        if mode == AnswerMode::Forced {
+        if let AnswerMode::Forced = mode {
             return Ok(());
         }
         for who in speakers.iter().map(Option::as_ref) {
@@ -76,8 +86,8 @@ impl<'a> Floor<'a> {
                 return Err(silence);
             }
             let is_busy = match self.conversation_of(who) {
-                Some((number, own)) if number == mode.own() => who.is_some() && own.is_speaking(who),
-                _ => self.urgency_to_beat(who).is_some_and(|current| current >= urgency),
+                Some((number, own)) if Some(number) == mode.conversation() => who.is_some() && own.is_speaking(who),
+                _ => self.urgency_to_beat(who).is_some_and(|current| current >= urgency.max(mode.thread().urgency)),
             };
             if is_busy {
                 return Err(Silence::Busy);

@@ -6,6 +6,7 @@ use quipwright_lang::{Builtin, Facts, Location};
 use quipwright_matcher::Rank;
 use quipwright_program::{Program, Rule, RuleId};
 
+use crate::blackboard::Play;
 use crate::changes::Changes;
 use crate::dialogue::{respond, select};
 use crate::plan::{bindings, effects};
@@ -56,7 +57,9 @@ pub fn supposing(engine: &Engine, setting: &Setting, newcomers: &[(Name, Option<
         }
         let rule = &program.rules[*program.rule_by_id.get(rule)?];
         let query = ResolvedQuery { who: owner.clone().or(query.who.clone()), ..query.clone() };
-        Some(effects::play(&world.context(&query), rule, &rule.id, false))
+        let play = effects::play(&world.context(&query), rule, &rule.id, false);
+        // The next rule in an arc plays once this one's rest is over.
+        Some(if rule.once { Play { rests_until: world.state.now(), count: None, ..play } } else { play })
     });
     let changes = Changes { plays: plays.collect(), ..Changes::default() };
     commit::apply(&world.program, &mut world.state, &changes);

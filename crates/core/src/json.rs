@@ -13,6 +13,10 @@ pub fn seconds(time: Duration) -> Value {
     Value::Number(to_seconds(time.as_nanos() as Nanos))
 }
 
+pub(crate) fn optional_seconds<S: Serializer>(time: &Option<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
+    time.map(seconds).serialize(serializer)
+}
+
 impl Serialize for Happening {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
@@ -21,10 +25,36 @@ impl Serialize for Happening {
                 write_response(&mut map, response)?;
                 map.serialize_entry("kind", "line")?;
             }
-            Self::Choices { who, choices } => {
+            Self::LineEnded(end) => {
+                map.serialize_entry("kind", "line_ended")?;
+                map.serialize_entry("who", &end.who())?;
+                map.serialize_entry("line", &end.line())?;
+                map.serialize_entry("reason", &end.reason())?;
+                map.serialize_entry("time", &seconds(end.time()))?;
+                map.serialize_entry("conversation", &end.conversation())?;
+            }
+            Self::Choices { who, choices, timeout, conversation } => {
                 map.serialize_entry("kind", "choices")?;
                 map.serialize_entry("who", who)?;
                 map.serialize_entry("choices", choices)?;
+                map.serialize_entry("timeout", &timeout.map(seconds))?;
+                map.serialize_entry("conversation", conversation)?;
+            }
+            Self::ChoicesChanged { who, choices, conversation } => {
+                map.serialize_entry("kind", "choices_changed")?;
+                map.serialize_entry("who", who)?;
+                map.serialize_entry("choices", choices)?;
+                map.serialize_entry("conversation", conversation)?;
+            }
+            Self::ChoicesClosed { who, reason, conversation } => {
+                map.serialize_entry("kind", "choices_closed")?;
+                map.serialize_entry("who", who)?;
+                map.serialize_entry("reason", reason)?;
+                map.serialize_entry("conversation", conversation)?;
+            }
+            Self::ConversationEnded { conversation } => {
+                map.serialize_entry("kind", "conversation_ended")?;
+                map.serialize_entry("conversation", conversation)?;
             }
             Self::TimedOut { who, chosen } => {
                 map.serialize_entry("kind", "timed_out")?;
@@ -57,6 +87,9 @@ fn write_response<M: SerializeMap>(map: &mut M, response: &Response) -> Result<(
     map.serialize_entry("tags", &response.tags().collect::<Vec<_>>())?;
     map.serialize_entry("time", &seconds(response.time()))?;
     map.serialize_entry("duration", &seconds(response.duration()))?;
+    map.serialize_entry("plain", &response.plain_text())?;
+    map.serialize_entry("spans", &response.spans())?;
+    map.serialize_entry("conversation", &response.conversation())?;
     if response.awaits_report() {
         map.serialize_entry("awaits_report", &true)?;
     }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quipwright_lang::facts::{Name, Nanos, Value};
-use quipwright_lang::{Error, Score};
+use quipwright_lang::{Error, Score, Span};
 use quipwright_program::{LanguageId, Line, LineRef, Program, RuleId};
 
 use quipwright_lang::pool::PooledVec;
+
+use crate::plan::text::Words;
 
 /// What a character says and does. It has neither for a chosen silence.
 ///
@@ -42,13 +44,16 @@ pub struct ResponseData {
     pub(crate) best: Vec<RuleId>,
     pub who: Option<Name>,
     pub line: Option<LineRef>,
-    pub(crate) text: String,
+    pub(crate) words: Words,
     pub(crate) language: LanguageId,
     pub actions: ActionList,
     pub(crate) time: Nanos,
     pub duration: Nanos,
     pub(crate) cut_off: Vec<Name>,
     pub awaits_report: bool,
+    /// It has no line for the game: a step that only waits or remembers, or an answer whose first step is no line.
+    pub is_silent: bool,
+    pub(crate) conversation: u64,
     /// Present for a later step of a speech, or for a choice.
     pub(crate) continues: Option<Continuation>,
 }
@@ -89,11 +94,11 @@ impl ResponseData {
         (self.rule, self.score, self.time, self.duration, self.who, self.line) = (rule, score, time, 0, None, None);
         self.best.clear();
         self.best.push(rule);
-        self.text.clear();
+        self.words.clear();
         self.actions.entries.clear();
         self.actions.args.clear();
         self.cut_off.clear();
-        (self.awaits_report, self.continues) = (false, None);
+        (self.awaits_report, self.is_silent, self.conversation, self.continues) = (false, false, 0, None);
     }
 }
 
@@ -107,13 +112,15 @@ impl Response {
             best: Vec::new(),
             who: None,
             line: None,
-            text: String::new(),
+            words: Words::default(),
             language: None,
             actions: ActionList::default(),
             time: 0,
             duration: 0,
             cut_off: Vec::new(),
             awaits_report: false,
+            is_silent: false,
+            conversation: 0,
             continues: None,
         }))
     }
@@ -159,9 +166,25 @@ impl Response {
         self.0.who.as_ref().map(|who| self.0.program.shown(who, self.0.language))
     }
 
-    /// The words, with their facts filled in.
+    /// The words, with their facts filled in, and any markup as it was typed.
     pub fn text(&self) -> Option<&str> {
-        Some(self.0.text.as_str()).filter(|text| !text.is_empty())
+        Some(self.0.words.text.as_str()).filter(|text| !text.is_empty())
+    }
+
+    /// The words with no markup.
+    pub fn plain_text(&self) -> Option<&str> {
+        self.text().map(|_| self.0.words.plain())
+    }
+
+    /// Where in the [`plain_text`](Self::plain_text) the markup applies, in the order in which the tags open.
+    pub fn spans(&self) -> Vec<Span> {
+        self.0.words.spans()
+    }
+
+    /// The number of its conversation, which no other has had in this world. It is 0 for a line that is part of none, such
+    /// as one from `peek`.
+    pub fn conversation(&self) -> u64 {
+        self.0.conversation
     }
 
     /// The id of the line.

@@ -90,6 +90,10 @@ impl State {
         result
     }
 
+    pub fn language(&self) -> LanguageId {
+        self.language
+    }
+
     #[inline]
     pub fn frame(&self) -> &Frame {
         &self.frame
@@ -145,10 +149,11 @@ impl State {
     #[inline]
     pub fn reschedule(&mut self, conversation: u64) {
         self.conversations.reschedule(conversation, self.now.get(), &mut self.agenda);
+        self.conversations.notices.forget_surplus(self.cast.size());
     }
 
     pub(crate) fn close(&mut self, conversation: u64) {
-        self.conversations.close(conversation, &mut self.agenda);
+        self.conversations.close(conversation, self.now.get(), &mut self.agenda);
     }
 
     #[inline]
@@ -178,6 +183,13 @@ impl State {
     /// A character that was removed and spawned again has other facts by now.
     pub fn has_expired(&self, unset: &Write) -> bool {
         self.expiry_of(unset).is_some_and(|expires| expires <= self.now())
+    }
+
+    /// The write that would undo this one.
+    pub(crate) fn undoing(&self, write: &Write) -> Write {
+        let stored =
+            self.blackboard_of(write.whose.by_ref()).and_then(|own| own.facts().get(&write.name, &by_ref(&write.args)));
+        Write { value: stored.map(|stored| stored.value.clone()), ..write.clone() }
     }
 
     pub fn expiry_of(&self, fact: &Write) -> Option<Nanos> {

@@ -6,10 +6,10 @@ use quipwright_lang::facts::Nanos;
 use quipwright_lang::{key_of, limits};
 
 use crate::agenda::Timer;
-use crate::conversations::Phase;
-use crate::dialogue::{choices, endings, follow_ups, speech};
-use crate::happening::Happening;
+use crate::dialogue::{choices, pace};
+use crate::happening::{Happening, tell, tell_what_ended};
 use crate::response::QueuedAction;
+use crate::speech_state::Speech;
 use crate::{Engine, commit};
 
 /// Replaces `happenings` with what falls due.
@@ -27,17 +27,19 @@ fn pass_time(engine: &mut Engine, elapsed: Duration, most_steps: usize, happenin
     // `Nanos::MAX` means "never", so time stops short of it.
     let end = engine.state.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
     let (mut steps, most) = (0, limits::LINES_IN_A_TICK + engine.state.agenda.actions().len());
+    let mut lines = 0;
     loop {
         if steps >= most_steps {
-            flush_actions(engine, happenings);
+            flush(engine, happenings);
             commit::move_on_to(&engine.program, &mut engine.state, end);
             return;
         }
         steps += usize::from(!has_queued_actions(engine));
-        let is_too_long = happenings.len().max(steps / 4) >= most;
+        let (is_too_long, told) = (lines.max(steps / 4) >= most, happenings.len());
         if !take_step(engine, end, is_too_long, happenings) {
             return;
         }
+        lines += happenings[told..].iter().filter(|happening| matches!(happening, Happening::Line(_))).count();
     }
 }
 
@@ -54,11 +56,19 @@ pub fn step(engine: &mut Engine, end: Nanos, must_abort: bool, happenings: &mut 
 
 #[inline]
 fn take_step(engine: &mut Engine, end: Nanos, must_abort: bool, happenings: &mut Vec<Happening>) -> bool {
+    tell_what_ended(engine, happenings);
     if has_queued_actions(engine) {
         flush_actions(engine, happenings);
         return true;
     }
-    let Some(due) = next_due(engine).filter(|due| *due <= end) else {
+    let due = next_due(engine);
+    // Menus are looked at once all of a moment's changes have been made.
+    let is_settled = engine.state.conversations.may_offer_choices() && due.is_none_or(|due| due > engine.state.now());
+    if is_settled && choices::refresh(engine, happenings) {
+        tell_what_ended(engine, happenings);
+        return true;
+    }
+    let Some(due) = due.filter(|due| *due <= end) else {
         commit::move_on_to(&engine.program, &mut engine.state, end);
         return false;
     };
@@ -70,6 +80,7 @@ fn take_step(engine: &mut Engine, end: Nanos, must_abort: bool, happenings: &mut
     if excess.is_none() || must_abort {
         commit::move_on_to(&engine.program, &mut engine.state, time);
         do_what_is_due(engine, due, must_abort, excess.as_deref(), happenings);
+        tell_what_ended(engine, happenings);
     }
     if let Some(cause) = excess {
         engine.notes.fault(format_args!("the rest of this tick was put off until the next: {cause}"));
@@ -107,8 +118,7 @@ fn do_what_is_due(
                 engine.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
                 engine.state.close(number);
             }
-            advance_conversation(engine, number, happenings);
-            engine.state.reschedule(number);
+            pace::take_step(engine, number, happenings);
         }
         (Some(Timer::Character(_)), Some(extension)) => extension.wake_character(engine, must_abort, happenings),
         (Some(Timer::Character(who)), None) => engine.state.agenda.reset_character(who, Some(due), None),
@@ -120,6 +130,12 @@ fn do_what_is_due(
     }
 }
 
+/// Hands the game all that is waiting for the next tick.
+pub(crate) fn flush(engine: &mut Engine, happenings: &mut Vec<Happening>) {
+    flush_actions(engine, happenings);
+    tell_what_ended(engine, happenings);
+}
+
 /// Hands the game the actions that are waiting.
 pub fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
     for QueuedAction { rule, score, who, actions } in engine.state.agenda.take_actions() {
@@ -127,7 +143,7 @@ pub fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
             let mut response = engine.blank_response(rule, score);
             let data = response.data_mut();
             (data.who, data.actions) = (who, actions);
-            happenings.push(Happening::Line(response));
+            tell(engine, Happening::Line(response), happenings);
         }
     }
 }
@@ -136,7 +152,8 @@ pub fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
 pub fn next_due(engine: &Engine) -> Option<Nanos> {
     let state = &engine.state;
     let timer = state.agenda.first().map(|(time, _)| time);
-    if engine.events.is_some_and(|extension| extension.watches_facts(&engine.program)) {
+    let is_watched = engine.events.is_some_and(|extension| extension.watches_facts(&engine.program));
+    if is_watched || state.conversations.may_offer_choices() {
         timer.into_iter().chain(state.agenda.next_expiry()).min()
     } else {
         timer
@@ -154,23 +171,5 @@ pub fn next_line_due(engine: &Engine) -> Option<Duration> {
 }
 
 pub fn awaits_choice(engine: &Engine) -> bool {
-    engine.state.conversations.speeches().any(|speech| matches!(speech.phase, Phase::Choosing(_)))
-}
-
-/// Does one thing that is due in a conversation. Lines end before others start.
-fn advance_conversation(engine: &mut Engine, number: u64, happenings: &mut Vec<Happening>) {
-    let (now, talk) = (engine.state.now(), &mut engine.state.conversations);
-    let ending = talk.take(number, |speech| matches!(speech.phase, Phase::Speaking(Some(end)) if end <= now));
-    match ending.or_else(|| talk.take(number, |speech| speech.due().is_some_and(|due| due <= now))) {
-        Some(speech) if matches!(speech.phase, Phase::Speaking(_)) => endings::end_line(engine, number, speech),
-        Some(speech) if matches!(speech.phase, Phase::Pausing(_)) => {
-            speech::continue_speech(engine, number, speech, false, happenings)
-        }
-        Some(speech) => choices::time_out(engine, number, &speech, happenings),
-        None => {
-            if !follow_ups::follow_up(engine, number, happenings) {
-                speech::resume(engine, number, happenings);
-            }
-        }
-    }
+    engine.state.conversations.speeches().any(Speech::is_choosing)
 }

@@ -81,7 +81,7 @@ pub const TAG_BYTES: usize = 256;
 pub const TAGS_BETWEEN: usize = 64;
 
 /// Conversations that wait to resume after one other.
-pub const SUSPENDED_SPEECHES: usize = 16;
+pub const SUSPENDED_CONVERSATIONS: usize = 16;
 /// Scripted formulas that one run of a script may read: inside one another, and in all.
 pub const SCRIPTS_IN_SCRIPTS: usize = 3;
 pub const INNER_SCRIPT_RUNS: usize = 128;

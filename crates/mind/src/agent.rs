@@ -1,10 +1,11 @@
 //! The context in which one character processes one event, and all the inner events that follow from it.
 
-use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::notes::Notes;
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::speech_state::Origin;
+use quipwright_core::speech_state::PendingFollowUp;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::{Write, Writes};

@@ -2,10 +2,10 @@
 
 use quipwright_core::Engine;
 use quipwright_core::changes::{Act, Changes};
-use quipwright_core::conversations::Speech;
 use quipwright_core::query::Query;
 use quipwright_core::query::args::{FactArg, NameArg, NameList, ValueArg, check_character_name};
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::speech_state::Speech;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes, passed_name};
 use quipwright_lang::Error;

@@ -1,7 +1,6 @@
 //! Plugs the minds into the engine's three seams.
 
 use quipwright_core::changes::Changes;
-use quipwright_core::conversations::{PendingFollowUp, Speech};
 use quipwright_core::engine::events::{CastChange, Events};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::{ComputedFacts, CustomEffects, LinkedProgram, Reading};
@@ -9,6 +8,8 @@ use quipwright_core::happening::Happening;
 use quipwright_core::notes::Notes;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::Silence;
+use quipwright_core::speech_state::PendingFollowUp;
+use quipwright_core::speech_state::Speech;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_core::{Engine, commit};

@@ -2,10 +2,10 @@
 
 use quipwright_core::Engine;
 use quipwright_core::changes::Act;
-use quipwright_core::conversations::PendingFollowUp;
 use quipwright_core::dialogue::{follow_ups, speech};
-use quipwright_core::happening::Happening;
+use quipwright_core::happening::{Happening, tell};
 use quipwright_core::response::{Response, Silence};
+use quipwright_core::speech_state::PendingFollowUp;
 use quipwright_lang::facts::Name;
 use quipwright_program::{Effects, RuleId};
 
@@ -25,7 +25,7 @@ pub(crate) fn perform_suggestion(
     }
     let response = perform_action(engine, number, pending, rule, pending.facts.len());
     let (is_told, lasts) = (means(&response, pending.on.kind()), response.data().duration);
-    happenings.push(Happening::Line(response));
+    tell(engine, Happening::Line(response), happenings);
     if !is_told {
         let act =
             Act { on: pending.on.clone(), from: who.cloned(), to: pending.from.clone(), facts: pending.facts.clone() };

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use quipwright_core::conversations::Origin;
+use quipwright_core::speech_state::Origin;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;

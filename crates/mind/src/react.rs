@@ -1,9 +1,9 @@
 //! Applies the feelings and the norms that match an event: all of them, but of a group only the best.
 
 use quipwright_core::commit;
-use quipwright_core::conversations::Origin;
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::speech_state::Origin;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;

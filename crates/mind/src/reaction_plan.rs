@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use quipwright_core::changes::{Changes, Scope};
-use quipwright_core::conversations::FollowUps;
 use quipwright_core::dialogue::select::confirm;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan;
@@ -12,6 +11,7 @@ use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::frame::{load_probes, load_resolved_query};
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
+use quipwright_core::speech_state::FollowUps;
 use quipwright_lang::facts::{Name, NameId};
 use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;

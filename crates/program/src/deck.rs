@@ -61,6 +61,10 @@ pub struct Line {
     pub is_named: bool,
     /// In some language, it has facts to fill in.
     pub varies: bool,
+    /// In some language, it has a bracket that could be markup.
+    pub may_have_markup: bool,
+    /// It is a step that only waits, asks or remembers, and that the game is not told of.
+    pub is_silent: bool,
     pub text: Option<Template>,
     /// Absent for a line that is written as text alone, as most are.
     options: Option<Box<LineOptions>>,

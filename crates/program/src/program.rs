@@ -8,7 +8,9 @@ use quipwright_lang::{Builtin, FactRef, Locale, Owner, Score, Scripts, Template,
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch_bytes};
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
+use super::{
+    Cooldown, Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Say, Step, lazy,
+};
 use crate::RuleId;
 use crate::language::LanguageId;
 use crate::mind::{Minds, Purposes};
@@ -147,8 +149,9 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
         || rule.variables.is_some()
         || rule.once
         || rule.cooldown.is_some()
+        || rule.follows.is_some()
         || rule.chance.is_some()
-        || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
+        || rule.says().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
 }
 
 /// Whether reading the fact runs a formula.
@@ -181,7 +184,7 @@ impl Program {
         let mut builders = [IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]
             .map(|kind| Builder::new(&lanes, vocabulary, kind != IndexKind::Influences));
         for rule in &mut rules.read {
-            let Some(kind) = rule.index_kind() else { continue };
+            let Some(kind) = rule.index_kind().filter(|_| !rule.is_only_jumped_to()) else { continue };
             let mut draft = builders[kind as usize].draft(&ids(&rule.on), &ids(&rule.who));
             if let (IndexKind::Influences, Some(minds)) = (kind, minds.as_mut()) {
                 minds.index_influence(rule, &mut draft);
@@ -199,13 +202,15 @@ impl Program {
             rule.has_open_terms = rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed);
             let needs_confirming = needs_confirming(rule, decks);
             let is_fixed =
-                |step: &Step| matches!(*step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);
+                |step: &Say| matches!(*step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);
             rule.reads_query = rule.outlasts_query()
                 || minds.is_some()
                 || rule.variables.is_some()
                 || matches!(rule.per, Per::ValueOf(_))
+                || matches!(rule.cooldown, Some(Cooldown::Count(..)))
+                || rule.follows.is_some()
                 || !rule.effects.are_fixed()
-                || !rule.steps.iter().all(is_fixed);
+                || !rule.says().all(is_fixed);
             rule.level = priorities.partition_point(|priority| *priority < rule.priority) as u32;
             draft.finish(rule.number, Self::rank_bound(rule), needs_confirming);
         }
@@ -291,7 +296,7 @@ impl Program {
         let (effects, then) = (&*rule.effects.remember, &*rule.effects.then);
         prefetch_bytes(effects.as_ptr().cast(), size_of_val(effects).min(256));
         prefetch_bytes(then.as_ptr().cast(), size_of_val(then).min(128));
-        if let Some(step) = rule.steps.first() {
+        if let Some(Step::Say(step)) = rule.steps.first() {
             let lines = &*self.decks[step.deck].lines;
             prefetch_bytes(lines.as_ptr().cast(), size_of_val(lines).min(768));
         }
@@ -303,7 +308,8 @@ impl Program {
     /// The first rule and step that can deal this line.
     pub fn owner_of(&self, line: LineRef) -> Option<(RuleId, usize)> {
         RuleId::all().zip(self.rules.iter()).find_map(|(index, rule)| {
-            Some((index, rule.steps.iter().position(|step| self.leads_to(step.deck, line.deck))?))
+            let deals_it = |step: &Step| step.as_say().is_some_and(|say| self.leads_to(say.deck, line.deck));
+            Some((index, rule.steps.iter().position(deals_it)?))
         })
     }
 

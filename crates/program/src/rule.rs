@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Among, Condition, FactRef, Owner, Score};
+use quipwright_lang::{Among, Condition, FactRef, Score};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Deck, DeckId};
+use super::{Deck, DeckId, Menu, Say, Step};
 use crate::RuleId;
 use crate::effects::Effects;
 use crate::index_kind::IndexKind;
@@ -55,11 +55,12 @@ impl fmt::Display for Per {
     }
 }
 
-/// One turn in a speech. `say` is a speech of one step.
+/// How long a rule rests after it has played.
 #[derive(Serialize, Deserialize)]
-pub struct Step {
-    pub who: Compiled<Owner>,
-    pub deck: DeckId,
+pub enum Cooldown {
+    Time(Nanos),
+    /// Until this fact has risen by so much.
+    Count(Box<Compiled<FactRef>>, f64),
 }
 
 /// How a speech picks up again after being cut off.
@@ -90,7 +91,11 @@ pub struct Rule {
     pub priority: f64,
 
     pub once: bool,
-    pub cooldown: Option<Nanos>,
+    pub cooldown: Option<Cooldown>,
+    /// The rule before it in an arc, whose rest it waits out too.
+    pub follows: Option<RuleId>,
+    /// Some `goto` or `call` leads to it.
+    pub is_jumped_to: bool,
     pub chance: Option<f64>,
     pub per: Per,
     /// It has a `per` written out, other than `world`. So each speaker or value uses up its lines separately.
@@ -106,14 +111,16 @@ pub struct Rule {
     pub tags: Box<[Name]>,
 
     pub steps: SmallVec<[Step; 1]>,
+    /// Its steps are more than lines in a row and plain choices at the end.
+    pub has_flow: bool,
     pub effects: Effects,
     pub commits_at_end: bool,
+    /// What follows it in a conversation depends on its effects, so those cannot wait for the conversation's end.
+    pub commits_when_heard: bool,
     pub urgency: f64,
     pub duration: Option<Nanos>,
     /// Present if the speech picks up again after being cut off.
     pub resume: Option<Resume>,
-    pub choices: Option<DeckId>,
-    pub timeout: Option<Nanos>,
 }
 
 impl Rule {
@@ -134,6 +141,8 @@ impl Rule {
             priority: 0.0,
             once: false,
             cooldown: None,
+            follows: None,
+            is_jumped_to: false,
             chance: None,
             per: Per::Speaker,
             deals_apart: false,
@@ -144,12 +153,12 @@ impl Rule {
             tags: Box::default(),
             steps: SmallVec::new(),
             effects: Effects::default(),
+            has_flow: false,
             commits_at_end: false,
+            commits_when_heard: false,
             urgency: 0.0,
             duration: None,
             resume: None,
-            choices: None,
-            timeout: None,
         }
     }
 
@@ -175,6 +184,12 @@ impl Rule {
         self.reaction.is_none()
     }
 
+    /// Whether it is a part of other rules' conversations, and answers no query itself.
+    #[inline]
+    pub fn is_only_jumped_to(&self) -> bool {
+        self.is_jumped_to && self.on.is_empty() && self.when.is_empty()
+    }
+
     /// Whether it stands for an action, an outcome or a goal.
     pub fn is_task(&self) -> bool {
         self.index_kind().is_none()
@@ -192,7 +207,22 @@ impl Rule {
 
     /// The decks that are written in it.
     pub fn decks(&self) -> impl Iterator<Item = DeckId> {
-        self.steps.iter().map(|step| step.deck).chain(self.choices).chain(self.lead_in())
+        self.steps.iter().flat_map(Step::decks).chain(self.lead_in())
+    }
+
+    /// The steps that have a speaker, in every branch.
+    #[inline]
+    pub fn says(&self) -> impl Iterator<Item = &Say> + Clone {
+        self.steps.iter().filter_map(Step::as_say)
+    }
+
+    pub fn menus(&self) -> impl Iterator<Item = &Menu> {
+        self.steps.iter().filter_map(Step::as_menu)
+    }
+
+    /// The menu whose choices are this deck's lines.
+    pub fn menu_of(&self, deck: DeckId) -> Option<&Menu> {
+        self.menus().find(|menu| menu.deck == deck)
     }
 
     /// The lines that lead back in after an interruption.
@@ -233,7 +263,7 @@ impl Rule {
 
     /// Whether it goes on using its query after its first line has started.
     pub fn outlasts_query(&self) -> bool {
-        self.steps.len() > 1 || self.commits_at_end || self.choices.is_some() || self.resume.is_some()
+        !matches!(self.steps[..], [] | [Step::Say(_)]) || self.has_flow || self.commits_at_end || self.resume.is_some()
     }
 
     pub fn counts_plays(&self) -> bool {
@@ -247,6 +277,6 @@ impl Rule {
 
     /// Whether a play matters once the rule's rest is over.
     pub fn remembers_playing(&self) -> bool {
-        self.once || self.is_watched
+        self.once || self.is_watched || matches!(self.cooldown, Some(Cooldown::Count(..)))
     }
 }

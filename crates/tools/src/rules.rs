@@ -2,7 +2,7 @@
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::{Condition, Owner};
-use quipwright_program::{DeckId, Effects, Line, Program, Rule};
+use quipwright_program::{DeckId, Effects, Line, Program, Rule, Step};
 
 /// Whether it is from the writer's files, and not from a built-in pack.
 pub(crate) fn is_own(rule: &Rule, program: &Program) -> bool {
@@ -18,9 +18,14 @@ pub(crate) fn is_switched_off(rule: &Rule) -> bool {
     rule.when.iter().any(|term| matches!(term.condition.source(), Condition::Always(false)))
 }
 
+/// Whether it can play although its conditions fail.
+pub(crate) fn is_played_anyway(rule: &Rule) -> bool {
+    is_switched_off(rule) || rule.is_jumped_to
+}
+
 /// Whether every step is spoken by whoever was asked.
 pub(crate) fn has_one_speaker(rule: &Rule) -> bool {
-    rule.steps.iter().all(|step| matches!(*step.who, Owner::Speaker))
+    rule.says().all(|step| matches!(*step.who, Owner::Speaker))
 }
 
 /// Every line that a rule can say or offer. Each group counts once.
@@ -42,15 +47,25 @@ pub(crate) fn effects_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Itera
     [&rule.effects].into_iter().chain(lines_of(rule, program).map(|line| &line.options().effects))
 }
 
-/// The `when` and the `prefer` of a rule, and the `when` of each of its lines.
+/// The `when` and the `prefer` of a rule, each `if` among its steps, and the `when` of each of its lines.
 pub(crate) fn conditions_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Condition> {
     let terms = rule.when.iter().chain(&rule.prefer).map(|term| &*term.condition);
-    terms.chain(lines_of(rule, program).filter_map(|line| line.options().when.as_deref())).map(Compiled::source)
+    let of_forks =
+        rule.steps.iter().filter_map(|step| if let Step::If(fork) = step { Some(&fork.condition) } else { None });
+    terms
+        .chain(of_forks)
+        .chain(lines_of(rule, program).filter_map(|line| line.options().when.as_deref()))
+        .map(Compiled::source)
 }
 
 /// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
 pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
-    rule.steps.first().filter(|step| matches!(*step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
+    let is_only_on_match = rule.resume.is_none() && !rule.is_jumped_to;
+    rule.steps
+        .first()?
+        .as_say()
+        .filter(|step| matches!(*step.who, Owner::Speaker) && is_only_on_match)
+        .map(|step| step.deck)
 }
 
 /// A line's own condition, where the query that its rule wins also settles that.

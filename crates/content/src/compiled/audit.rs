@@ -3,7 +3,7 @@
 
 use quipwright_lang::facts::Declaration;
 use quipwright_lang::{Score, limits};
-use quipwright_program::{Contents, Deck, DeckId, Rule};
+use quipwright_program::{Contents, Deck, DeckId, Rule, Step, Target};
 
 use super::audit_ids::are_in;
 #[cfg(feature = "minds")]
@@ -36,6 +36,17 @@ impl Bounds {
         deck.groups().all(|group| self.groups.binary_search(&group).is_ok())
     }
 
+    /// Only a jump leads back, or out of the rule.
+    fn admit_step(&self, step: &Step, at: usize, count: usize) -> bool {
+        let is_ahead = |next: usize| (at + 1..=count).contains(&next);
+        let is_sound = match step.as_jump().map(|jump| jump.to) {
+            Some(Target::Label(position)) => position < count,
+            Some(Target::Rule(rule)) => rule.index() < self.rules,
+            None => true,
+        };
+        is_sound && is_ahead(step.position_after(at)) && step.branches(at).into_iter().all(is_ahead)
+    }
+
     pub(super) fn admit_rule(&self, rule: &Rule) -> bool {
         #[cfg(feature = "minds")]
         if !self.minds.admit_rule(rule) {
@@ -45,6 +56,8 @@ impl Bounds {
         rule.number.index() < self.rules
             && (rule.file as usize) < self.files
             && rule.decks().all(|deck| deck.index() < self.decks)
+            && rule.follows.is_none_or(|previous| previous.index() < self.rules)
+            && rule.steps.iter().enumerate().all(|(at, step)| self.admit_step(step, at, rule.steps.len()))
             && is_score(rule.bonus)
             && rule.when.iter().chain(&rule.prefer).all(|term| is_score(term.weight))
             && rule.variables.as_ref().is_none_or(|own| {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
 const MARK: &[u8] = b"\x89QUIP\r\n\0";
 /// Raise the last part with any change to what is packed or to what it means. A test has a pack to notice that by.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 4)");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 5)");
 
 /// What has to be known before anything else can be read.
 #[derive(Serialize, Deserialize)]
@@ -101,7 +101,7 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
     );
     let write = || bulk::append(program, postcard::to_allocvec(&(VERSION, texts, core))?);
     let content = packing::during(vocabulary.names.all(), [0; 2], write).map_err(failed)?;
-    let pack = [MARK, &crc32fast::hash(&content).to_le_bytes(), &content].concat();
+    let pack = [MARK, &adler2::adler32_slice(&content).to_le_bytes(), &content].concat();
     if pack.len() > limits::FILE_BYTES {
         return Err(format!("the pack would be over {} MB, which is too large to load", limits::FILE_BYTES >> 20));
     }
@@ -119,7 +119,7 @@ pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> 
         return Err("this is not a compiled pack, or its start is damaged; make one with `quip build`".to_owned());
     };
     let content = match sealed.split_first_chunk() {
-        Some((checksum, content)) if crc32fast::hash(content).to_le_bytes() == *checksum => content,
+        Some((checksum, content)) if adler2::adler32_slice(content).to_le_bytes() == *checksum => content,
         _ => return Err(damaged("its content does not match its checksum")),
     };
     let (version, content) = postcard::take_from_bytes::<&str>(content).map_err(|_| damaged("it has no version"))?;

@@ -1,7 +1,7 @@
 //! The codes that the key `allow` takes.
 
 /// The code of every warning and note, and of each error that leaves the rules complete.
-pub const ALLOWABLE: [&str; 31] = [
+pub const ALLOWABLE: [&str; 35] = [
     "never-matches",
     "shadowed",
     "dangling-follow-up",
@@ -33,4 +33,8 @@ pub const ALLOWABLE: [&str; 31] = [
     "missing-on",
     "wrong-owner",
     "speaker-in-text",
+    "markup",
+    "unreachable",
+    "endless-loop",
+    "silent-loop",
 ];

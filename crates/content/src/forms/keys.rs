@@ -23,6 +23,18 @@ const fn form(form: Form) -> ValueShape {
 
 const CONDITIONS_OR_TERMS: ValueShape = List(&Either(&[Text(CONDITION), form(Term)]));
 const WORDS_OR_LINES: ValueShape = List(&Either(&[Text(WORDS), form(Line)]));
+const STEP_LIST: ValueShape = List(&Either(&[
+    Text(WORDS),
+    form(Step),
+    form(VariedStep),
+    form(ChoicesStep),
+    form(IfStep),
+    form(LabelStep),
+    form(JumpStep),
+    form(WaitStep),
+    form(AskStep),
+    Map(SPEAKER, &WORDS_OR_LINES),
+]));
 const VARIABLES: ValueShape = List(&Either(&[Text(ANY_TEXT), Map(ANY_TEXT, &List(&Text(SPEAKER)))]));
 const PRODUCT: ValueShape = List(&Either(&[Text(EXPRESSION), form(Multiplier)]));
 const PRODUCT_BY_STATE: ValueShape = Either(&[PRODUCT, Map(ANY_TEXT, &PRODUCT)]);
@@ -47,7 +59,7 @@ forms! {
         /// Functions that every script can call.
         FILE_SCRIPT = "script": Text(RHAI),
         /// Rules that answer queries.
-        RULES = "rules": List(&form(Rule)),
+        RULES = "rules": List(&Either(&[form(Rule), form(RuleGroup)])),
         /// Packs to bring in.
         USE = "use": List(&Text(PACK_NAME)),
         /// The pack that this file is.
@@ -111,15 +123,15 @@ forms! {
         /// With true, it plays only once.
         ONCE = "once": Text(FLAG),
         /// How long it rests after playing.
-        COOLDOWN = "cooldown": Text(TIME),
+        COOLDOWN = "cooldown": Either(&[Text(TIME), form(Cooldown)]),
         /// How often it is tried, or comes up, such as 30%.
         CHANCE = "chance": Text(PROBABILITY),
         /// For whom plays are counted: speaker, world or a $fact.
         PER = "per": Text(EXPRESSION),
         /// Labels that come with the answer, and that the game can switch off.
         TAGS = "tags": List(&Text(ANY_TEXT)),
-        /// Lines in a row.
-        STEPS = "steps": List(&Either(&[Text(WORDS), form(Step), form(VariedStep), Map(SPEAKER, &WORDS_OR_LINES)])),
+        /// Lines in a row, with any choices, branches and jumps.
+        STEPS = "steps": STEP_LIST,
         /// How the lines are dealt.
         ORDER = "order": OneOf(&["shuffle", "in_order", "cycle", "random"]),
         /// What happens once every line has been dealt.
@@ -173,6 +185,23 @@ forms! {
         /// With true, this takes the place of the one of the same name in an earlier layer.
         REPLACE = "replace": Text(FLAG),
         ALLOW,
+    }
+
+    /// An item of `rules` that has rules of its own, which share its other keys.
+    RuleGroup = "rule_group" {
+        RULES,
+        /// With true, its rules play once each, in the order written.
+        ARC = "arc": Text(FLAG),
+        ON, WHO, WHEN, DO, REMEMBER, THEN, PREFER, BONUS, PRIORITY, ONCE, COOLDOWN, CHANCE, PER, TAGS, COMMIT, URGENCY,
+        DURATION, RESUME, ANY, ALLOW,
+    }
+
+    /// A `cooldown` that counts in a fact, and not in time.
+    Cooldown = "cooldown" {
+        /// How much the fact has to rise; 1 by default.
+        COOLDOWN_FOR = "for": Text(NUMBER),
+        /// A fact that rises, such as world.runs.
+        COOLDOWN_IN = "in": Text(FACT_NAME),
     }
 
     /// An item of `feelings`, `norms` or `triggers`. It refuses `SPEECH_ONLY` and `SPEECH_OPTIONS`.
@@ -306,12 +335,71 @@ forms! {
         WHO, SAY, ORDER, RUN_OUT, SILENCE,
     }
 
+    /// An item of `steps` that offers choices.
+    ChoicesStep = "choices_step" {
+        CHOICES, TIMEOUT,
+    }
+
+    /// An item of `steps` that branches on a condition.
+    IfStep = "if_step" {
+        IF, STEPS,
+        /// The steps for when it does not hold.
+        ELSE = "else": STEP_LIST,
+    }
+
+    /// An item of `steps` that names a place.
+    LabelStep = "label_step" {
+        /// A name for this place, which goto and call lead to.
+        LABEL = "label": Text(ANY_TEXT),
+    }
+
+    /// An item of `steps` that goes on elsewhere, or nowhere.
+    JumpStep = "jump_step" {
+        /// Goes on at this label, or with this rule.
+        GOTO = "goto": Text(JUMP_TARGET),
+        /// Plays from this label, or plays this rule, and then comes back.
+        CALL = "call": Text(JUMP_TARGET),
+        /// With true, goes back to whatever called this.
+        RETURN = "return": Text(FLAG),
+        /// With true, ends this rule and all that called it.
+        END = "end": Text(FLAG),
+        WHEN,
+    }
+
+    /// An item of `steps` that lets time pass.
+    WaitStep = "wait_step" {
+        /// How long nobody speaks.
+        WAIT = "wait": Text(TIME),
+        WHEN,
+    }
+
+    /// An item of `steps` that raises an event, and goes on after whichever rule answers.
+    AskStep = "ask_step" {
+        ASK, FOLLOW_UP_ON, AFTER, FACTS, WHEN,
+    }
+
     /// An item of `choices`.
     Choice = "choice" {
         TEXT, DO, THEN, ID, WHEN, REMEMBER, SCRIPT, ONCE,
         /// With true, it is taken when time runs out.
         CHOICE_DEFAULT = "default": Text(FLAG),
+        STEPS,
+        /// The reply of the one who offered it.
+        CHOICE_SAY = "say": WORDS_OR_LINES,
+        GOTO,
+        /// With always, it is listed even while it cannot be taken.
+        SHOW = "show": OneOf(&["always", "available"]),
+        /// Short words for the menu, in place of those that the player says.
+        CHOICE_LABEL = "label": Either(&[Text(WORDS), form(ChoiceLabel)]),
+        /// With true, the player says it aloud, and the reply waits.
+        VOICED = "voiced": Text(FLAG),
+        DURATION,
         MEANS, FEEL, TOWARD, ATTITUDE, AUDIO, TAGS, NOTE,
+    }
+
+    /// The `label` of a choice in map form.
+    ChoiceLabel = "choice_label" {
+        TEXT, ID, NOTE,
     }
 
     /// A shared group of lines.
@@ -550,6 +638,9 @@ pub const SPEECH_ONLY: [Key; 8] = [SAY, STEPS, CHOICES, RESUME, COMMIT, URGENCY,
 
 /// The keys of [`Form::Rule`] that need `say` or `choices` beside them.
 pub const SPEECH_OPTIONS: [Key; 4] = [ORDER, RUN_OUT, SILENCE, TIMEOUT];
+
+/// The keys of a group that add to those of its rules. Any other gives way to a rule's own.
+pub const CUMULATIVE: [Key; 6] = [WHEN, PREFER, TAGS, DO, REMEMBER, THEN];
 
 /// The keys of a rule or a line that act on a mind.
 pub const MIND_EFFECTS: [Key; 8] = [FEEL, TOWARD, TRAUMA, ATTITUDE, APPRAISE, RECALL, HABITUATES, MEANS];

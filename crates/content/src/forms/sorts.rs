@@ -34,6 +34,8 @@ pub const FACT_NAME: &str = "fact";
 pub const TASK_NAME: &str = "task";
 /// The name of a shared group of lines.
 pub const GROUP_NAME: &str = "group";
+/// A label in the same rule, or the id of a rule.
+pub const JUMP_TARGET: &str = "target";
 /// The name of a pack.
 pub const PACK_NAME: &str = "pack";
 /// The name of an emotion.

@@ -26,12 +26,13 @@ pub struct Reads<'a> {
     pub facts: NameMap<bool>,
     /// A script on the way may read anything.
     pub(crate) is_scripted: bool,
-    pub(crate) asks_what_played: bool,
+    /// The ids of the rules that `played` asks about.
+    pub(crate) played: NameMap<()>,
 }
 
 impl<'a> Reads<'a> {
     pub fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, facts: NameMap::default(), is_scripted: false, asks_what_played: false }
+        Self { vocabulary, facts: NameMap::default(), is_scripted: false, played: NameMap::default() }
     }
 
     /// The fact itself, and all that it is worked out from.
@@ -63,7 +64,9 @@ impl<'a> Reads<'a> {
 
     fn condition_of(&mut self, condition: &Condition, is_others: bool) {
         each_leaf(condition, self.vocabulary, &mut |leaf| {
-            self.asks_what_played |= matches!(leaf, Condition::Played(..));
+            if let Condition::Played(_, rule) = leaf {
+                self.played.insert(rule.clone(), ());
+            }
             self.is_scripted |= matches!(leaf, Condition::Script(_));
             leaf.each_fact(&mut |fact| self.fact(fact, is_others));
         });

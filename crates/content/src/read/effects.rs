@@ -7,6 +7,7 @@ use quipwright_lang::facts::{Value, fold};
 use quipwright_lang::{Change, Effect, Expr, Operator, Owner, parse_effect};
 use quipwright_program::mind::Purpose;
 use quipwright_program::{Action, Ask, Due, Effects, FollowUp};
+use smallvec::SmallVec;
 
 use super::fields::Fields;
 use super::{Reader, arguments, conditions, expressions, facts, names, reactions, values};
@@ -15,13 +16,14 @@ use crate::map::Role;
 use crate::yaml::{Node, Shape};
 
 pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects {
-    let items = |key| fields.get_if_allowed(key).into_iter().flat_map(Node::items);
-    let remember = conditions::expression_items(reader, fields.get(keys::REMEMBER));
+    let items = |key| fields.all(key).flat_map(Node::items);
+    let remember: SmallVec<[_; 4]> =
+        fields.all(keys::REMEMBER).flat_map(|list| conditions::expression_items(reader, Some(list))).collect();
     Effects {
         actions: items(keys::DO).filter_map(|node| read_game_action(reader, node)).collect(),
-        remember: read_effect_list(reader, remember),
+        remember: read_effect_list(reader, remember.into_iter()),
         then: items(keys::THEN).filter_map(|node| read_follow_up(reader, node)).collect(),
-        script: fields.get(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node)),
+        script: fields.get_if_allowed(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node)),
         mind_effects: reactions::read_mind_effects(reader, fields),
     }
 }
@@ -106,7 +108,12 @@ fn read_follow_up(reader: &mut Reader, node: Node<'_>) -> Option<FollowUp> {
         return None;
     }
     let fields = reader.read_form(node, "a follow-up", Form::FollowUp)?;
-    let on = fields.require(keys::FOLLOW_UP_ON, "a follow-up needs `on`, the event to raise", &mut reader.report);
+    read_question(reader, &fields)
+}
+
+/// The keys of a follow-up, which a step that asks has too.
+pub(super) fn read_question(reader: &mut Reader, fields: &Fields<'_>) -> Option<FollowUp> {
+    let on = fields.require(keys::FOLLOW_UP_ON, "this needs `on`, the event to raise", &mut reader.report);
     let ask = match fields.get(keys::ASK) {
         None => Some(Ask::One(Owner::Speaker.into())),
         Some(ask) if ask.is_word("anyone") => Some(Ask::Anyone),
@@ -114,7 +121,7 @@ fn read_follow_up(reader: &mut Reader, node: Node<'_>) -> Option<FollowUp> {
         Some(ask) => names::read_character_ref(reader, ask, keys::ASK.quoted).map(|who| Ask::One(who.into())),
     };
     let after = fields.duration(keys::AFTER, &mut reader.report);
-    let due = match fields.duration(keys::AT, &mut reader.report) {
+    let due = match fields.get_if_allowed(keys::AT).and_then(|_| fields.duration(keys::AT, &mut reader.report)) {
         Some(at) => {
             let because = "does not go with `at`: one counts from the line's end, the other from its start";
             fields.refuse(keys::AFTER, because, &mut reader.report);

@@ -1,9 +1,8 @@
-//! Reads `say`, `steps`, `choices` and shared groups of lines.
+//! Reads lines: those under `say`, the steps that have a speaker, and shared groups of lines.
 
 use quipwright_lang::facts::{Name, did_you_mean, fold, is_slip, nearest, offer};
-use quipwright_lang::{Owner, Piece, Template, is_word, parse_template, starts_with_fact};
-use quipwright_program::{Deck, DeckId, Line, LineOptions, Order, Position, Resume, RunOut, Step};
-use smallvec::SmallVec;
+use quipwright_lang::{Markup, Owner, Piece, Template, is_word, may_have_markup, parse_template, starts_with_fact};
+use quipwright_program::{Deck, DeckId, Line, LineOptions, Order, Position, Resume, RunOut};
 
 use super::characters::character_shown_as;
 use super::fields::Fields;
@@ -20,21 +19,7 @@ const ORDERS: [(&str, Order); 4] =
 const RUN_OUTS: [(&str, RunOut); 3] =
     [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
 
-pub(super) fn read_speech(reader: &mut Reader, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
-    if fields.verbatim(keys::SAY).is_some() {
-        let because = "does not go with `say`: one is a run of lines, the other a choice of one";
-        fields.refuse(keys::STEPS, because, &mut reader.report);
-        let deck = read_deck(reader, fields);
-        return [Step { who: Owner::Speaker.into(), deck: add_deck(reader, deck) }].into();
-    }
-    let because = "is about the lines under `say`, and this rule has none";
-    fields.refuse_all(&[keys::ORDER, keys::RUN_OUT, keys::SILENCE], because, &mut reader.report);
-    let Some(steps) = fields.get(keys::STEPS) else { return SmallVec::new() };
-    check_list(reader, steps);
-    steps.items().map(|step| read_step(reader, step)).collect()
-}
-
-fn add_deck(reader: &mut Reader, mut deck: Deck) -> DeckId {
+pub(super) fn add_deck(reader: &mut Reader, mut deck: Deck) -> DeckId {
     deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
     deck.can_pass = can_pass(reader, &deck);
     reader.contents.decks.read.push(deck);
@@ -50,22 +35,25 @@ fn can_pass(reader: &Reader, deck: &Deck) -> bool {
     deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
 }
 
-fn check_list(reader: &mut Reader, list: Node<'_>) {
+pub(super) fn check_list(reader: &mut Reader, list: Node<'_>) {
     if list.shape() == Shape::List {
-        warn_of_lost_text(list, &mut reader.report);
+        // With a map among them, the items are no sentence that has been split.
+        if !list.is_flow() || list.items().all(|item| item.shape() != Shape::Map) {
+            warn_of_lost_text(list, &mut reader.report);
+        }
         if list.items().next().is_none() {
             reader.error("bad-value", list, "this list has no lines in it").advise("for a silence, leave the key out");
         }
     }
 }
 
-fn read_lines(reader: &mut Reader, list: Node<'_>, form: Form) -> Deck {
+pub(super) fn read_lines(reader: &mut Reader, list: Node<'_>, form: Form) -> Deck {
     check_list(reader, list);
     Deck { lines: list.items().map(|item| read_line(reader, item, form).0).collect(), ..Deck::default() }
 }
 
 /// The lines under `say`, with the keys beside it that say how they are dealt.
-fn read_deck(reader: &mut Reader, fields: &Fields<'_>) -> Deck {
+pub(super) fn read_deck(reader: &mut Reader, fields: &Fields<'_>) -> Deck {
     let mut deck = fields.verbatim(keys::SAY).map(|list| read_lines(reader, list, Form::Line)).unwrap_or_default();
     let report = &mut reader.report;
     deck.order = fields.one_of(keys::ORDER, &ORDERS, report).unwrap_or_default();
@@ -88,7 +76,8 @@ fn read_form_with_say<'t>(reader: &mut Reader, node: Node<'t>, what: &str, form:
     reader.read_form(node, what, form)
 }
 
-fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
+/// A step that is a line or a deck, and who speaks it.
+pub(super) fn read_spoken_step(reader: &mut Reader, node: Node<'_>) -> (Owner, Deck) {
     let (who, deck) = if let Some((speaker, lines)) = as_screenplay(reader, node) {
         (Some(speaker), read_lines(reader, lines, Form::Line))
     } else if let Some(fields) = read_form_with_say(reader, node, "a step with `say`", Form::VariedStep) {
@@ -97,11 +86,14 @@ fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
         (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
     } else {
         check_for_speaker_in_text(reader, node);
-        let (line, who) = read_line(reader, node, Form::Step);
+        let (mut line, fields) = read_line(reader, node, Form::Step);
+        let who = fields.and_then(|fields| fields.get(keys::WHO));
+        let shown = [keys::TEXT, keys::LINES, keys::ID, keys::AUDIO, keys::TAGS, keys::DURATION, keys::MEANS];
+        line.is_silent = node.shape() == Shape::Map && shown.iter().all(|key| node.verbatim(*key).is_none());
         (who, Deck { lines: [line].into(), ..Deck::default() })
     };
     let who = who.and_then(|who| names::read_character_ref(reader, who, keys::WHO.quoted)).unwrap_or(Owner::Speaker);
-    Step { who: who.into(), deck: add_deck(reader, deck) }
+    (who, deck)
 }
 
 /// The speaker that a word before a colon is, or is a typo for.
@@ -140,24 +132,17 @@ fn check_for_speaker_in_text(reader: &mut Reader, step: Node<'_>) {
 }
 
 /// The speaker and the lines of a step such as `- mara: Hello`. A speaker can also be `self`, `from` or a `$fact`.
-fn as_screenplay<'t>(reader: &Reader, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
-    let (key, value) = node.only_pair()?;
-    let name = Name::from(key.text()?);
-    let is_speaker = matches!(name.folded(), "self" | "from")
-        || names::is_target(reader, &name)
-        || starts_with_fact(name.as_str())
-        || reader.contents.vocabulary.character_index(&name).is_some();
-    is_speaker.then_some((key, value))
+pub(super) fn as_screenplay<'t>(reader: &Reader, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
+    node.only_pair().filter(|(key, _)| is_speaker(reader, *key))
 }
 
-pub(super) fn read_choices(reader: &mut Reader, list: Node<'_>) -> DeckId {
-    let deck = read_lines(reader, list, Form::Choice);
-    let mut defaults =
-        list.items().zip(&deck.lines).filter(|(_, line)| line.options().is_default).map(|(item, _)| item.place());
-    if let Some((first, second)) = defaults.next().zip(defaults.next()) {
-        reader.error("conflict", second, "only one choice can be the `default`").first_at(first);
-    }
-    add_deck(reader, deck)
+pub(super) fn is_speaker(reader: &Reader, key: Node<'_>) -> bool {
+    key.text().map(Name::from).is_some_and(|name| {
+        matches!(name.folded(), "self" | "from")
+            || names::is_target(reader, &name)
+            || starts_with_fact(name.as_str())
+            || reader.contents.vocabulary.character_index(&name).is_some()
+    })
 }
 
 /// Reads `resume`, which is a flag or the lines that lead back in.
@@ -190,13 +175,36 @@ pub(super) fn read_template(reader: &mut Reader, node: Node<'_>) -> Option<Templ
                 .hint(format!("to show the fact in apostrophes, write `''{shown}''`"));
         }
     });
+    if reader.map.is_some() && node.text().is_some_and(may_have_markup) {
+        check_markup(reader, &template, node);
+    }
     let is_empty = matches!(&template, Template::Plain(text) if text.is_empty());
     (!is_empty).then_some(template)
+}
+
+/// Warns of tags that do not balance, in any wording of a line.
+fn check_markup(reader: &mut Reader, template: &Template, node: Node<'_>) {
+    const MOST_WORDINGS: usize = 8;
+    let mut slips = Vec::new();
+    for wording in 0..MOST_WORDINGS {
+        let (mut text, mut markup) = (String::new(), Markup::default());
+        template.sketch(wording, &mut text, &mut markup.filled);
+        markup.read(&text);
+        for slip in markup.slips(&text) {
+            if !slips.contains(&slip) {
+                slips.push(slip);
+            }
+        }
+    }
+    for slip in slips {
+        reader.warning("markup", node, slip).advise("to show a bracket as it is, put a backslash before it");
+    }
 }
 
 fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {
     line.text = read_template(reader, node);
     line.varies = matches!(line.text, Some(Template::Pieces(_)));
+    line.may_have_markup = node.text().is_some_and(may_have_markup);
 }
 
 /// `id` is the line's own, if it has one.
@@ -240,8 +248,8 @@ fn read_options(reader: &mut Reader, fields: &Fields<'_>, id: &str) -> LineOptio
     }
 }
 
-/// The line, and its `who` if it may have one.
-fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Option<Node<'t>>) {
+/// The line, and its keys if it is a map.
+pub(super) fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Option<Fields<'t>>) {
     if let Some(map) = &mut reader.map {
         map.lines.push(LineSite::of(node));
     }
@@ -253,14 +261,17 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
     if report_text_taken_for_map(reader, node, form) {
         return (line, None);
     }
-    let Some(fields) = reader.read_form(node, "a line", form) else { return (line, None) };
+    let what = if form == Form::Choice { "a choice" } else { "a line" };
+    let Some(fields) = reader.read_form(node, what, form) else { return (line, None) };
     if let Some(text) = fields.verbatim(keys::TEXT) {
         read_line_text(reader, &mut line, text);
     }
     line.id = fields.get(keys::ID).and_then(|id| reader.line_ids.claim(id, &mut reader.report)).unwrap_or_default();
     line.is_named = !line.id.is_empty();
-    *line.options_mut() = read_options(reader, &fields, &line.id);
-    (line, fields.get_if_allowed(keys::WHO))
+    if form != Form::ChoiceLabel {
+        *line.options_mut() = read_options(reader, &fields, &line.id);
+    }
+    (line, Some(fields))
 }
 
 /// Reports text that YAML took for a map, as in `- Warning: zombies` or `say: {name}`, and returns whether it did.

@@ -15,6 +15,7 @@ mod analysis;
 mod arguments;
 mod characters;
 mod checks;
+mod choices;
 mod conditions;
 mod declarations;
 mod dependencies;
@@ -25,10 +26,12 @@ mod expressions;
 mod facts;
 mod fast_maps;
 mod fields;
+mod flow;
 mod formulas;
 mod goals;
 mod ids;
 mod influences;
+mod jumps;
 mod lexicon;
 mod lines;
 mod lints;
@@ -43,6 +46,7 @@ mod roles;
 mod rules;
 mod source_map;
 mod state;
+mod step_slips;
 mod tasks;
 mod things;
 mod traits;
@@ -175,6 +179,7 @@ fn finish(reader: Reader, outline: &Outline<'_>) -> ReadOutput {
     }
     if report.errors() == 0 {
         checks::check_weighing(&contents, &tasks, &mut report);
+        analysis::analyse_commits(&mut contents);
         analysis::analyse_triggers(&mut contents);
         analysis::pack_influences(&mut contents, &tasks);
         analysis::analyse_resources(&mut contents, &declared, &tasks, &mut report);

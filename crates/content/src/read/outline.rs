@@ -44,11 +44,28 @@ pub(super) struct Item<'t> {
     /// For a rule: its list, and the trait that the list belongs to.
     pub(super) list: List,
     pub(super) of_trait: Option<&'t str>,
+    /// For a rule: the innermost of the section's `groups` that it is in.
+    pub(super) group: Option<u32>,
+    /// For a rule in an arc.
+    pub(super) beat: Option<Beat<'t>>,
+}
+
+/// A rule's place in an arc.
+#[derive(Clone, Copy)]
+pub(super) struct Beat<'t> {
+    /// The id of the rule before it.
+    pub(super) previous: Option<Node<'t>>,
+}
+
+/// Rules that share keys.
+pub(super) struct Group<'t> {
+    pub(super) shared: Fields<'t>,
+    parent: Option<u32>,
 }
 
 impl<'t> Item<'t> {
     fn new(name: Option<(&'t str, Node<'t>)>, body: Node<'t>, layer: usize) -> Self {
-        Self { name, body, layer, list: List::Rules, of_trait: None }
+        Self { name, body, layer, list: List::Rules, of_trait: None, group: None, beat: None }
     }
 }
 
@@ -60,6 +77,7 @@ pub(super) type Named<'t> = (&'t str, Node<'t>, Node<'t>);
 pub(super) struct Section<'t> {
     pub(super) items: Vec<Item<'t>>,
     by_name: FastMap<Cow<'t, str>, usize>,
+    groups: Vec<Group<'t>>,
 }
 
 /// Every section of every file, merged in the order of layers.
@@ -125,7 +143,7 @@ impl<'t> Outline<'t> {
         }
         lists.sort_by_key(|list| list.layer);
         for list in lists {
-            outline.add_rules(list, report);
+            outline.add_rules(list, &mut None, report);
         }
         outline
     }
@@ -164,8 +182,8 @@ impl<'t> Outline<'t> {
         }
     }
 
-    /// The body of `list` is a list of rules.
-    fn add_rules(&mut self, list: Item<'t>, report: &mut Report) {
+    /// The body of `list` is a list of rules. In an arc, `beat` is the place of the next.
+    fn add_rules(&mut self, list: Item<'t>, beat: &mut Option<Beat<'t>>, report: &mut Report) {
         let rules = list.body;
         if rules.shape() != Shape::List {
             let (key, _) = LISTS[list.list as usize];
@@ -176,10 +194,34 @@ impl<'t> Outline<'t> {
             return;
         }
         for body in rules.items() {
+            if list.list == List::Rules && body.verbatim(keys::RULES).is_some() {
+                self.add_group(Item { body, ..list }, beat, report);
+                continue;
+            }
             let id = body.get(keys::ID);
             let name = id.and_then(|id| Some((id.expect_id(keys::ID.quoted, report)?, id)));
-            self.rules.add(Item { name, body, ..list }, "rule", report);
+            self.rules.add(Item { name, body, beat: *beat, ..list }, "rule", report);
+            if let Some(beat) = beat {
+                beat.previous = name.map(|(_, id)| id);
+            }
         }
+    }
+
+    fn add_group(&mut self, group: Item<'t>, beat: &mut Option<Beat<'t>>, report: &mut Report) {
+        read_allowances(group.body, group.body.place(), report);
+        let Some(shared) = Fields::read(group.body, "a group of rules", Form::RuleGroup.keys(), report) else { return };
+        let Some(body) = shared.get(keys::RULES) else { return };
+        let mut own_arc = shared.flag(keys::ARC, report).then_some(Beat { previous: None });
+        if beat.is_some() {
+            shared.refuse(keys::ARC, "cannot be inside another arc", report);
+        }
+        let number = Some(self.rules.groups.len() as u32);
+        self.rules.groups.push(Group { shared, parent: group.group });
+        self.add_rules(
+            Item { body, group: number, ..group },
+            if own_arc.is_some() { &mut own_arc } else { beat },
+            report,
+        );
     }
 }
 
@@ -190,6 +232,12 @@ impl<'t> Section<'t> {
 
     pub(super) fn has(&self, name: &str) -> bool {
         self.by_name.contains_key(&fold(name))
+    }
+
+    /// The groups that a rule is in, the innermost first.
+    pub(super) fn groups_of(&self, item: &Item<'t>) -> impl Iterator<Item = &Group<'t>> {
+        let group = |number: Option<u32>| self.groups.get(number? as usize);
+        std::iter::successors(group(item.group), move |inner| group(inner.parent))
     }
 
     /// Each item that has a name. Only a rule can lack one.

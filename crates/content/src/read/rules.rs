@@ -1,33 +1,39 @@
 //! Reads a rule.
 
-use quipwright_lang::facts::{Name, fold};
-use quipwright_lang::{Mention, Score, limits, starts_with_fact};
-use quipwright_program::{Per, Rule, RuleId, Term};
+use quipwright_lang::facts::{FactType, Name, fold};
+use quipwright_lang::{Condition, Mention, Owner, Score, limits, starts_with_fact};
+use quipwright_program::{Cooldown, Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
 
 use super::conditions::Scoring;
 use super::fields::Fields;
+use super::flow::FlowReader;
 use super::ids::{generate_line_ids, generated_rule_id};
+use super::jumps::Jumps;
 use super::outline::{Item, List, Section};
 use super::state::Check;
 use super::{
-    Reader, conditions, effects, emotions, expressions, influences, lines, names, reactions, traits, values, variables,
+    Reader, choices, conditions, effects, emotions, expressions, influences, lines, names, reactions, traits, values,
+    variables,
 };
 use crate::forms::{Form, keys};
 use crate::map::{Role, RuleSite, Space};
-use crate::yaml::Node;
+use crate::yaml::{Node, Shape};
 
 /// What `priority` and `urgency` can be.
 const LEVELS: std::ops::RangeInclusive<f64> = -1e15..=1e15;
 
+const WHY_AN_ID: &str = "a save knows the rule by it, even after its words change";
+
 pub(super) fn read_rules(reader: &mut Reader, section: &Section<'_>) {
     reader.contents.rule_by_id.reserve(section.len());
     let mut copies = quipwright_lang::facts::NameMap::<usize>::default();
+    let mut jumps = Jumps::default();
     for item in &section.items {
         let position = RuleId::new(reader.contents.rules.len());
         reader.report.rule = Some(position);
         let first_deck = reader.contents.decks.len();
-        let Some(mut rule) = read_rule(reader, item) else { continue };
+        let Some(mut rule) = read_rule(reader, item, section, &mut jumps) else { continue };
         if item.name.is_none() {
             let id = Name::from(generated_rule_id(&rule, &reader.contents, first_deck).as_str());
             rule.id = id.clone();
@@ -44,6 +50,7 @@ pub(super) fn read_rules(reader: &mut Reader, section: &Section<'_>) {
         reader.contents.rule_by_id.insert(rule.id.clone(), position);
         add_rule(reader, rule, item.body);
     }
+    jumps.resolve(reader, section);
     reader.report.rule = None;
 }
 
@@ -54,7 +61,7 @@ pub(super) fn add_rule(reader: &mut Reader, rule: Rule, body: Node<'_>) {
     }
 }
 
-fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
+fn read_rule<'t>(reader: &mut Reader, item: &Item<'t>, section: &Section<'t>, jumps: &mut Jumps<'t>) -> Option<Rule> {
     let position = reader.report.rule.take();
     if item.body.is_null() {
         reader.error("wrong-shape", item.body, "this item has no rule in it").advise("take out the `-`");
@@ -64,11 +71,20 @@ fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
     reader.report.rule = position;
     let is_influence = item.list == List::Influences;
     let (what, form) = if is_influence { ("an influence", Form::Influence) } else { ("a rule", Form::Rule) };
-    let fields = reader.read_form(item.body, what, form)?;
+    let mut fields = reader.read_form(item.body, what, form)?;
+    for group in section.groups_of(item) {
+        fields.inherit(&group.shared, &keys::CUMULATIVE);
+    }
     let (errors, variables) = (reader.report.errors(), variables::read_variables(reader, &fields));
     let mut when = Vec::from_iter(traits::trait_term(reader, item));
     when.extend(reactions::read_event_part(reader, item, &fields));
-    when.append(&mut conditions::read_terms(reader, fields.get(keys::WHEN), Scoring::EachConjunct));
+    when.extend(
+        fields.all(keys::WHEN).flat_map(|own| conditions::read_terms(reader, Some(own), Scoring::EachConjunct)),
+    );
+    let previous = item.beat.and_then(|beat| beat.previous?.text()).map(|id| reader.intern(id.trim()));
+    if let Some(previous) = &previous {
+        when.push(conditions::new_term(reader, Condition::Played(Owner::Speaker, previous.clone()), Some(Score(0))));
+    }
     variables::link_terms_to_variables(reader, &mut when, variables.as_deref(), &fields, errors);
     let (id, number) = (Name::from(item.name.map_or("", |(id, _)| id)), RuleId::new(reader.contents.rules.len()));
     let blank = Rule::blank(id, number, item.body.place().file, item.body.line());
@@ -79,34 +95,43 @@ fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
     rule.when.sort_by_key(|term| reader.contents.vocabulary.is_scripted(&term.condition));
     let per = fields.get(keys::PER).and_then(|node| read_per(reader, node));
     let commits = [("at_start", false), ("at_end", true)];
-    let rule = Rule {
+    let mut flow = FlowReader::new(number);
+    let mut rule = Rule {
         on: if item.list == List::Triggers {
             read_trigger_event(reader, &fields)
         } else {
             read_answered_events(reader, fields.get(keys::ON))
         },
         who: names::read_speakers(reader, fields.get(keys::WHO)),
-        prefer: conditions::read_terms(reader, fields.get(keys::PREFER), Scoring::WholeItem).into(),
+        prefer: fields
+            .all(keys::PREFER)
+            .flat_map(|own| conditions::read_terms(reader, Some(own), Scoring::WholeItem))
+            .collect(),
         reaction: reactions::read_reaction(reader, item, &fields),
         bonus: fields.score(keys::BONUS, &mut reader.report).unwrap_or_default(),
         priority: fields.number(keys::PRIORITY, LEVELS, &mut reader.report).unwrap_or(0.0),
-        once: fields.flag(keys::ONCE, &mut reader.report),
-        cooldown: fields.duration(keys::COOLDOWN, &mut reader.report),
+        once: fields.flag(keys::ONCE, &mut reader.report) || item.beat.is_some(),
+        cooldown: fields.get(keys::COOLDOWN).and_then(|node| read_cooldown(reader, node)),
+        follows: previous.and_then(|id| reader.contents.rule_by_id.get(&id).copied()),
         chance: fields.chance(keys::CHANCE, &mut reader.report),
         deals_apart: !matches!(per, None | Some(Per::World)),
         per: per.unwrap_or_default(),
-        tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),
-        steps: lines::read_speech(reader, &fields),
-        effects: effects::read_effects(reader, &fields),
+        tags: read_tags(reader, &fields),
         commits_at_end: fields.one_of(keys::COMMIT, &commits, &mut reader.report) == Some(true),
         urgency: fields.number(keys::URGENCY, LEVELS, &mut reader.report).unwrap_or(0.0),
         duration: fields.duration(keys::DURATION, &mut reader.report),
-        resume: fields.get(keys::RESUME).and_then(|node| lines::read_resume(reader, node)),
-        choices: fields.get(keys::CHOICES).map(|node| lines::read_choices(reader, node)),
-        timeout: fields.duration(keys::TIMEOUT, &mut reader.report),
         ..rule
     };
+    // Made-up ids depend on this order.
+    flow.read_speech(reader, &fields);
+    rule.effects = effects::read_effects(reader, &fields);
+    rule.resume = fields.get(keys::RESUME).and_then(|node| lines::read_resume(reader, node));
+    choices::read_menu(reader, &mut flow, &fields, true);
+    flow.finish(reader, &mut rule, jumps);
     reader.variables.clear();
+    if item.beat.is_some() && item.body.get(keys::ID).is_none() {
+        reader.error("missing-key", item.body, "a rule in an arc needs an `id`").advise(WHY_AN_ID);
+    }
     check_rule(reader, &rule, &fields);
     Some(rule)
 }
@@ -117,11 +142,10 @@ fn check_rule(reader: &mut Reader, rule: &Rule, fields: &Fields<'_>) {
             && is_used
             && fields.node.get(keys::ID).is_none()
         {
-            let hint = "a save knows the rule by it, even after its words change";
-            reader.error("missing-key", place, format!("a rule with `{key}` needs an `id`")).advise(hint);
+            reader.error("missing-key", place, format!("a rule with `{key}` needs an `id`")).advise(WHY_AN_ID);
         }
     }
-    if rule.choices.is_none() {
+    if fields.get(keys::CHOICES).is_none() {
         fields.refuse(keys::TIMEOUT, "is how long `choices` stay open, and this rule has none", &mut reader.report);
     }
     let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
@@ -157,6 +181,31 @@ fn read_answered_events(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec
         }
     }
     events
+}
+
+fn read_tags(reader: &mut Reader, fields: &Fields<'_>) -> Box<[Name]> {
+    let mut tags = Vec::new();
+    for list in fields.all(keys::TAGS) {
+        let mut own = values::read_names(reader, Some(list), "a tag");
+        own.retain(|tag| !tags.contains(tag));
+        tags.extend(own);
+    }
+    tags.into()
+}
+
+fn read_cooldown(reader: &mut Reader, node: Node<'_>) -> Option<Cooldown> {
+    if node.shape() != Shape::Map {
+        return node.expect_duration(keys::COOLDOWN.quoted, &mut reader.report).map(Cooldown::Time);
+    }
+    let fields = reader.read_form(node, "a cooldown", Form::Cooldown)?;
+    let amount = fields.number(keys::COOLDOWN_FOR, 0.0..=1e15, &mut reader.report).unwrap_or(1.0);
+    let node = fields.require(keys::COOLDOWN_IN, "this needs `in`, the fact to count in", &mut reader.report)?;
+    let fact = expressions::read_fact(reader, node, keys::COOLDOWN_IN.quoted, Mention::Read)?;
+    let holds = &reader.contents.vocabulary.declaration_or_any(Some(&fact.name)).holds;
+    if matches!(holds, FactType::Flag | FactType::Text | FactType::OneOf(_)) {
+        reader.error("bad-value", node, format!("a cooldown counts in a number, and `{}` is not one", fact.name));
+    }
+    Some(Cooldown::Count(Box::new(fact.into()), amount))
 }
 
 fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {

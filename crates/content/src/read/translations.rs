@@ -1,6 +1,7 @@
 //! Reads `locale` and `translations`.
 
 use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::may_have_markup;
 use quipwright_lang::{Locale, Template, limits, parse_template};
 use quipwright_program::{Language, LineRef};
 
@@ -114,7 +115,9 @@ fn read_translation(
             let locale = &reader.contents.languages.translations[language].locale;
             check_plurals(&template, locale, words.place(), &mut reader.report);
         }
-        reader.contents.decks[at.deck].lines[at.line as usize].varies |= matches!(template, Template::Pieces(_));
+        let line = &mut reader.contents.decks[at.deck].lines[at.line as usize];
+        line.varies |= matches!(template, Template::Pieces(_));
+        line.may_have_markup |= words.text().is_some_and(may_have_markup);
         reader.contents.languages.translations[language].lines.insert(at, template);
         // So that renaming a fact does not make the translation stale.
         if let Some(node) = source {

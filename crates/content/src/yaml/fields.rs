@@ -96,6 +96,21 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
         }
     }
 
+    /// Takes on the keys of a group that this map lacks. Those that are `cumulative` come in any case, for [`Self::all`].
+    pub(crate) fn inherit(&mut self, group: &Self, cumulative: &[K]) {
+        for Entry { known, key, value } in group.entries.iter().filter(|entry| self.keys.contains(entry.known)) {
+            if cumulative.contains(known) || self.entries.iter().all(|own| own.known != *known) {
+                self.entries.push(Entry { known, key: *key, value: *value });
+            }
+        }
+    }
+
+    /// The values of a key: any that it has inherited, and then its own.
+    pub(crate) fn all(&self, key: K) -> impl Iterator<Item = Node<'t>> {
+        let entries = self.entries.iter().rev().filter(move |entry| *entry.known == key);
+        entries.map(|entry| entry.value).filter(|value| !value.is_null())
+    }
+
     /// `{if: x in (a, b)}` reaches us as the value `x in (a` and the key `b)`.
     fn report_split_value(&mut self, map: Node<'t>, value: Node<'t>, fragment: Node<'t>, report: &mut Report) {
         let start = value.place().start;

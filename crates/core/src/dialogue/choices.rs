@@ -1,130 +1,200 @@
-//! The player's choices.
+//! The player's choices: offering them, keeping the game up to date with them, and taking one.
+
+use std::time::Duration;
 
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, fold};
-use quipwright_program::LineRef;
+use quipwright_program::{LineRef, Menu};
 
+use crate::Engine;
 use crate::changes::Turn;
-use crate::conversations::{Phase, Speech};
-use crate::dialogue::endings;
-use crate::happening::{Choice, Happening};
-use crate::plan::{blockers, text, turn};
+use crate::dialogue::{endings, interrupt, speech};
+use crate::floor::AnswerMode;
+use crate::happening::{Choice, Happening, tell};
+use crate::notes::Notes;
+use crate::notices::Ending;
+use crate::plan::menu::{self, Listed};
+use crate::plan::{flow, turn};
 use crate::query::args::NameArg;
-use crate::response::{Continuation, Response};
-use crate::{Engine, commit};
+use crate::response::Response;
+use crate::speech_state::{Phase, Speech};
 
-/// Choices can be taken as soon as the last line before them has started.
-fn is_offering(engine: &Engine, speech: &Speech, who: Option<&Name>) -> bool {
+/// The menu that a speech is at or is about to come to, with its position. Choices can be taken as soon as the last line
+/// before them has started.
+fn menu_of<'a>(engine: &'a Engine, speech: &Speech) -> Option<(usize, &'a Menu)> {
     let rule = &engine.program.rules[speech.rule];
-    rule.choices.is_some()
-        && speech.is_active()
-        && speech.next_step >= rule.steps.len()
-        && speech.query.who.as_ref() == who
+    let position = flow::next_stop(&engine.context(&speech.query), rule, speech.next_step, &mut 0).ok()?;
+    Some((position, rule.steps.get(position)?.as_menu()?))
 }
 
-fn offer_by<'a>(engine: &'a Engine, who: Option<&Name>) -> Option<(u64, &'a Speech)> {
-    let (number, conversation) = engine.floor().conversation_of(who)?;
-    Some((number, conversation.speeches().iter().rfind(|speech| is_offering(engine, speech, who))?))
+fn is_offering(engine: &Engine, speech: &Speech, who: Option<&Name>) -> bool {
+    let has_player = || speech.query.from.is_none() || engine.state.cast.is_present(speech.query.from.as_ref());
+    speech.is_playing() && speech.query.who.as_ref() == who && has_player() && menu_of(engine, speech).is_some()
 }
 
-fn options(engine: &Engine, speech: &Speech) -> Vec<(LineRef, Choice)> {
-    let program = &engine.program;
-    let (rule, context) = (&program.rules[speech.rule], engine.context(&speech.query));
-    let lines = rule
-        .choices
-        .into_iter()
-        .flat_map(|deck| (0..program.decks[deck].lines.len() as u32).map(move |line| LineRef { deck, line }));
-    let option = |at: LineRef| {
-        let (line, mut text) = (program.line(at), String::new());
-        let applies = blockers::with_dealer(&context, rule, |dealer| (dealer.allows)(at));
-        if applies {
-            text::say(&context, at, &mut text, rule, &engine.notes);
-        }
-        let failed =
-            |cause| engine.notes.fault(format_args!("a choice of {} was left out: {cause}", program.describe(rule)));
-        context
-            .checked(applies)
-            .map_err(failed)
-            .is_ok_and(|applies| applies)
-            .then(|| (at, Choice { id: line.id.to_string(), text }))
-    };
-    lines.filter_map(option).collect()
+/// The number of the conversation in which a character offers choices, and the position of that speech.
+fn offer_by(engine: &Engine, who: Option<&Name>) -> Option<(u64, usize)> {
+    let (number, conversation) = engine.floor().conversation_of(who).filter(|(_, own)| own.is_going_on())?;
+    Some((number, conversation.speeches.iter().rposition(|speech| is_offering(engine, speech, who))?))
+}
+
+fn listed(engine: &Engine, speech: &Speech, notes: &Notes) -> Listed {
+    let rule = &engine.program.rules[speech.rule];
+    let list = |(_, own)| menu::list(&engine.context(&speech.query), rule, own, notes);
+    menu_of(engine, speech).map(list).unwrap_or_default()
+}
+
+/// As the game is shown them. With none that can be taken, there are none.
+pub(crate) fn shown(engine: &Engine, speech: &Speech) -> Vec<Choice> {
+    let listed = listed(engine, speech, &engine.notes);
+    if listed.can_be_taken() { listed.to_choices(&engine.context(&speech.query)) } else { Vec::new() }
 }
 
 pub fn choices(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Choice>, Error> {
     let who = who.to_speaker(&engine.program, &engine.state.cast)?;
-    Ok(offer_by(engine, who.as_ref())
-        .into_iter()
-        .flat_map(|(_, speech)| options(engine, speech))
-        .map(|(_, choice)| choice)
-        .collect())
+    let speech = |(number, position): (u64, usize)| engine.state.conversations.get(number)?.speeches.get(position);
+    Ok(offer_by(engine, who.as_ref()).and_then(speech).map(|speech| shown(engine, speech)).unwrap_or_default())
 }
 
 pub fn choose(engine: &mut Engine, who: NameArg<'_>, id: &str) -> Result<Response, Error> {
     let who = who.to_speaker(&engine.program, &engine.state.cast)?;
-    engine.as_one_call(|engine| take_choice(engine, who, id))
+    engine.as_one_call(|engine| take_choice(engine, who, id)).map_err(Error::new)
 }
 
-fn take_choice(engine: &mut Engine, who: Option<Name>, id: &str) -> Result<Response, Error> {
-    let (number, speech) =
-        offer_by(engine, who.as_ref()).ok_or_else(|| Error::new("this character is offering no choices"))?;
-    let option = options(engine, speech).into_iter().find(|(_, choice)| fold(&choice.id) == fold(id));
-    let (line, _) = option.ok_or_else(|| Error::new(format!("`{id}` is not among the choices")))?;
+fn take_choice(engine: &mut Engine, who: Option<Name>, id: &str) -> Result<Response, String> {
+    let (number, position) = offer_by(engine, who.as_ref()).ok_or("this character is offering no choices")?;
+    let offer = engine.state.conversations.open(number).speeches[position].clone();
+    let listed = listed(engine, &offer, &engine.notes);
+    let line = match listed.iter().find(|choice| fold(&engine.program.line(choice.line).id) == fold(id)) {
+        Some(choice) if choice.is_available => choice.line,
+        Some(_) => return Err(format!("the choice `{id}` is shown, but is not available")),
+        None => return Err(format!("`{id}` is not among the choices")),
+    };
     // Tried first, so that a choice whose effects fail changes nothing.
-    let offer = speech.clone();
-    plan_choice(engine, &offer, line).map_err(Error::new)?;
-    let is_offer = |speech: &Speech| speech.rule == offer.rule && speech.query.who == who;
-    if let Some(speech) =
-        engine.state.conversations.take(number, |speech| is_offer(speech) && matches!(speech.phase, Phase::Speaking(_)))
-    {
+    plan_choice(engine, number, &offer, line)?;
+    let mut speech = engine.state.conversations.open(number).take_speech(position);
+    if speech.is_speaking() {
         endings::end_line(engine, number, speech);
+        let is_it = |own: &Speech| own.is_playing() && (own.rule, own.next_step) == (offer.rule, offer.next_step);
+        speech = engine.state.conversations.take(number, is_it).unwrap_or(offer);
     }
-    let offer = engine.state.conversations.take(number, is_offer).unwrap_or(offer);
-    let picked = pick(engine, number, &offer, line);
+    let picked = pick(engine, number, speech, line, Ending::Chosen);
     engine.state.reschedule(number);
-    picked.map_err(Error::new)
+    picked
 }
 
-fn plan_choice(engine: &mut Engine, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
-    let mut response = engine.blank_response(speech.rule, speech.score);
-    response.data_mut().continues = Some(Continuation { asked: speech.query.who.clone() });
-    let program = &engine.program;
-    let context = engine.context(&speech.query);
-    let turn = turn::plan_choice(&context, &program.rules[speech.rule], line, response.data_mut(), &engine.notes)?;
+fn plan_choice(engine: &mut Engine, number: u64, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
+    let mut response = speech::continuation(engine, number, speech);
+    let (context, rule) = (engine.context(&speech.query), &engine.program.rules[speech.rule]);
+    let option = rule.menu_of(line.deck).and_then(|menu| menu.options.get(line.line as usize));
+    let option = option.ok_or("its rule has no such choice")?;
+    let turn = turn::plan_choice(&context, rule, line, option, response.data_mut(), &engine.notes)?;
     Ok((response, turn))
 }
 
-fn pick(engine: &mut Engine, number: u64, speech: &Speech, line: LineRef) -> Result<Response, String> {
-    let (response, mut turn) = plan_choice(engine, speech, line)?;
-    commit::apply(&engine.program, &mut engine.state, &turn.changes);
-    endings::commit_custom_effects(engine, number, speech, &mut turn.changes, 0);
-    endings::schedule(engine, number, turn.at_times);
-    endings::schedule(engine, number, turn.after_line);
+/// Closes the menu, and has the player say the choice.
+fn pick(engine: &mut Engine, number: u64, mut speech: Speech, line: LineRef, how: Ending) -> Result<Response, String> {
+    let now = engine.state.now();
+    engine.state.conversations.notices.speech_stopped(number, &speech, how, now);
+    if engine.program.rules[speech.rule].menu_of(line.deck).is_some_and(|menu| menu.follows_speech) {
+        endings::complete_speech(engine, number, &mut speech);
+    }
+    let (mut response, mut turn) = plan_choice(engine, number, &speech, line)?;
+    let (player, mode) = ([turn.speaker.clone()], AnswerMode::FollowUp(number, speech.thread));
+    if how == Ending::TimedOut && engine.floor().check(&player, speech.urgency, mode).is_err() {
+        (turn.duration, response.data_mut().duration) = (None, 0);
+    }
+    if turn.duration.is_some() {
+        // The player has chosen to speak, whatever else they were in the middle of.
+        let cut_off = &mut response.data_mut().cut_off;
+        interrupt::join_conversation(engine, turn.speaker.as_ref(), number, speech.urgency, cut_off);
+    }
+    engine.state.conversations.open(number).note_progress();
+    speech::start_line(engine, number, Speech { is_leading_in: false, ..speech }, turn);
     Ok(response)
 }
 
-/// The speech is over. It keeps the floor if it has choices to offer.
+/// The speech has come to a menu. It keeps the floor if there is a choice to take, and else goes on.
 pub(crate) fn offer(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &mut Vec<Happening>) {
-    let choices: Vec<_> = options(engine, &speech).into_iter().map(|(_, choice)| choice).collect();
-    let rule = &engine.program.rules[speech.rule];
-    if !choices.is_empty() {
-        happenings.push(Happening::Choices { who: speech.query.who.as_ref().map(Name::to_string), choices });
-        (speech.phase, speech.next_step) =
-            (Phase::Choosing(rule.timeout.map(|timeout| engine.state.after(timeout))), rule.steps.len());
-        engine.state.conversations.keep(number, speech);
-    } else if rule.choices.is_some() {
-        engine
-            .notes
-            .remark(format_args!("{} offered nothing: none of its choices applies", engine.program.describe(rule)));
+    if let Some(player) = speech.query.from.as_ref().filter(|from| !engine.state.cast.is_present(Some(from))) {
+        let rule = &engine.program.rules[speech.rule];
+        engine.notes.remark(format_args!("{} withdrew its choices: `{player}` is gone", engine.program.describe(rule)));
+        return endings::abandon_all(engine, number);
     }
+    let choices = shown(engine, &speech);
+    if choices.is_empty() {
+        return pass_menu(engine, number, speech, "offered nothing: none of its choices applies");
+    }
+    let timeout = menu_of(engine, &speech).and_then(|(_, menu)| menu.timeout);
+    speech.phase = Phase::Choosing(timeout.map(|timeout| engine.state.after(timeout)));
+    speech.shown_choices = listed(engine, &speech, &Notes::default()).fingerprint();
+    let who = speech.query.who.clone();
+    interrupt::join_conversation(engine, who.as_ref(), number, speech.urgency, &mut Vec::new());
+    let conversation = engine.state.conversations.keep(number, speech);
+    conversation.is_shown = true;
+    if timeout != Some(0) {
+        conversation.note_progress();
+    }
+    let (who, timeout) = (who.map(|who| who.to_string()), timeout.map(Duration::from_nanos));
+    tell(engine, Happening::Choices { who, choices, timeout, conversation: number }, happenings);
 }
 
-pub(crate) fn time_out(engine: &mut Engine, number: u64, speech: &Speech, happenings: &mut Vec<Happening>) {
-    let default = options(engine, speech).into_iter().find(|(line, _)| engine.program.line(*line).options().is_default);
-    let picked = default.map(|(line, _)| pick(engine, number, speech, line)).transpose();
+/// Goes on after a menu with nothing chosen. If that is the end of the rule, a note says `why`.
+fn pass_menu(engine: &mut Engine, number: u64, mut speech: Speech, why: &str) {
+    let rule = &engine.program.rules[speech.rule];
+    speech.next_step = menu_of(engine, &speech).map_or(rule.steps.len(), |(_, menu)| menu.end);
+    if speech.next_step >= rule.steps.len() && !why.is_empty() {
+        engine.notes.remark(format_args!("{} {why}", engine.program.describe(rule)));
+    }
+    speech.phase = Phase::Pausing(engine.state.now());
+    engine.state.conversations.keep(number, speech);
+}
+
+pub(crate) fn time_out(engine: &mut Engine, number: u64, speech: Speech, happenings: &mut Vec<Happening>) {
+    let (who, now) = (speech.query.who.as_ref().map(Name::to_string), engine.state.now());
+    let listed = listed(engine, &speech, &engine.notes);
+    let default = listed.iter().find(|own| own.is_available && engine.program.line(own.line).options().is_default);
+    let picked = match default {
+        Some(choice) => pick(engine, number, speech, choice.line, Ending::TimedOut).map(Some),
+        None => {
+            engine.state.conversations.notices.speech_stopped(number, &speech, Ending::TimedOut, now);
+            pass_menu(engine, number, speech, "");
+            Ok(None)
+        }
+    };
     let chosen = picked.unwrap_or_else(|cause| {
         engine.notes.fault(format_args!("a default choice was not taken: {cause}"));
         None
     });
-    happenings.push(Happening::TimedOut { who: speech.query.who.as_ref().map(Name::to_string), chosen });
+    tell(engine, Happening::TimedOut { who, chosen }, happenings);
+}
+
+/// Tells the game of each open menu that is no longer as it was shown. Returns whether there was any.
+pub(crate) fn refresh(engine: &mut Engine, happenings: &mut Vec<Happening>) -> bool {
+    let mut has_changed = false;
+    for number in engine.state.conversations.offering_choices() {
+        // With no budget left, choices would seem to have gone.
+        if engine.state.budget.is_nearly_spent() {
+            break;
+        }
+        // Faults are reported when the choices are shown, and not again at each tick.
+        let fingerprint = |engine: &Engine, speech: &Speech| listed(engine, speech, &Notes::default()).fingerprint();
+        let is_stale = |speech: &Speech| speech.is_choosing() && speech.shown_choices != fingerprint(engine, speech);
+        let conversation = engine.state.conversations.get(number);
+        let Some(position) = conversation.and_then(|own| own.speeches.iter().position(is_stale)) else { continue };
+        let (mut speech, now) = (engine.state.conversations.open(number).take_speech(position), engine.state.now());
+        let choices = shown(engine, &speech);
+        if choices.is_empty() {
+            engine.state.conversations.notices.speech_stopped(number, &speech, Ending::NoneLeft, now);
+            pass_menu(engine, number, speech, "closed its choices: none of them applies any more");
+        } else {
+            let who = speech.query.who.as_ref().map(Name::to_string);
+            speech.shown_choices = fingerprint(engine, &speech);
+            engine.state.conversations.keep(number, speech);
+            tell(engine, Happening::ChoicesChanged { who, choices, conversation: number }, happenings);
+        }
+        engine.state.reschedule(number);
+        has_changed = true;
+    }
+    has_changed
 }

@@ -1,10 +1,12 @@
 //! Ends lines and speeches, and commits and schedules what waits for that.
 
 use quipwright_lang::facts::Nanos;
+use quipwright_program::Step;
 
 use crate::changes::{Changes, Scope};
-use crate::conversations::{FollowUps, PendingFollowUp, Phase, Speech};
+use crate::notices::Ending;
 use crate::plan::effects;
+use crate::speech_state::{FollowUps, Origin, PendingFollowUp, Phase, Speech, Thread};
 use crate::{Engine, commit};
 
 #[inline]
@@ -20,12 +22,13 @@ pub(crate) fn commit_custom_effects(
     }
 }
 
-/// Each one's `due` is a delay from now.
+/// Each one's `due` is a delay from now. Those that a writer asked for go on with `thread`.
 #[inline]
-pub(crate) fn schedule(engine: &mut Engine, number: u64, follow_ups: FollowUps) {
+pub(crate) fn schedule(engine: &mut Engine, number: u64, follow_ups: FollowUps, thread: Thread) {
     for pending in follow_ups {
         let due = engine.state.after(pending.due);
-        engine.state.conversations.add_follow_up(number, PendingFollowUp { due, ..pending });
+        let thread = if pending.origin == Origin::Then { Thread { calls: 0, ..thread } } else { pending.thread };
+        engine.state.conversations.add_follow_up(number, PendingFollowUp { due, thread, ..pending });
     }
 }
 
@@ -33,9 +36,6 @@ pub(crate) fn schedule(engine: &mut Engine, number: u64, follow_ups: FollowUps) 
 pub(crate) fn commit_late(engine: &mut Engine, number: u64, speech: &mut Speech, scope: Scope) {
     let program = &engine.program;
     let rule = &program.rules[speech.rule];
-    if !rule.commits_at_end {
-        return;
-    }
     let (mut rng, mut changes) = (speech.query.draw_rng, Changes::default());
     let speaker = speech.speaker.as_ref();
     let planned = effects::plan_changes(
@@ -58,28 +58,84 @@ pub(crate) fn commit_late(engine: &mut Engine, number: u64, speech: &mut Speech,
 }
 
 pub(crate) fn end_line(engine: &mut Engine, number: u64, mut speech: Speech) {
+    let now = engine.state.now();
+    engine.state.conversations.notices.speech_stopped(number, &speech, Ending::Finished, now);
     if let (Phase::Speaking(None), Some(extension)) = (speech.phase, engine.events) {
         extension.line_finished(engine, speech.speaker.as_ref());
     }
-    let scope = Scope { is_rule: false, line: speech.line };
-    commit_late(engine, number, &mut speech, scope);
-    schedule(engine, number, std::mem::take(&mut speech.after_line));
-    let program = &engine.program;
+    let (program, line) = (&engine.program, speech.line);
     let rule = &program.rules[speech.rule];
-    let pause = speech.line.map_or(0, |line| program.line(line).options().pause);
-    let (is_last, has_choices) = (speech.next_step >= rule.steps.len(), rule.choices.is_some());
-    if is_last {
+    let pause = line.map_or(0, |line| program.line(line).options().pause);
+    let awaits_answer = rule.has_flow && step_of_line(engine, &speech).is_some_and(|(_, awaits_answer)| awaits_answer);
+    let (next, commits_at_end) = (rule.steps.get(speech.next_step), rule.commits_at_end);
+    let (has_more, is_before_own_menu) =
+        (next.is_some(), next.and_then(Step::as_menu).is_some_and(|own| own.follows_speech));
+    // A choice has been committed when it was taken.
+    if commits_at_end && line.is_none_or(|line| rule.menu_of(line.deck).is_none()) {
+        commit_late(engine, number, &mut speech, Scope { is_rule: false, line });
+    }
+    let thread = if awaits_answer { speech.thread.deeper() } else { speech.thread };
+    schedule(engine, number, speech.after_line.take(), thread);
+    if (!has_more || is_before_own_menu) && !awaits_answer {
         complete_speech(engine, number, &mut speech);
     }
-    if !is_last || has_choices || pause > 0 {
-        speech.phase = Phase::Pausing(engine.state.after(pause));
-        engine.state.conversations.keep(number, speech);
+    if has_more || pause > 0 || awaits_answer {
+        speech.phase = if awaits_answer { Phase::Calling } else { Phase::Pausing(engine.state.after(pause)) };
+        let conversation = engine.state.conversations.keep(number, speech);
+        if pause > 0 {
+            conversation.note_progress();
+        }
+    } else if commits_at_end {
+        commit_if_over(engine, number);
     }
 }
 
+/// The position of the step that a speech's latest line is of, and whether it awaits an answer. A choice and a line that
+/// leads back in are of none.
+pub(crate) fn step_of_line(engine: &Engine, speech: &Speech) -> Option<(usize, bool)> {
+    let position = speech.next_step.checked_sub(1).filter(|_| !speech.is_leading_in)?;
+    let step = engine.program.rules[speech.rule].steps.get(position)?.as_say()?;
+    engine.program.leads_to(step.deck, speech.line?.deck).then_some((position, step.awaits_answer))
+}
+
+/// The rule's own follow-ups start to count, and what it has put off waits for the rest of the conversation.
+#[inline]
 pub(crate) fn complete_speech(engine: &mut Engine, number: u64, speech: &mut Speech) {
-    if !std::mem::replace(&mut speech.is_heard_out, true) {
-        commit_late(engine, number, speech, Scope { is_rule: true, line: None });
-        schedule(engine, number, std::mem::take(&mut speech.after_speech));
+    if std::mem::replace(&mut speech.is_heard_out, true) {
+        return;
     }
+    schedule(engine, number, speech.after_speech.take(), speech.thread);
+    let rule = &engine.program.rules[speech.rule];
+    if rule.commits_when_heard {
+        commit_late(engine, number, speech, Scope { is_rule: true, line: None });
+    } else if rule.commits_at_end {
+        // A conversation that comes round to a rule again has heard it out the first time.
+        let is_earlier = |own: &Speech| own.phase == Phase::Uncommitted && own.rule == speech.rule;
+        if let Some(mut earlier) = engine.state.conversations.take(number, is_earlier) {
+            commit_late(engine, number, &mut earlier, Scope { is_rule: true, line: None });
+        }
+        engine.state.conversations.keep(number, Speech { phase: Phase::Uncommitted, ..speech.clone() });
+    }
+}
+
+/// Commits the rules that have nothing left to wait for.
+pub(crate) fn commit_if_over(engine: &mut Engine, number: u64) {
+    while let Some(conversation) = engine.state.conversations.get_mut(number)
+        && let Some(position) = conversation.done_waiting()
+        && conversation.speeches[position].phase == Phase::Uncommitted
+    {
+        let mut speech = conversation.take_speech(position);
+        commit_late(engine, number, &mut speech, Scope { is_rule: true, line: None });
+    }
+}
+
+/// A speech has broken off, so what led to it has not been heard out. Whatever called it goes on.
+pub(crate) fn abandon(engine: &mut Engine, number: u64, speech: &Speech) {
+    let led_to_it = |own: &Speech| own.phase == Phase::Uncommitted && own.thread.depth >= speech.thread.depth;
+    while engine.state.conversations.take(number, led_to_it).is_some() {}
+}
+
+/// The same, and whatever called it ends too.
+pub(crate) fn abandon_all(engine: &mut Engine, number: u64) {
+    while engine.state.conversations.take(number, |own| !own.is_playing()).is_some() {}
 }

@@ -9,13 +9,16 @@ use quipwright_matcher::Rank;
 use quipwright_program::RngKey;
 
 use crate::Engine;
-use crate::conversations::{Addressee, DueFollowUp, Origin, PendingFollowUp};
-use crate::dialogue::{respond, select};
+use crate::conversation::DueFollowUp;
+use crate::dialogue::{endings, interrupt, respond, select};
 use crate::floor::AnswerMode;
-use crate::happening::Happening;
+use crate::happening::{Happening, tell};
 use crate::notes::describe_cycle;
 use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
+use crate::speech_state::Addressee;
+use crate::speech_state::Origin;
+use crate::speech_state::PendingFollowUp;
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]
@@ -52,7 +55,9 @@ pub(crate) fn follow_up(engine: &mut Engine, number: u64, happenings: &mut Vec<H
                 let (on, late) = (&pending.on, to_seconds(now - pending.due));
                 engine.notes.remark(format_args!("the reply `{on}` was dropped: it had waited {late}s behind others"));
             } else {
+                engine.state.conversations.open(number).is_being_asked = true;
                 serve_follow_up(engine, number, pending, happenings);
+                engine.state.conversations.open(number).is_being_asked = false;
             }
         }
     }
@@ -65,7 +70,9 @@ fn serve_follow_up(engine: &mut Engine, number: u64, pending: PendingFollowUp, h
         Origin::Action(rule) => &engine.program.rules[rule].id,
         _ => &pending.on,
     };
-    if let Err(trail) = engine.state.conversations.count_follow_up(number, engine.state.now(), most, label) {
+    let now = engine.state.now();
+    if let Err(trail) = engine.state.conversations.open(number).count_follow_up(now, most, label) {
+        endings::abandon_all(engine, number);
         return engine.notes.fault(format_args!(
             "a conversation was stopped at `{}`: it had over {most} follow-ups at once, so these may set each other off for ever: {}",
             pending.on,
@@ -80,7 +87,13 @@ fn serve_follow_up(engine: &mut Engine, number: u64, pending: PendingFollowUp, h
     };
     match outcome {
         FollowUpOutcome::Answered => {}
-        FollowUpOutcome::Deferred => engine.state.conversations.defer_follow_up(number, pending),
+        FollowUpOutcome::Deferred => {
+            engine.state.conversations.add_follow_up(number, PendingFollowUp { is_waiting: true, ..pending })
+        }
+        FollowUpOutcome::Unanswered(Silence::Busy) if let Some(other) = worth_waiting_for(engine, number, &pending) => {
+            engine.state.conversations.add_follow_up(number, pending);
+            interrupt::suspend(engine, number, other, &mut Vec::new());
+        }
         FollowUpOutcome::Unanswered(silence) => {
             let addressee = match &pending.to {
                 Addressee::One(who) => who.as_ref().map_or("self", Name::as_str),
@@ -90,6 +103,18 @@ fn serve_follow_up(engine: &mut Engine, number: u64, pending: PendingFollowUp, h
             engine.notes.remark(format_args!("the follow-up `{}` to {addressee} got no answer: {silence}", pending.on));
         }
     }
+}
+
+/// The other conversation that keeps a follow-up from being answered, if its own is one that resumes.
+fn worth_waiting_for(engine: &Engine, number: u64, pending: &PendingFollowUp) -> Option<u64> {
+    pending.thread.resumes.filter(|_| !pending.may_overlap)?;
+    let is_in_the_way = |who: &&Name| engine.floor().urgency_to_beat(Some(who)).is_some();
+    let who = match &pending.to {
+        Addressee::One(who) => who.clone(),
+        _ => engine.state.cast.listeners(pending.issuer.as_ref()).iter().find(is_in_the_way).cloned(),
+    };
+    let (other, _) = engine.floor().conversation_of(Some(who.as_ref().filter(is_in_the_way)?))?;
+    (other != number).then_some(other)
 }
 
 /// Whether a reply has stood in line for so long that it would no longer make sense. Waiting for one long line
@@ -133,7 +158,7 @@ fn ask(
     for who in candidates {
         match answer_pending(engine, number, pending, who.as_ref(), rng) {
             Ok(response) => {
-                happenings.push(Happening::Line(response));
+                tell(engine, Happening::Line(response), happenings);
                 outcome = FollowUpOutcome::Answered;
             }
             Err(Silence::Busy) if pending.to != Addressee::Everyone && is_speaking_in(engine, number, who.as_ref()) => {
@@ -160,12 +185,12 @@ pub fn answer_pending(
     let mut answer = respond::answer(
         engine,
         LazyQuery::resolved(pending.query_for(who.cloned(), rng)),
-        AnswerMode::FollowUp(number),
+        AnswerMode::FollowUp(number, pending.thread),
     );
     for on in pending.on.with_kinds().skip(1) {
         if pending.origin != Origin::Then && matches!(answer, Err(Silence::NoMatch)) {
             let query = PendingFollowUp { on: on.clone(), ..pending.clone() }.query_for(who.cloned(), rng);
-            answer = respond::answer(engine, LazyQuery::resolved(query), AnswerMode::FollowUp(number));
+            answer = respond::answer(engine, LazyQuery::resolved(query), AnswerMode::FollowUp(number, pending.thread));
         }
     }
     answer

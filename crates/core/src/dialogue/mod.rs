@@ -7,6 +7,8 @@ pub mod choices;
 pub mod endings;
 pub mod follow_ups;
 pub mod interrupt;
+pub mod pace;
 pub mod respond;
 pub mod select;
 pub mod speech;
+pub mod under_way;

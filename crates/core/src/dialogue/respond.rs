@@ -2,12 +2,13 @@
 
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, Score};
-use quipwright_program::{LineRef, Program, RuleId};
+use quipwright_program::{LineRef, Program, RuleId, Step};
 
 use crate::Engine;
 use crate::changes::Turn;
 use crate::dialogue::{select, speech};
 use crate::floor::AnswerMode;
+use crate::plan::turn::Planned;
 use crate::plan::{bindings, speakers, turn};
 use crate::query::Query;
 use crate::query::resolve::LazyQuery;
@@ -116,7 +117,7 @@ fn choose_winner(
     let &(rule, rank) = hits.get(drawn).ok_or(Silence::NoMatch)?;
     let winner = &program.rules[rule];
     program.prefetch_parts(winner);
-    if let Some(step) = winner.steps.first() {
+    if let Some(Step::Say(step)) = winner.steps.first() {
         engine.state.decks.prefetch(step.deck);
     }
     if winner.reads_query {
@@ -146,7 +147,7 @@ fn play_winner(
     let rule = &engine.program.rules[data.rule];
     let speakers = speakers::speakers_needed(&engine.context(resolved), rule, &turn);
     engine.floor().check(&speakers, rule.urgency, mode).map_err(Refusal::Silence)?;
-    if mode != AnswerMode::Peek
+    if !matches!(mode, AnswerMode::Peek)
         && let Some(resolved) = lazy.take()
     {
         speech::open(engine, resolved, turn, &speakers, mode, data);
@@ -173,12 +174,14 @@ fn plan_opening(
     data: &mut ResponseData,
 ) -> Result<Option<Turn>, String> {
     let (rule, (first_step, forced)) = (&engine.program.rules[data.rule], line.unzip());
-    let turn =
-        turn::plan_turn(&engine.context(resolved), rule, first_step.unwrap_or(0), forced, true, data, &engine.notes)?;
-    if turn.is_none() {
-        data.who = resolved.who.clone();
+    match turn::plan_turn(&engine.context(resolved), rule, first_step.unwrap_or(0), forced, true, data, &engine.notes)?
+    {
+        Planned::Line(turn) => Ok(Some(turn)),
+        _ => {
+            data.who = resolved.who.clone();
+            Ok(None)
+        }
     }
-    Ok(turn)
 }
 
 #[inline]

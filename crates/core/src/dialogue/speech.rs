@@ -1,16 +1,20 @@
 //! Carries a speech from its first line to its end.
 
 use quipwright_lang::facts::Name;
+use quipwright_program::{Rule, Step, Target};
 
 use crate::changes::Turn;
-use crate::conversations::{FollowUps, Phase, Speech};
 use crate::dialogue::{choices, endings, interrupt};
 use crate::floor::AnswerMode;
-use crate::happening::Happening;
-use crate::plan::{blockers, speakers, turn};
+use crate::happening::{Happening, tell};
+use crate::plan::flow::SILENT_LOOP;
+use crate::plan::turn::{self, Planned};
+use crate::plan::{bindings, blockers, speakers};
 use crate::resolved_query::ResolvedQuery;
-use crate::response::{Continuation, ResponseData};
+use crate::response::{Continuation, Response, ResponseData};
+use crate::speech_state::{Phase, Speech, Thread};
 use crate::{Engine, commit};
+use quipwright_lang::limits;
 
 /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
 pub(crate) fn open(
@@ -22,55 +26,61 @@ pub(crate) fn open(
     data: &mut ResponseData,
 ) {
     let rule = &engine.program.rules[data.rule];
-    let urgency = if mode == AnswerMode::Forced { f64::MAX } else { rule.urgency };
-    let mut speech = Speech {
-        rule: data.rule,
-        score: data.score,
-        query,
-        urgency,
-        phase: Phase::Suspended,
-        next_step: 0,
-        line: None,
-        speaker: None,
-        is_leading_in: false,
-        is_heard_out: false,
-        after_line: FollowUps::new(),
-        after_speech: FollowUps::new(),
-    };
+    let mut speech = Speech::new(data.rule, data.score, query, mode.thread().entering(rule));
+    if let AnswerMode::Forced = mode {
+        speech.urgency = f64::MAX;
+    }
     // Most speeches never look at the query's facts again.
-    if !rule.outlasts_query() && engine.events.is_none() {
+    if !rule.outlasts_query() && engine.events.is_none() && !turn.varies {
         speech.query.facts.clear();
     }
-    let number =
-        if let AnswerMode::FollowUp(number) = mode { number } else { engine.state.conversations.next_number() };
+    let number = mode.conversation().unwrap_or_else(|| engine.state.conversations.next_number());
     engine.state.conversations.mark_started(number);
     for who in speakers {
-        interrupt::join_conversation(engine, who.as_ref(), number, urgency, &mut data.cut_off);
+        interrupt::join_conversation(engine, who.as_ref(), number, speech.urgency, &mut data.cut_off);
     }
     start_line(engine, number, speech, turn);
+    if let Some(conversation) = engine.state.conversations.get_mut(number) {
+        // The game is told of the end of each conversation whose number it has had.
+        conversation.is_shown |= mode.conversation().is_none();
+        data.conversation = if conversation.is_shown { number } else { 0 };
+    }
     engine.state.reschedule(number);
 }
 
-fn start_line(engine: &mut Engine, number: u64, mut speech: Speech, mut turn: Turn) {
+pub(crate) fn start_line(engine: &mut Engine, number: u64, mut speech: Speech, mut turn: Turn) {
+    speech.repeated = speech.repeated.filter(|_| speech.is_leading_in);
+    speech.facts_before.clear();
+    if turn.varies {
+        speech.facts_before.extend(turn.changes.writes.iter().map(|write| engine.state.undoing(write)));
+    }
     commit::apply(&engine.program, &mut engine.state, &turn.changes);
     engine.state.decks.record(&engine.program, speech.rule, &turn.picks);
     let earlier = follow_ups_in(engine, number);
     endings::commit_custom_effects(engine, number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
-    endings::schedule(engine, number, std::mem::take(&mut turn.at_times));
+    endings::schedule(engine, number, turn.at_times.take(), speech.thread);
     speech.after_speech.append(&mut turn.after_speech);
-    speech.after_line = std::mem::take(&mut turn.after_line);
+    speech.after_line = turn.after_line.take();
     (speech.speaker, speech.next_step, speech.query.draw_rng) = (turn.speaker.take(), turn.next_step, turn.rng);
-    speech.line = turn.picks.last().map(|(line, _)| *line);
-    let Some(duration) = turn.duration else { return endings::end_line(engine, number, speech) };
+    (speech.line, speech.line_began) = (turn.picks.last().map(|(line, _)| *line), engine.state.now());
+    let Some(duration) = turn.duration else {
+        speech.phase = Phase::Pausing(engine.state.now());
+        return endings::end_line(engine, number, speech);
+    };
     speech.phase =
         Phase::Speaking((!engine.state.conversations.waits_for_finished()).then(|| engine.state.after(duration)));
-    engine.state.conversations.start_line(number, speech);
+    let urgency = speech.urgency;
+    let conversation = engine.state.conversations.keep(number, speech);
+    (conversation.urgency, conversation.is_shown) = (urgency, true);
+    if duration > 0 {
+        conversation.note_progress();
+    }
     hold_for_finished(engine, number, earlier);
 }
 
 /// How many follow-ups a conversation has so far, to be passed to [`hold_for_finished`].
 pub fn follow_ups_in(engine: &Engine, number: u64) -> Option<usize> {
-    let count = || engine.state.conversations.get(number).map_or(0, |own| own.follow_ups().len());
+    let count = || engine.state.conversations.get(number).map_or(0, |own| own.follow_ups.len());
     engine.state.conversations.waits_for_finished().then(count)
 }
 
@@ -81,72 +91,195 @@ pub fn hold_for_finished(engine: &mut Engine, number: u64, earlier: Option<usize
     }
 }
 
-/// Starts the next step that has a line, or else ends the speech. With `leads_in`, the rule's
-/// `resume` line comes first.
-pub(crate) fn continue_speech(
-    engine: &mut Engine,
-    number: u64,
-    mut speech: Speech,
-    leads_in: bool,
-    happenings: &mut Vec<Happening>,
-) {
+/// How a speech comes to its next step.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cue {
+    Next,
+    /// It was cut off, so any `resume` line comes first.
+    LeadIn,
+    /// A jump has led to its rule, whose own effects come with the first step.
+    Opening,
+}
+
+/// A response for a later part of a speech.
+pub(crate) fn continuation(engine: &mut Engine, number: u64, speech: &Speech) -> Response {
     let mut response = engine.blank_response(speech.rule, speech.score);
     let data = response.data_mut();
-    data.continues = Some(Continuation { asked: speech.query.who.clone() });
-    let program = &engine.program;
+    (data.continues, data.conversation) = (Some(Continuation { asked: speech.query.who.clone() }), number);
+    response
+}
+
+/// Takes a speech on to its next line, its choices, a jump or its end.
+pub(crate) fn go_on(engine: &mut Engine, number: u64, mut speech: Speech, cue: Cue, happenings: &mut Vec<Happening>) {
+    if engine.state.conversations.open(number).is_spinning() {
+        engine.notes.fault(format_args!(
+            "{} broke off: {SILENT_LOOP}",
+            engine.program.describe(&engine.program.rules[speech.rule])
+        ));
+        return endings::abandon_all(engine, number);
+    }
+    let mut response = continuation(engine, number, &speech);
+    let (program, data) = (&engine.program, response.data_mut());
     let rule = &program.rules[speech.rule];
     let context = engine.context(&speech.query);
-    let lead_in = if leads_in { rule.lead_in() } else { None };
-    let missing = speakers::missing_speaker(&context, rule, speech.next_step);
-    let planned = match (missing, lead_in) {
-        (Some(step), _) => {
-            let who = speakers::describe_speaker(&rule.steps[step]);
-            return engine.notes.remark(format_args!("{} broke off: {who} cannot take part", program.describe(rule)));
-        }
+    // A line that leads back in is for those whom its own rule is for.
+    let is_for_asked = |resumed: &&Rule| resumed.number == rule.number || context.is_for_speaker(resumed);
+    let resumed = speech.thread.resumes.filter(|_| cue == Cue::LeadIn).map(|resumed| &program.rules[resumed]);
+    let lead_in = resumed.filter(is_for_asked).and_then(Rule::lead_in);
+    let planned = match (speakers::missing_speaker(&context, rule, speech.next_step), lead_in) {
+        (Some(step), _) => Ok(Planned::Stop(step)),
         (None, Some(deck)) if blockers::with_dealer(&context, rule, |dealer| dealer.passes(deck)) => {
-            return engine
-                .notes
-                .remark(format_args!("{} did not resume: no `resume` line can play", program.describe(rule)));
+            engine.notes.remark(format_args!("{} did not resume: no `resume` line can play", program.describe(rule)));
+            drop(context);
+            return endings::abandon_all(engine, number);
         }
         (None, Some(deck)) => turn::plan_lead_in(&context, rule, deck, speech.next_step, data, &engine.notes),
-        (None, None) => turn::plan_turn(&context, rule, speech.next_step, None, false, data, &engine.notes),
+        (None, None) => {
+            turn::plan_turn(&context, rule, speech.next_step, speech.repeated, cue == Cue::Opening, data, &engine.notes)
+        }
     };
     drop(context);
     match planned {
-        Ok(Some(turn)) => {
-            // Someone who has since been drawn into another conversation is not fetched back.
-            let speakers = [turn.speaker.clone()];
-            let is_elsewhere =
-                engine.floor().conversation_of(turn.speaker.as_ref()).is_some_and(|(other, _)| other != number);
-            if is_elsewhere && engine.floor().check(&speakers, speech.urgency, AnswerMode::FollowUp(number)).is_err() {
-                return engine
-                    .notes
-                    .remark(format_args!("{} broke off: its next speaker is busy", program.describe(rule)));
-            }
-            interrupt::join_conversation(engine, turn.speaker.as_ref(), number, speech.urgency, &mut data.cut_off);
+        Ok(Planned::Line(mut turn)) => {
             speech.is_leading_in = lead_in.is_some();
-            start_line(engine, number, speech, turn);
-            happenings.push(Happening::Line(response));
+            if !speech.is_leading_in && speech.repeated.is_some() && speech.repeated == data.line {
+                (turn.changes, turn.at_times, data.actions) = Default::default();
+            }
+            say(engine, number, speech, turn, response, cue, happenings);
         }
-        Ok(None) if lead_in.is_some() => continue_speech(engine, number, speech, false, happenings),
-        Ok(None) => {
+        Ok(Planned::Silence) if lead_in.is_some() => go_on(engine, number, speech, Cue::Next, happenings),
+        Ok(Planned::Silence) => engine.keep_response(response),
+        Ok(Planned::Stop(position)) => {
             engine.keep_response(response);
-            endings::complete_speech(engine, number, &mut speech);
-            choices::offer(engine, number, speech, happenings);
+            (speech.next_step, speech.repeated) = (position, None);
+            take_stop(engine, number, speech, happenings);
         }
-        Err(cause) => engine.notes.fault(format_args!("{} broke off: {cause}", program.describe(rule))),
+        Err(cause) => {
+            engine.notes.fault(format_args!("{} broke off: {cause}", program.describe(rule)));
+            endings::abandon(engine, number, &speech);
+        }
     }
 }
 
-/// Picks up the speech that was cut off last, or has it wait for whatever its speaker is in now.
-pub(crate) fn resume(engine: &mut Engine, number: u64, happenings: &mut Vec<Happening>) {
-    let Some(speech) = engine.state.conversations.take(number, |_| true) else { return };
-    let elsewhere = engine
-        .floor()
-        .conversation_of(speech.speaker.as_ref())
-        .filter(|(other, talk)| *other != number && !talk.is_over());
-    match elsewhere.map(|(other, _)| other) {
-        Some(other) => engine.state.conversations.keep(other, speech),
-        None => continue_speech(engine, number, speech, true, happenings),
+fn say(
+    engine: &mut Engine,
+    number: u64,
+    speech: Speech,
+    turn: Turn,
+    mut response: Response,
+    cue: Cue,
+    happenings: &mut Vec<Happening>,
+) {
+    let (speakers, data) = ([turn.speaker.clone()], response.data_mut());
+    if data.is_silent {
+        engine.keep_response(response);
+        return start_line(engine, number, speech, turn);
     }
+    // An interjection can have the next speaker in mid-line.
+    let (now, talk) = (engine.state.now(), &mut engine.state.conversations);
+    if cue != Cue::Opening && speakers[0].is_some() && talk.open(number).is_speaking(speakers[0].as_ref()) {
+        let until = talk.next_line_end(number, now).unwrap_or(now);
+        talk.keep(number, Speech { phase: Phase::Pausing(until), ..speech });
+        return;
+    }
+    // Someone who has since been drawn into another conversation is not fetched back.
+    let elsewhere = engine.floor().conversation_of(turn.speaker.as_ref()).map(|(other, _)| other);
+    if let Some(other) = elsewhere.filter(|other| *other != number)
+        && engine.floor().check(&speakers, speech.urgency, AnswerMode::FollowUp(number, speech.thread)).is_err()
+    {
+        let is_busy = engine.floor().obstacle(turn.speaker.as_ref(), true).is_none();
+        if is_busy && speech.thread.resumes.is_some() && cue != Cue::Opening {
+            engine.state.conversations.keep(number, Speech { phase: Phase::Suspended, ..speech });
+            return interrupt::suspend(engine, number, other, &mut Vec::new());
+        }
+        let rule = &engine.program.rules[speech.rule];
+        engine.notes.remark(format_args!("{} broke off: its next speaker is busy", engine.program.describe(rule)));
+        return endings::abandon(engine, number, &speech);
+    }
+    interrupt::join_conversation(engine, turn.speaker.as_ref(), number, speech.urgency, &mut data.cut_off);
+    engine.state.conversations.open(number).is_shown = true;
+    start_line(engine, number, speech, turn);
+    tell(engine, Happening::Line(response), happenings);
+}
+
+/// Takes the speech's next step, which is not a line that can be said.
+fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &mut Vec<Happening>) {
+    let program = &engine.program;
+    let rule = &program.rules[speech.rule];
+    match rule.steps.get(speech.next_step) {
+        Some(Step::Say(step)) => {
+            let who = speakers::describe_speaker(step);
+            engine.notes.remark(format_args!("{} broke off: {who} cannot take part", program.describe(rule)));
+            endings::abandon(engine, number, &speech);
+        }
+        Some(Step::Choices(menu)) => {
+            if menu.follows_speech {
+                endings::complete_speech(engine, number, &mut speech);
+            }
+            choices::offer(engine, number, speech, happenings);
+        }
+        Some(Step::Goto(jump)) => {
+            let target = jump.to;
+            endings::complete_speech(engine, number, &mut speech);
+            jump_to(engine, number, &speech, target, happenings);
+        }
+        Some(Step::Call(jump)) if speech.thread.depth >= limits::CALLS => {
+            let (name, most) = (&jump.name, limits::CALLS);
+            engine
+                .notes
+                .fault(format_args!("{} broke off: `{name}` is over {most} calls deep", program.describe(rule)));
+            endings::abandon_all(engine, number);
+        }
+        Some(Step::Call(jump)) => {
+            let thread = Thread { calls: speech.thread.calls.saturating_add(1), ..speech.thread.deeper() };
+            let (target, called) = (jump.to, Speech { thread, ..speech.clone() });
+            let caller = Speech { phase: Phase::Calling, next_step: speech.next_step + 1, ..speech };
+            engine.state.conversations.keep(number, caller);
+            jump_to(engine, number, &called, target, happenings);
+        }
+        Some(Step::End) => {
+            endings::complete_speech(engine, number, &mut speech);
+            for depth in (0..speech.thread.depth).rev().take(speech.thread.calls.into()) {
+                let is_caller = |own: &Speech| own.phase == Phase::Calling && own.thread.depth == depth;
+                if let Some(mut caller) = engine.state.conversations.take(number, is_caller) {
+                    endings::complete_speech(engine, number, &mut caller);
+                }
+            }
+        }
+        _ => endings::complete_speech(engine, number, &mut speech),
+    }
+}
+
+/// Starts another speech on the same query. A rule that is jumped to plays whatever its conditions and limits.
+fn jump_to(engine: &mut Engine, number: u64, from: &Speech, target: Target, happenings: &mut Vec<Happening>) {
+    let mut speech =
+        Speech { urgency: from.urgency, ..Speech::new(from.rule, from.score, from.query.clone(), from.thread) };
+    speech.query.draw_rng.advance();
+    let rule = match target {
+        Target::Rule(rule) => &engine.program.rules[rule],
+        Target::Label(position) => {
+            // The rule's own effects are left to the speech that made the call.
+            (speech.next_step, speech.is_heard_out, speech.phase) =
+                (position, true, Phase::Pausing(engine.state.now()));
+            engine.state.conversations.keep(number, speech);
+            return;
+        }
+    };
+    if let [who] = &rule.who[..]
+        && engine.program.vocabulary.character_index(who).is_some()
+    {
+        speech.query.who = Some(engine.program.vocabulary.as_declared(who).clone());
+    }
+    let bound = bindings::bound_query(&engine.context(&speech.query), rule);
+    speech.query = bound.unwrap_or(speech.query);
+    (speech.rule, speech.score, speech.thread) = (rule.number, rule.base_score(), speech.thread.entering(rule));
+    speech.urgency = speech.urgency.max(rule.urgency);
+    if speech.query.who != from.query.who {
+        let (who, mode) = ([speech.query.who.clone()], AnswerMode::FollowUp(number, speech.thread));
+        if let Err(silence) = engine.floor().check(&who, speech.urgency, mode) {
+            engine.notes.remark(format_args!("{} did not start: {silence}", engine.program.describe(rule)));
+            return endings::abandon(engine, number, &speech);
+        }
+    }
+    go_on(engine, number, speech, Cue::Opening, happenings);
 }

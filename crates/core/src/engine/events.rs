@@ -5,9 +5,10 @@ use quipwright_program::{Program, RuleId};
 
 use super::Engine;
 use crate::changes::Changes;
-use crate::conversations::{PendingFollowUp, Speech};
 use crate::happening::Happening;
 use crate::response::Silence;
+use crate::speech_state::PendingFollowUp;
+use crate::speech_state::Speech;
 use crate::write::Write;
 
 /// What has become of a character.

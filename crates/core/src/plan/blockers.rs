@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 
-use quipwright_lang::facts::{Name, Nanos};
-use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Rule, Step};
+use quipwright_lang::FactRef;
+use quipwright_lang::code::Compiled;
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, rounded};
+use quipwright_program::{Cooldown, Dealer, DeckId, DeckState, LineRef, Rule, Say};
 
-use crate::conversations::{Phase, Speech};
 use crate::eval::EvalContext;
 use crate::plan::speakers;
+use crate::speech_state::Phase;
+use crate::speech_state::Speech;
 
 /// Why a rule cannot answer although its conditions hold.
 pub enum Blocker {
@@ -15,6 +18,12 @@ pub enum Blocker {
     CoolingDown {
         left: Nanos,
     },
+    /// The fact that its cooldown counts in has yet to rise by so much.
+    Counting {
+        fact: Name,
+        left: f64,
+    },
+    OnlyJumpedTo,
     Playing,
     ChanceFailed,
     NoLine,
@@ -34,20 +43,51 @@ pub(crate) fn play_limit(context: &EvalContext<'_>, rule: &Rule) -> Option<Block
     if let Some(tag) = context.state.switched_off(&rule.tags) {
         return Some(Blocker::SwitchedOff(tag.clone()));
     }
-    match (rule.once || rule.cooldown.is_some()).then(|| context.last_play(rule, context.speaker)).flatten() {
-        Some(_) if rule.once => return Some(Blocker::AlreadyPlayed),
-        Some(play) if play.expires > context.state.now() => {
-            return Some(Blocker::CoolingDown { left: play.expires - context.state.now() });
-        }
-        _ => {}
+    if rule.is_only_jumped_to() {
+        return Some(Blocker::OnlyJumpedTo);
     }
-    let is_it = |speech: &Speech| !speech.is_heard_out && speech.rule == rule.number;
+    if rule.once && context.last_play(rule, context.speaker).is_some() {
+        return Some(Blocker::AlreadyPlayed);
+    }
+    if let Some(resting) = rest(context, rule).or_else(|| rest(context, &context.program.rules[rule.follows?])) {
+        return Some(resting);
+    }
+    let is_it =
+        |speech: &Speech| speech.rule == rule.number && (!speech.is_heard_out || speech.phase == Phase::Uncommitted);
     if rule.commits_at_end && (rule.once || rule.cooldown.is_some()) && is_playing(context, rule, is_it) {
         return Some(Blocker::Playing);
     }
     // Turned, so that a rule and a rolled fact of the same name do not share a draw.
     let draw = || context.query.rng.of(rule.id.stable_hash().rotate_left(1)).fraction();
     rule.chance.filter(|chance| context.query.uses_chance && draw() >= *chance).map(|_| Blocker::ChanceFailed)
+}
+
+/// What is left of a rule's cooldown.
+#[inline]
+fn rest(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
+    let (cooldown, now) = (rule.cooldown.as_ref()?, context.state.now());
+    let play = context.last_play(rule, context.speaker)?;
+    let Cooldown::Count(fact, amount) = cooldown else {
+        return (play.expires > now).then(|| Blocker::CoolingDown { left: play.expires - now });
+    };
+    // A count that has gone back, as a day of the week does, has started again.
+    let Value::Number(then) = play.value else { return None };
+    let risen = rounded(count_of(context, fact) - then);
+    (0.0..*amount)
+        .contains(&risen)
+        .then(|| Blocker::Counting { fact: fact.name.clone(), left: rounded(amount - risen) })
+}
+
+/// The fact that a cooldown counts in. Until it is set, that is 0.
+pub(crate) fn count_of(context: &EvalContext<'_>, fact: &Compiled<FactRef>) -> f64 {
+    if let Some(ValueRef::Number(count)) = fact.evaluate(context) { count } else { 0.0 }
+}
+
+/// Whether a line has played, as its rule counts plays.
+pub(crate) fn has_played_line(context: &EvalContext<'_>, rule: &Rule, id: &Name) -> bool {
+    let own = context.spoken_by(context.query.who.as_ref());
+    let counter = own.counter(rule, own.speaker);
+    context.blackboard_for(&counter).is_some_and(|own| own.lines_played().get(id, counter.value.as_slice()).is_some())
 }
 
 /// Whether such a speech is under way, and would count with a play of this rule.
@@ -63,14 +103,14 @@ pub(crate) fn is_playing(context: &EvalContext<'_>, rule: &Rule, is_it: impl Fn(
 
 /// What a rule would need in order to be performed, and lacks.
 pub(crate) fn missing_requirement(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
-    let passes = |step: &Step| {
+    let passes = |step: &Say| {
         speakers::able_speaker(context, step).is_none_or(|speaker| {
             context
                 .spoken_by(speaker.name())
                 .forwarding(context, |theirs| with_dealer(theirs, rule, |dealer| dealer.passes(step.deck)))
         })
     };
-    let has_no_line = || !rule.steps.is_empty() && rule.steps.iter().all(passes);
+    let has_no_line = || !rule.has_flow && rule.says().next().is_some() && rule.says().all(passes);
     speakers::missing_speaker(context, rule, 0)
         .map(Blocker::Missing)
         .or_else(|| has_no_line().then_some(Blocker::NoLine))
@@ -80,13 +120,9 @@ pub fn with_dealer<T>(context: &EvalContext<'_>, rule: &Rule, deal: impl FnOnce(
     let allows = |at: LineRef| {
         let line = context.program.line(at);
         let was_played = |id: &Name| {
-            let own = context.spoken_by(context.query.who.as_ref());
-            let counter = own.counter(rule, own.speaker);
-            let is_it = |speech: &Speech| speech.line == Some(at) && matches!(speech.phase, Phase::Speaking(_));
-            context
-                .blackboard_for(&counter)
-                .is_some_and(|blackboard| blackboard.lines_played().get(id, counter.value.as_slice()).is_some())
-                || is_playing(&own, rule, is_it)
+            let is_it = |speech: &Speech| speech.line == Some(at) && speech.is_speaking();
+            has_played_line(context, rule, id)
+                || is_playing(&context.spoken_by(context.query.who.as_ref()), rule, is_it)
         };
         !line.options().once.as_ref().is_some_and(was_played)
             && context.state.switched_off(&line.options().tags).is_none()

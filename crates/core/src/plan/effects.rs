@@ -1,15 +1,19 @@
 //! Plans what a rule or a line does besides speaking: its writes, plays, actions and follow-ups.
 
 use quipwright_lang::facts::{Name, ValueRef};
-use quipwright_program::{Ask, Due, Effects, FollowUp, RngKey, Rule};
+use quipwright_program::{Ask, Cooldown, Due, Effects, FollowUp, RngKey, Rule};
 
 use crate::blackboard::Play;
 use crate::changes::{Changes, Scope};
-use crate::conversations::{Addressee, FollowUps, Origin, PendingFollowUp};
 use crate::eval::EvalContext;
 use crate::notes::Notes;
-use crate::plan::{speakers, text};
+use crate::plan::{blockers, speakers, text};
 use crate::response::ActionList;
+use crate::speech_state::Addressee;
+use crate::speech_state::FollowUps;
+use crate::speech_state::Origin;
+use crate::speech_state::PendingFollowUp;
+use crate::speech_state::Thread;
 use crate::write::Write;
 
 /// Actions, and follow-ups: those timed from the start, and those from the end.
@@ -76,7 +80,8 @@ fn plan_follow_up(
     if is_to_self && let Some(target) = target_fact(context) {
         facts.edit().insert(0, target.clone());
     }
-    Ok(Some(PendingFollowUp { to, on, from, issuer, facts, due, may_overlap, is_waiting: false, origin: Origin::Then }))
+    let (origin, thread) = (Origin::Then, Thread::NEW);
+    Ok(Some(PendingFollowUp { to, on, from, issuer, facts, due, may_overlap, is_waiting: false, origin, thread }))
 }
 
 /// Plans `remember`, the custom effects and the record of the play. A rule's effects are for the query's `who`, and a line's for `speaker`.
@@ -121,7 +126,12 @@ pub(crate) fn play(context: &EvalContext<'_>, rule: &Rule, id: &Name, is_line: b
     let own = context.spoken_by(context.query.who.as_ref());
     let counter = own.counter(rule, own.speaker);
     let whose = counter.owner.to_owner();
-    let rests_until = context.state.after(rule.cooldown.unwrap_or(0));
+    let (rest, count) = match &rule.cooldown {
+        Some(Cooldown::Time(rest)) => (*rest, None),
+        Some(Cooldown::Count(fact, _)) if !is_line => (0, Some(blockers::count_of(&own, fact))),
+        _ => (0, None),
+    };
+    let rests_until = context.state.after(rest);
     let (per, matters_after_rest) = (counter.value.map(ValueRef::to_value), is_line || rule.remembers_playing());
-    Play { whose, is_line, id: id.clone(), per, rests_until, matters_after_rest }
+    Play { whose, is_line, id: id.clone(), per, rests_until, count, matters_after_rest }
 }

@@ -3,6 +3,8 @@
 pub mod bindings;
 pub mod blockers;
 pub mod effects;
+pub(crate) mod flow;
+pub(crate) mod menu;
 pub mod speakers;
 pub mod text;
 pub mod turn;

@@ -3,7 +3,7 @@
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Holder, Owner};
-use quipwright_program::{Rule, Step};
+use quipwright_program::{Rule, Say, Step};
 use smallvec::SmallVec;
 
 use crate::changes::Turn;
@@ -36,7 +36,7 @@ pub fn resolve_owner<'b>(context: &'b EvalContext<'b>, owner: &'b Compiled<Owner
 }
 
 /// The step's speaker, if that is the query's `who`, or someone else who can take part.
-pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Step) -> Option<Speaker<'b>> {
+pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Say) -> Option<Speaker<'b>> {
     let (cast, asked) = (&context.state.cast, context.query.who.as_ref());
     if matches!(*step.who, Owner::Speaker) && context.speaker == asked {
         return Some(context.speaker.map_or(Speaker::Nameless, Speaker::Named));
@@ -48,24 +48,27 @@ pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Step) -> 
 
 /// The position of a step that cannot be left out, and whose speaker cannot take part.
 pub(crate) fn missing_speaker(context: &EvalContext<'_>, rule: &Rule, first_step: usize) -> Option<usize> {
-    let is_missing = |step: &Step| !context.program.decks[step.deck].can_pass && able_speaker(context, step).is_none();
-    (first_step..rule.steps.len()).find(|position| is_missing(&rule.steps[*position]))
+    let is_missing = |step: &Say| {
+        step.is_sure && !context.program.decks[step.deck].can_pass && able_speaker(context, step).is_none()
+    };
+    (first_step..rule.steps.len()).find(|position| rule.steps[*position].as_say().is_some_and(is_missing))
 }
 
 /// As a message names whoever is to speak a step.
-pub fn describe_speaker(step: &Step) -> String {
+pub fn describe_speaker(step: &Say) -> String {
     format!("`{}`", step.who.to_string().trim_end_matches("->"))
 }
 
 /// Everyone who needs the floor for a speech that opens with this turn. If it takes no time, nobody does.
 pub fn speakers_needed(context: &EvalContext<'_>, rule: &Rule, turn: &Turn) -> SmallVec<[Option<Name>; 8]> {
     let mut speakers = SmallVec::new();
-    if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() {
+    if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.has_flow {
         speakers.push(turn.speaker.clone());
-        if rule.choices.is_some() {
+        if rule.has_flow || rule.menus().next().is_some() {
             speakers.push(context.query.who.clone());
         }
-        for who in rule.steps[turn.next_step..].iter().filter_map(|step| able_speaker(context, step)) {
+        let sure = rule.steps[turn.next_step..].iter().filter_map(Step::as_say).filter(|step| step.is_sure);
+        for who in sure.filter_map(|step| able_speaker(context, step)) {
             if !speakers.iter().any(|known: &Option<Name>| known.as_ref() == who.name()) {
                 speakers.push(who.name().cloned());
             }

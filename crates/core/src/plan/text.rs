@@ -3,8 +3,9 @@
 use std::fmt::Write as _;
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{FactType, Name, Value, ValueRef, rounded, work_to_name};
-use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template, limits};
+use quipwright_lang::facts::{FactType, Name, Nanos, Value, ValueRef, rounded, work_to_name};
+use quipwright_lang::pool::{Pooled, Reusable};
+use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Markup, Owner, Piece, Span, Template, limits};
 use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
 use crate::eval::EvalContext;
@@ -12,13 +13,62 @@ use crate::notes::Notes;
 use crate::response::ActionList;
 use crate::write::{FactOwner, Writes};
 
-/// Adds the words of a line, in the world's language.
+/// The words of one line, with its facts filled in and its markup read. It keeps its memory from one line to the next.
+#[derive(Clone, Default)]
+pub struct Words {
+    pub(crate) text: String,
+    /// Most lines have no bracket, and so need none.
+    markup: Option<Pooled<Markup>>,
+}
+
+impl Words {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.markup = None;
+    }
+
+    #[inline]
+    pub(crate) fn plain(&self) -> &str {
+        self.markup.as_ref().map_or(&self.text, |markup| markup.plain(&self.text))
+    }
+
+    pub(crate) fn spans(&self) -> Vec<Span> {
+        self.markup.as_ref().map(|markup| markup.spans(&self.text)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn pause(&self) -> Nanos {
+        self.markup.as_ref().map_or(0, |markup| markup.pause(&self.text))
+    }
+
+    /// Adds a fact's value, which is never markup.
+    fn add_value(&mut self, value: std::fmt::Arguments<'_>) {
+        let start = self.text.len();
+        _ = self.text.write_fmt(value);
+        if let Some(markup) = &mut self.markup {
+            markup.filled.push(start..self.text.len());
+        }
+    }
+}
+
+impl Reusable for Words {
+    fn empty(&mut self) -> (usize, usize) {
+        self.clear();
+        (self.text.capacity(), 1)
+    }
+}
+
+/// Gives empty `words` those of a line, in the world's language.
 #[inline]
-pub(crate) fn say(context: &EvalContext<'_>, line: LineRef, into: &mut String, rule: &Rule, notes: &Notes) {
+pub(crate) fn say(context: &EvalContext<'_>, line: LineRef, words: &mut Words, rule: &Rule, notes: &Notes) {
     let language = context.state.language;
-    if let Some((words, locale)) = context.program.words_of(line, language) {
-        fill(context, words, (locale, language), into, rule, notes);
-        context.state.budget.count_bytes(into.len());
+    let Some((template, locale)) = context.program.words_of(line, language) else { return };
+    words.markup = context.program.line(line).may_have_markup.then(Pooled::default);
+    fill(context, template, (locale, language), words, rule, notes);
+    context.state.budget.count_bytes(words.text.len());
+    if let Some(markup) = &mut words.markup {
+        markup.read(&words.text);
     }
 }
 
@@ -27,20 +77,20 @@ fn fill(
     context: &EvalContext<'_>,
     template: &Template,
     language: (&Locale, LanguageId),
-    into: &mut String,
+    into: &mut Words,
     rule: &Rule,
     notes: &Notes,
 ) {
     let pieces = match template {
-        Template::Plain(text) => return into.push_str(text),
+        Template::Plain(text) => return into.text.push_str(text),
         Template::Pieces(pieces) => pieces,
     };
     for piece in pieces {
-        if !has_room_after(context, into) {
+        if !has_room_after(context, &into.text) {
             return;
         }
         match piece {
-            Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.push_str(text),
+            Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.text.push_str(text),
             Piece::Custom(id) => {
                 if let Some(value) = context.custom_value(*id) {
                     show(context, value.by_ref(), None, language.1, into);
@@ -60,7 +110,7 @@ fn fill(
             },
         }
     }
-    has_room_after(context, into);
+    has_room_after(context, &into.text);
 }
 
 /// Fails if the text has grown too long, as it does where a rule feeds its own text back to itself.
@@ -82,21 +132,15 @@ fn is_a_name(context: &EvalContext<'_>, text: &Name, source: Option<&Expr>) -> b
     }
 }
 
-fn show(
-    context: &EvalContext<'_>,
-    value: ValueRef<'_>,
-    source: Option<&Expr>,
-    language: LanguageId,
-    into: &mut String,
-) {
-    _ = match value {
+fn show(context: &EvalContext<'_>, value: ValueRef<'_>, source: Option<&Expr>, language: LanguageId, into: &mut Words) {
+    match value {
         ValueRef::Text(text) if is_a_name(context, text, source) => {
-            into.write_str(context.program.shown(text, language))
+            into.add_value(format_args!("{}", context.program.shown(text, language)))
         }
-        ValueRef::Text(text) => into.write_str(text.as_str()),
-        ValueRef::Flag(flag) => write!(into, "{flag}"),
-        ValueRef::Number(number) => write!(into, "{}", rounded(number)),
-    };
+        ValueRef::Text(text) => into.add_value(format_args!("{}", text.as_str())),
+        ValueRef::Flag(flag) => into.add_value(format_args!("{flag}")),
+        ValueRef::Number(number) => into.add_value(format_args!("{}", rounded(number))),
+    }
 }
 
 pub(crate) fn evaluate_argument(
@@ -108,9 +152,10 @@ pub(crate) fn evaluate_argument(
     match argument {
         Argument::Value(value) => value.evaluate(context).map(ValueRef::to_value),
         Argument::Text(template) => {
-            let mut text = String::new();
+            let mut words = Words::default();
             // It may become a fact, and facts are the same in every language.
-            fill(context, template, (&context.program.languages.source, None), &mut text, rule, notes);
+            fill(context, template, (&context.program.languages.source, None), &mut words, rule, notes);
+            let text = words.text;
             context.state.budget.count_bytes(text.len());
             let is_usable = !context.has_failed() && context.can_afford(work_to_name(&text));
             is_usable.then(|| Value::Text(context.program.vocabulary.names.resolve(&text)))

@@ -1,17 +1,17 @@
 //! Works out all that a line says and does. Nothing changes until the plan is committed, so a
 //! failure leaves nothing half written.
 
-use quipwright_lang::facts::Nanos;
-use quipwright_program::{DeckId, LineRef, Picks, RngKey, Rule};
-use unicode_normalization::UnicodeNormalization;
+use quipwright_lang::facts::{Nanos, composed};
+use quipwright_program::{DeckId, LineRef, MenuOption, Picks, Program, RngKey, Rule, Step};
 
 use crate::changes::{Changes, Scope, Turn};
-use crate::conversations::Addressee;
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::plan::speakers::Speaker;
-use crate::plan::{blockers, effects, speakers, text};
+use crate::plan::text::Words;
+use crate::plan::{blockers, effects, flow, speakers, text};
 use crate::response::ResponseData;
+use crate::speech_state::Addressee;
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate_duration(text: &str) -> Nanos {
@@ -19,13 +19,36 @@ fn estimate_duration(text: &str) -> Nanos {
     let letters: Nanos = if text.is_ascii() {
         text.len() as Nanos
     } else {
-        text.nfc().map(|letter| if letter < '\u{2e80}' { 1 } else { 3 }).sum()
+        composed(text.chars()).into_iter().map(|letter| if letter < '\u{2e80}' { 1 } else { 3 }).sum()
     };
     (400 + 60 * letters).max(1_000) * MILLISECOND
 }
 
-/// The first step from `first_step` on that has a line to give. An `opening` also has the
-/// rule's own effects.
+/// `None` if it has no words and takes no time. Markup takes none, and a pause does.
+#[inline]
+pub(crate) fn duration_of(program: &Program, rule: &Rule, line: Option<LineRef>, words: &Words) -> Option<Nanos> {
+    let line = line.map(|line| program.line(line));
+    if line.map_or(rule.has_flow, |line| line.is_silent) {
+        return None;
+    }
+    let estimate = || {
+        let speaking = if words.plain().is_empty() { 0 } else { estimate_duration(words.plain()) };
+        (!words.text.is_empty()).then(|| speaking.saturating_add(words.pause()))
+    };
+    line.and_then(|line| line.options().duration).or(rule.duration).or_else(estimate)
+}
+
+/// What a speech comes to next.
+pub enum Planned {
+    Line(Turn),
+    /// Its decks have stayed silent, so the rule does not play.
+    Silence,
+    /// The position of a step that is no line, or of one whose speaker is missing. It may be past the last.
+    Stop(usize),
+}
+
+/// The first step from `first_step` on that has a line to give. An `opening` also has the rule's own effects, and so is a
+/// turn even if it comes to no line.
 pub fn plan_turn(
     context: &EvalContext<'_>,
     rule: &Rule,
@@ -34,27 +57,40 @@ pub fn plan_turn(
     is_opening: bool,
     data: &mut ResponseData,
     notes: &Notes,
-) -> Result<Option<Turn>, String> {
-    let mut rng = context.query.draw_rng;
-    if rule.steps.is_empty() && is_opening {
-        return plan_line(context, rule, Picks::new(), 0, true, rng, data, notes).map(Some);
-    }
-    for (position, step) in rule.steps.iter().enumerate().skip(first_step) {
-        let Some(speaker) = speakers::able_speaker(context, step) else { continue };
-        let theirs = context.spoken_by(speaker.name());
-        let picks = match forced {
-            Some(line) => Some([(line, false)].into_iter().collect()),
-            None => theirs.checked(blockers::with_dealer(&theirs, rule, |dealer| {
-                dealer.deal(step.deck, &mut rng, context.query.uses_chance)
-            }))?,
-        };
-        if let Some(picks) = picks {
-            return plan_line(&theirs, rule, picks, position + 1, is_opening, rng, data, notes).map(Some);
+) -> Result<Planned, String> {
+    let (mut rng, mut position, mut passed) = (context.query.draw_rng, first_step, 0);
+    loop {
+        if rule.has_flow {
+            position = flow::next_stop(context, rule, position, &mut passed)?;
         }
+        let Some(Step::Say(step)) = rule.steps.get(position) else { break };
+        if let Some(speaker) = speakers::able_speaker(context, step) {
+            let theirs = context.spoken_by(speaker.name());
+            let picks = match forced.filter(|_| position == first_step) {
+                Some(line) => Some([(line, false)].into_iter().collect()),
+                None => theirs.checked(blockers::with_dealer(&theirs, rule, |dealer| {
+                    dealer.deal(step.deck, &mut rng, context.query.uses_chance)
+                }))?,
+            };
+            if let Some(picks) = picks {
+                return plan_line(&theirs, rule, picks, position + 1, is_opening, rng, data, notes).map(Planned::Line);
+            }
+        } else if !step.is_sure && !context.program.decks[step.deck].can_pass {
+            break;
+        }
+        position += 1;
     }
-    Ok(None)
+    if !is_opening {
+        return Ok(Planned::Stop(position));
+    }
+    let is_at_end = rule.steps.get(position).is_none_or(|step| step.as_menu().is_some_and(|menu| menu.follows_speech));
+    if is_at_end && position > 0 && rule.steps[..position].iter().all(|step| step.as_say().is_some()) {
+        return Ok(Planned::Silence);
+    }
+    plan_line(context, rule, Picks::new(), position, true, rng, data, notes).map(Planned::Line)
 }
 
+/// In its own rule, whoever speaks next says it, unless that is the player. Otherwise the one who was asked does.
 pub(crate) fn plan_lead_in(
     context: &EvalContext<'_>,
     rule: &Rule,
@@ -62,16 +98,15 @@ pub(crate) fn plan_lead_in(
     next_step: usize,
     data: &mut ResponseData,
     notes: &Notes,
-) -> Result<Option<Turn>, String> {
-    let theirs = context.spoken_by(
-        rule.steps
-            .get(next_step)
-            .and_then(|step| speakers::able_speaker(context, step))
-            .map_or(context.speaker, Speaker::name),
-    );
+) -> Result<Planned, String> {
+    let next = rule.steps.get(flow::next_stop(context, rule, next_step, &mut 0)?).and_then(Step::as_say);
+    let is_own = |speaker: &Speaker<'_>| rule.lead_in() == Some(deck) && speaker.name() != context.query.from.as_ref();
+    let speaker = next.and_then(|step| speakers::able_speaker(context, step)).filter(is_own);
+    let theirs = context.spoken_by(speaker.map_or(context.speaker, Speaker::name));
     let mut rng = context.query.draw_rng;
     let picks = theirs.checked(blockers::with_dealer(&theirs, rule, |dealer| dealer.deal(deck, &mut rng, true)))?;
-    picks.map(|picks| plan_line(&theirs, rule, picks, next_step, false, rng, data, notes)).transpose()
+    let Some(picks) = picks else { return Ok(Planned::Silence) };
+    plan_line(&theirs, rule, picks, next_step, false, rng, data, notes).map(Planned::Line)
 }
 
 /// A choice reads and writes as the one who offered it, but is the words of `from`, who stays
@@ -80,11 +115,20 @@ pub(crate) fn plan_choice(
     context: &EvalContext<'_>,
     rule: &Rule,
     line: LineRef,
+    option: &MenuOption,
     data: &mut ResponseData,
     notes: &Notes,
 ) -> Result<Turn, String> {
-    let mut turn =
-        plan_line(context, rule, [(line, false)].into_iter().collect(), 0, false, context.query.draw_rng, data, notes)?;
+    let mut turn = plan_line(
+        context,
+        rule,
+        [(line, false)].into_iter().collect(),
+        option.branch,
+        false,
+        context.query.draw_rng,
+        data,
+        notes,
+    )?;
     if rule.commits_at_end {
         effects::plan_changes(
             context,
@@ -105,7 +149,10 @@ pub(crate) fn plan_choice(
             pending.from = chooser.clone();
         }
     }
-    (data.who, data.duration) = (context.query.from.clone(), 0);
+    let taken = context.program.decks[line.deck].play_key(line.line);
+    turn.changes.plays.push(effects::play(context, rule, taken, true));
+    (turn.speaker, turn.duration) = (chooser.clone(), turn.duration.filter(|_| option.is_voiced));
+    (data.who, data.duration) = (chooser.clone(), turn.duration.unwrap_or(0));
     Ok(turn)
 }
 
@@ -124,15 +171,12 @@ fn plan_line(
     let line = at.map(|at| context.program.line(at));
     (data.who, data.line) = (context.speaker.cloned(), at);
     if let Some(at) = at {
-        text::say(context, at, &mut data.text, rule, notes);
+        text::say(context, at, &mut data.words, rule, notes);
     }
-    let duration = line
-        .and_then(|line| line.options().duration)
-        .or(rule.duration)
-        .or_else(|| (!data.text.is_empty()).then(|| estimate_duration(&data.text)));
+    let duration = duration_of(context.program, rule, at, &data.words);
     data.duration = duration.unwrap_or(0);
 
-    let mut turn = Turn::default();
+    let mut turn = Turn { varies: line.is_some_and(|line| line.varies), ..Turn::default() };
     // Changes that wait for the end are planned now too, so that a rule that must fail never starts.
     effects::plan_changes(
         context,
@@ -177,5 +221,6 @@ fn plan_line(
             notes,
         )?;
     }
+    data.is_silent = duration.is_none() && line.is_none_or(|line| line.is_silent) && data.actions.iter().len() == 0;
     context.checked(turn)
 }

@@ -1,12 +1,12 @@
 //! What a step or a goal brings about when it ends.
 
 use quipwright_core::changes::{Changes, Scope};
-use quipwright_core::conversations::FollowUps;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::ActionList;
+use quipwright_core::speech_state::FollowUps;
 use quipwright_core::write::Writes;
 use quipwright_core::{Engine, commit, plan};
 use quipwright_lang::facts::Name;

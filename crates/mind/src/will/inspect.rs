@@ -51,3 +51,31 @@ pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
     };
     mind.will.intentions.iter().map(pursuit).collect()
 }
+
+/// An action that has begun, and has yet to end.
+pub struct RunningStep<'a> {
+    pub action: &'a Name,
+    pub args: Vec<(String, Value)>,
+    pub awaits_report: bool,
+}
+
+pub fn running_steps<'a>(engine: &'a Engine, who: &Name) -> Vec<RunningStep<'a>> {
+    let running = |own: &Intention| {
+        let step = own.steps.first().filter(|_| own.running.is_some())?;
+        let action = engine.program.minds().agency.action(step.goal)?;
+        let arg = |(name, value): (&Name, &Name)| {
+            (name.as_str().trim_start_matches('?').to_owned(), Value::Text(value.clone()))
+        };
+        let args = engine.program.rules[action.rule].parameters().iter().zip(step.args.iter()).map(arg).collect();
+        Some(RunningStep {
+            action: &action.event,
+            args,
+            awaits_report: action.duration.is_none() && action.until.is_none(),
+        })
+    };
+    Mind::find(&engine.state.cast, Some(who))
+        .into_iter()
+        .flat_map(|mind| &mind.will.intentions)
+        .filter_map(running)
+        .collect()
+}

@@ -1,14 +1,15 @@
 //! Hands steps to the game one at a time, and takes in how each went.
 
 use quipwright_core::cast::Member;
-use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::dialogue::speech;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
-use quipwright_core::happening::Happening;
+use quipwright_core::happening::{Happening, tell};
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::speech_state::Origin;
+use quipwright_core::speech_state::PendingFollowUp;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes};
 use quipwright_core::{Engine, control, tick};
@@ -131,7 +132,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     let data = response.data_mut();
     data.awaits_report = action.duration.is_none() && action.until.is_none();
     let lasts = data.duration;
-    happenings.push(Happening::Line(response));
+    tell(engine, Happening::Line(response), happenings);
     Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at].running =
         Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
     Scheduler::new(&mut engine.state, program).wake(who);

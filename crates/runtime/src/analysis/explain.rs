@@ -296,11 +296,11 @@ impl World {
         let bound = bindings::bound_query(&self.engine.context(query), rule);
         let context = self.engine.context(bound.as_ref().unwrap_or(query));
         let mut response = Response::blank(&self.rulebook.program);
-        let turn = match turn::plan_turn(&context, rule, 0, None, true, response.data_mut(), &Notes::default()) {
-            Ok(turn) => turn,
+        let speakers = match turn::plan_turn(&context, rule, 0, None, true, response.data_mut(), &Notes::default()) {
+            Ok(turn::Planned::Line(turn)) => speakers::speakers_needed(&context, rule, &turn),
+            Ok(_) => Default::default(),
             Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
         };
-        let speakers = turn.map(|turn| speakers::speakers_needed(&context, rule, &turn)).unwrap_or_default();
         let held_back = |who: &Option<Name>| {
             Some((
                 who.clone(),

@@ -17,13 +17,13 @@ const OPTION: &str = "option";
 /// All of them, or what stands in the way of `only`. They are judged as things stand before the rule's own effects.
 pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContext<'_>) -> Vec<TermReport> {
     let mut search = HeldBackSearch { rule, only, reports: Vec::new() };
-    for step in &rule.steps {
+    for step in rule.says() {
         if let Some(speaker) = speakers::resolve_owner(context, &step.who) {
             search.add_lines(LINE, step.deck, &context.spoken_by(speaker.name()));
         }
     }
-    if let Some(deck) = rule.choices {
-        search.add_lines(CHOICE, deck, context);
+    for menu in rule.menus() {
+        search.add_lines(CHOICE, menu.deck, context);
     }
     if only.is_some() {
         search.reports.truncate(MOST_SHOWN);

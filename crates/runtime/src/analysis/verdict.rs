@@ -125,15 +125,22 @@ fn describe(blocker: &Blocker, rule: &Rule) -> String {
     match blocker {
         Blocker::AlreadyPlayed => "it plays once, and has played".to_owned(),
         Blocker::CoolingDown { left } => format!("it is resting for another {}s", to_seconds(*left)),
+        Blocker::Counting { fact, left } => format!("it is resting until `{fact}` has risen by another {left}"),
+        Blocker::OnlyJumpedTo => {
+            "it has no `on` or `when`, and plays only where a `goto` or a `call` leads to it".to_owned()
+        }
         Blocker::ChanceFailed => {
             format!("its {}% chance did not come up", (rule.chance.unwrap_or(0.0) * 1e8).round() / 1e6)
         }
         Blocker::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
         Blocker::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
-        Blocker::Missing(step) => format!(
-            "{} has a step in it, and is absent, muted or out of earshot",
-            speakers::describe_speaker(&rule.steps[*step])
-        ),
+        Blocker::Missing(step) => {
+            let step = rule.steps[*step].as_say();
+            let is_named_by_fact = step.is_some_and(|step| matches!(*step.who, quipwright_lang::Owner::NamedBy(_)));
+            let who = step.map(speakers::describe_speaker).unwrap_or_default();
+            let unset = if is_named_by_fact { "not given, " } else { "" };
+            format!("{who} has a step in it, and is {unset}absent, muted or out of earshot")
+        }
         Blocker::NoLine => {
             "none of its lines can play: each is used up or switched off, or its own `when` fails".to_owned()
         }

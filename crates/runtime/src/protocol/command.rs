@@ -68,8 +68,18 @@ with_keys! {
         Force { id: String, #[serde(flatten)] query: OwnedQuery },
         /// Lets time pass.
         Tick { seconds: Elapsed, most_steps: Option<Count> },
-        /// Says that a character's line has ended.
-        Finished { who: Option<String> },
+        /// Says that a character's line has ended. With a `line`, any other is left playing.
+        Finished { who: Option<String>, line: Option<String> },
+        /// Moves a conversation on by one line, with no time passing.
+        Advance { who: Option<String> },
+        /// Moves a conversation on to its next choices or its end, with no time passing.
+        Skip { who: Option<String> },
+        /// Asks for the lines, choices and steps of plans that are in progress.
+        UnderWay {},
+        /// Asks who the characters are.
+        Characters {},
+        /// Asks which languages the rules have words in.
+        Locales {},
         /// Ends a character's conversation.
         Stop { who: Option<String> },
         /// Asks which choices a character is offering.
@@ -117,6 +127,9 @@ impl Command {
                 | Self::ExplainMind { .. }
                 | Self::Explain { .. }
                 | Self::Choices { .. }
+                | Self::UnderWay {}
+                | Self::Characters {}
+                | Self::Locales {}
                 | Self::Save {}
         )
     }

@@ -3,6 +3,7 @@
 use quipwright_core::facts;
 use quipwright_lang::Error;
 
+use super::reply::CastMember;
 use super::{Answer, Command, Reply, seconds};
 use crate::world::World;
 
@@ -10,6 +11,7 @@ impl Command {
     /// Does it. A command that is refused changes nothing. The world's notes are left for the caller to take.
     pub fn execute(&self, world: &mut World) -> Result<Reply, Error> {
         let done = |()| Reply::Done {};
+        let happened = |happenings| Reply::Happenings { happenings, behind: None };
         match self {
             Self::Set { who, facts } => facts::set_all(&mut world.engine, who.as_deref(), facts).map(done),
             Self::Get { who, fact } => Ok(Reply::Value { value: world.get(who.as_deref(), fact)? }),
@@ -48,7 +50,13 @@ impl Command {
                 let happenings = world.tick_at_most(elapsed.duration()?, most_steps.map_or(usize::MAX, |most| most.0));
                 Ok(Reply::Happenings { happenings, behind: most_steps.map(|_| seconds(world.behind())) })
             }
-            Self::Finished { who } => world.finished(who.as_deref()).map(done),
+            Self::Finished { who, line: None } => world.finished(who.as_deref()).map(done),
+            Self::Finished { who, line: Some(line) } => world.finished_line(who.as_deref(), line).map(done),
+            Self::Advance { who } => world.advance(who.as_deref()).map(happened),
+            Self::Skip { who } => world.skip(who.as_deref()).map(happened),
+            Self::UnderWay {} => Ok(Reply::UnderWay(world.under_way())),
+            Self::Characters {} => Ok(Reply::Characters { characters: CastMember::all_in(world) }),
+            Self::Locales {} => Ok(Reply::Locales { locales: world.rulebook().locales().map(str::to_owned).collect() }),
             Self::Stop { who } => world.stop(who.as_deref()).map(done),
             Self::Choices { who } => Ok(Reply::Choices { choices: world.choices(who.as_deref())? }),
             Self::Choose { who, id } => world.choose(who.as_deref(), id).map(Reply::Line),

@@ -3,14 +3,14 @@
 use std::fmt::Display;
 
 use quipwright_lang::Error;
-use quipwright_lang::facts::Value;
+use quipwright_lang::facts::{Name, Value};
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::OwnedQuery;
 use crate::analysis::{Explanation, Verdict};
 use crate::json::as_object;
-use crate::world::{Choice, Happening, Response, Silence};
+use crate::world::{Choice, Happening, Response, Silence, UnderWay, World};
 #[cfg(feature = "minds")]
 use crate::{
     analysis::Trace,
@@ -55,6 +55,13 @@ pub enum Reply {
     Choices {
         choices: Vec<Choice>,
     },
+    UnderWay(UnderWay),
+    Characters {
+        characters: Vec<CastMember>,
+    },
+    Locales {
+        locales: Vec<String>,
+    },
     Save {
         /// As text, so that no JSON library on the way can round its numbers.
         save: String,
@@ -66,6 +73,29 @@ pub enum Reply {
     Error {
         error: ErrorMessage,
     },
+}
+
+/// One character, as `characters` lists it.
+#[derive(Serialize)]
+pub struct CastMember {
+    who: String,
+    /// What a line shows for it, in the world's language.
+    name: String,
+    kind: Option<String>,
+    present: bool,
+}
+
+impl CastMember {
+    pub(super) fn all_in(world: &World) -> Vec<Self> {
+        let (program, state) = (&world.engine.program, &world.engine.state);
+        let member = |(who, kind): (&Name, Option<&Name>)| Self {
+            who: who.to_string(),
+            name: program.shown(who, state.language()).to_owned(),
+            kind: kind.map(Name::to_string),
+            present: state.cast.is_present(Some(who)),
+        };
+        world.cast().map(member).collect()
+    }
 }
 
 /// Why a command was refused.

@@ -2,19 +2,20 @@
 
 use std::borrow::Borrow;
 
+use quipwright_core::dialogue::pace::{self, Stride};
 use quipwright_core::dialogue::{choices, interrupt, respond, select};
 use quipwright_lang::Error;
 
-use super::{Choice, Match, NameArg, Query, Response, Silence, World};
+use super::{Choice, Happening, Match, NameArg, Query, Response, Silence, World};
 
 impl World {
-    /// The options that a character is offering now, in the order written.
+    /// The options that a character is offering now, in the order written. One with `show: always` may not be available.
     pub fn choices<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Choice>, Error> {
         choices::choices(&self.engine, who.into())
     }
 
     /// Takes one of a character's [`choices`](Self::choices) by its id. The result is the player's
-    /// own line and actions, and takes no time. A line still playing counts as heard out.
+    /// own line and actions, which takes no time unless it is voiced. A line still playing counts as heard out.
     pub fn choose<'a>(&mut self, who: impl Into<NameArg<'a>>, id: &str) -> Result<Response, Error> {
         choices::choose(&mut self.engine, who.into(), id)
     }
@@ -36,7 +37,7 @@ impl World {
     /// world.respond(Query::on("tale").who("ann"));
     /// assert!(world.tick(Duration::from_secs(60)).is_empty());
     /// world.finished("ann")?;
-    /// assert_eq!((world.tick(Duration::ZERO).len(), world.now()), (1, Duration::from_secs(60)));
+    /// assert!(matches!(world.tick(Duration::ZERO)[..], [Happening::LineEnded(_), Happening::Line(_)]));
     ///
     /// let alarm = world.respond(Query::on("fire").who("ann")).unwrap();
     /// assert!(alarm.cut_off().eq(["ann"]));
@@ -45,7 +46,47 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn finished<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
-        interrupt::finished(&mut self.engine, who.into())
+        interrupt::finished(&mut self.engine, who.into(), None)
+    }
+
+    /// As [`finished`](Self::finished), for the line with this id alone. So audio that ends late cannot end the line that
+    /// has cut it off.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{on: chat, say: {id: weather, text: Nice day.}}, {on: fire, urgency: 1, say: Fire!}]")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.respond(Query::on("chat").who("ann"));
+    /// world.respond(Query::on("fire").who("ann"));
+    /// world.finished_line("ann", "weather")?;
+    /// assert_eq!(world.under_way().lines[0].text(), Some("Fire!"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn finished_line<'a>(&mut self, who: impl Into<NameArg<'a>>, line: &str) -> Result<(), Error> {
+        interrupt::finished(&mut self.engine, who.into(), Some(line))
+    }
+
+    /// Moves a character's conversation on to its next line, its choices or its end, with no time passing. The line that is
+    /// playing counts as heard out, and pauses are cut short. With no character, it is the conversation that began last.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{steps: [One., {wait: 5s}, Two., Three.], choices: [Again!]}]")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.respond(Query::new().who("ann"));
+    /// assert!(matches!(&world.advance("ann")?[..], [.., Happening::Line(line)] if line.text() == Some("Two.")));
+    /// assert!(matches!(world.skip("ann")?[..], [.., Happening::Choices { .. }]));
+    /// assert!(world.now().is_zero());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn advance<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<Vec<Happening>, Error> {
+        pace::advance(&mut self.engine, who.into(), Stride::OneLine)
+    }
+
+    /// As [`advance`](Self::advance), all the way to the next choices or the end. Every line on the way has its effects,
+    /// and is among the happenings.
+    pub fn skip<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<Vec<Happening>, Error> {
+        pace::advance(&mut self.engine, who.into(), Stride::AllLines)
     }
 
     /// What the rule that fits best says and does. The line starts now, and what follows from it

@@ -10,6 +10,7 @@ mod save;
 #[cfg(feature = "scripts")]
 mod scripts;
 mod time;
+mod under_way;
 
 use std::fmt;
 
@@ -17,9 +18,10 @@ use quipwright_content::Rulebook;
 use quipwright_core::Engine;
 pub use quipwright_core::dialogue::select::Match;
 use quipwright_core::eval::seams::LinkedProgram;
-pub use quipwright_core::happening::{Choice, Happening};
+pub use quipwright_core::happening::{Choice, Happening, LineEnd, Offer};
 pub use quipwright_core::hypothetical::Rival;
 pub use quipwright_core::notes::Note;
+pub use quipwright_core::notices::Ending;
 pub use quipwright_core::query::Query;
 pub use quipwright_core::query::args::{FactArg, NameArg, ValueArg};
 pub use quipwright_core::resolved_query::ResolvedQuery;
@@ -31,6 +33,7 @@ use quipwright_mind::extension::MindExtension;
 pub use quipwright_mind::{Branch, Decision, Event, Intent, Plan};
 use quipwright_program::RngKey;
 use save::set_aside::SetAside;
+pub use under_way::{PlanStep, UnderWay};
 
 /// A new game, with the extensions that its rules need. Rules with no minds or no scripts pay nothing for those.
 #[cfg_attr(not(feature = "minds"), allow(unused_mut))]

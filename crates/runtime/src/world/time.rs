@@ -12,7 +12,7 @@ impl World {
         Duration::from_nanos(self.engine.state.now())
     }
 
-    /// Moves game time on, and returns what fell due, in order. Each thing happens at its own
+    /// Moves game time on, and returns what has ended since the last tick and what fell due, in order. Each thing happens at its own
     /// moment, so the way that time is cut into ticks changes nothing.
     pub fn tick(&mut self, elapsed: Duration) -> Vec<Happening> {
         self.tick_at_most(elapsed, usize::MAX)
@@ -53,7 +53,7 @@ impl World {
     /// let (mut world, mut happenings) = (World::new(&book, 1), Vec::new());
     /// world.respond(Query::on("tale").who("ann"));
     /// world.tick_into(Duration::from_secs(5), usize::MAX, &mut happenings);
-    /// assert_eq!(happenings.len(), 1);
+    /// assert!(matches!(happenings[..], [Happening::LineEnded(_), Happening::Line(_), ..]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tick_into(&mut self, elapsed: Duration, most_steps: usize, happenings: &mut Vec<Happening>) {

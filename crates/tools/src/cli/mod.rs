@@ -14,6 +14,7 @@ mod new;
 mod options;
 mod output;
 mod pack;
+mod paths;
 mod play;
 mod queries;
 mod reach;

@@ -23,6 +23,9 @@ pub(super) struct Test {
     /// List every rule that no scene plays
     #[arg(long)]
     coverage: bool,
+    /// Also play each conversation down every path of choices, and list the steps that none comes to
+    #[arg(long)]
+    paths: bool,
 }
 
 /// The totals over all scene files.
@@ -51,8 +54,11 @@ impl Test {
                 }
             }
         }
+        if self.paths {
+            tally.failed += super::paths::walk_all(&rulebook, &mut tally.rules_played, console)?;
+        }
         let Tally { passed, failed, rules_played } = tally;
-        if passed + failed == 0 {
+        if passed + failed == 0 && !self.paths {
             console.remark("warning: there are no scenes; they are the files `*.scene.yaml` beside the rule files");
         }
         let own = own_rules(&rulebook.program).map(|rule| rule.id.as_str());

@@ -2,3 +2,5 @@
 
 pub(crate) mod check;
 pub(crate) mod reach;
+pub(crate) mod routes;
+pub(crate) mod walk;

@@ -23,7 +23,7 @@ pub(crate) struct Log {
     pub(crate) transcript: Vec<TranscriptEntry>,
     pub(crate) lines: Vec<Response>,
     pub(crate) faults: Vec<String>,
-    /// The feelings and norms that have applied.
+    /// The feelings and norms that have applied, and the rules that have opened with no line.
     pub(crate) applied: Vec<String>,
     /// The influences and norms that have settled a choice.
     pub(crate) decisive: Vec<RuleId>,
@@ -79,8 +79,12 @@ impl Recorder {
         for who in line.cut_off() {
             self.record(line.time(), EntryKind::CutOff(who.to_owned()));
         }
-        self.record(line.time(), EntryKind::Line(line.clone()));
         self.note_speaker(line.who());
+        // An answer whose first step is no line only opens the conversation.
+        if line.data().is_silent && line.data().program.rules[line.data().rule].has_flow {
+            return self.log.applied.push(line.rule().to_owned());
+        }
+        self.record(line.time(), EntryKind::Line(line.clone()));
         self.log.lines.push(line);
     }
 
@@ -118,7 +122,9 @@ impl Recorder {
         let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
         // The words of a choice may have quotes of their own, so the text is tried as it stands first.
         let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(typed);
-        let by_text = |text: &str| choices.iter().find(|choice| fold(&choice.text) == fold(text));
+        let by_text = |text: &str| {
+            choices.iter().find(|choice| [&choice.text, &choice.plain_text].iter().any(|own| fold(own) == fold(text)))
+        };
         let id =
             by_number.or_else(|| by_text(typed)).or_else(|| by_text(unquoted)).map_or(unquoted, |choice| &choice.id);
         Ok(Command::Choose { who, id: id.to_owned() })
@@ -139,19 +145,32 @@ impl Recorder {
     fn step(&mut self, end: Nanos, must_abort: bool) -> bool {
         let mut happenings = Vec::new();
         let goes_on = tick::step(&mut self.world.engine, end, must_abort, &mut happenings);
+        self.record_happenings(happenings);
+        self.take_notes();
+        goes_on
+    }
+
+    fn record_choices(&mut self, who: Option<&str>, choices: Vec<Choice>) {
+        self.note_speaker(who);
+        for (choice, number) in choices.iter().zip(1..) {
+            let remark = if choice.is_available { "" } else { " (not available)" };
+            self.record(self.world.now(), EntryKind::Choice(number, format!("{}{remark}", choice.text)));
+        }
+        self.shown = choices;
+    }
+
+    fn record_happenings(&mut self, happenings: Vec<Happening>) {
         let time = self.world.now();
         for happening in happenings {
             match happening {
                 Happening::Line(line) => self.record_line(line),
-                Happening::Choices { who, choices, .. } => {
-                    self.note_speaker(who.as_deref());
-                    for (choice, number) in choices.iter().zip(1..) {
-                        self.record(time, EntryKind::Choice(number, choice.text.clone()));
-                    }
-                    self.shown = choices;
+                Happening::Choices { who, choices, .. } => self.record_choices(who.as_deref(), choices),
+                Happening::ChoicesChanged { who, choices, .. } => {
+                    self.record(time, EntryKind::ChoicesChanged);
+                    self.record_choices(who.as_deref(), choices);
                 }
+                Happening::ChoicesClosed { .. } => self.shown.clear(),
                 Happening::TimedOut { chosen, .. } => {
-                    self.shown.clear();
                     self.record(time, EntryKind::TimedOut);
                     if let Some(line) = chosen {
                         self.record_line(line);
@@ -160,8 +179,6 @@ impl Recorder {
                 _ => {}
             }
         }
-        self.take_notes();
-        goes_on
     }
 
     /// How a rule has fared since the world's `trace` was started.
@@ -283,6 +300,7 @@ impl Recorder {
     fn execute(&mut self, command: &Command) -> Result<(), Error> {
         match (command, command.execute(&mut self.world)?) {
             (_, Reply::Line(line)) => self.record_line(line),
+            (_, Reply::Happenings { happenings, .. }) => self.record_happenings(happenings),
             (_, Reply::Answer(Answer { result: Ok(line), .. })) => {
                 self.silence = None;
                 self.record_line(line);

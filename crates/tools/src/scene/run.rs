@@ -168,13 +168,15 @@ impl Expectation {
         }
         let Some(wanted) = &self.choices else { return Ok(()) };
         let found = recorder.offer().map(|(_, choices)| choices).unwrap_or_default();
-        let fits = |(wanted, choice): (&String, &Choice)| *wanted == choice.text || fold(wanted) == fold(&choice.id);
+        let fits = |(wanted, choice): (&String, &Choice)| {
+            *wanted == choice.text || *wanted == choice.plain_text || fold(wanted) == fold(&choice.id)
+        };
         if wanted.len() == found.len() && wanted.iter().zip(&found).all(fits) {
             return Ok(());
         }
         let program = &*recorder.world.rulebook().program;
         let mut played = recorder.log.lines.iter().rev().filter_map(|line| program.find_rule(line.rule()).ok());
-        let offering = played.find(|rule| program.rules[*rule].choices.is_some());
+        let offering = played.find(|rule| program.rules[*rule].menus().next().is_some());
         let reports = offering.into_iter().flat_map(|rule| recorder.how_it_fared(rule, None));
         let reports: String = reports.map(|report| format!("\n{report}")).collect();
         let found: Vec<_> = found.iter().map(|choice| &choice.text).collect();

@@ -8,14 +8,16 @@ use quipwright_lang::{Error, is_word, limits, parse_duration};
 use quipwright_runtime::protocol::{Command, OwnedEvent, OwnedQuery};
 
 /// Each verb, with how to use it.
-pub(crate) const HELP: [(&str, &str); 19] = [
+pub(crate) const HELP: [(&str, &str); 21] = [
     ("raise", "raise EVENT who=NAME FACT=VALUE ..."),
     ("event", "event EVENT from=NAME to=NAME,NAME witnesses=NAME,NAME FACT=VALUE ..."),
     ("set", "set NAME->FACT=VALUE world.FACT=VALUE ..."),
     ("wait", "wait TIME"),
     ("choose", "choose NUMBER, ID or TEXT"),
     ("force", "force RULE who=NAME FACT=VALUE ..."),
-    ("finished", "finished NAME"),
+    ("finished", "finished NAME, or finished NAME LINE"),
+    ("advance", "advance NAME (to the next line, with no time passing)"),
+    ("skip", "skip NAME (to the next choices, with no time passing)"),
     ("stop", "stop NAME"),
     ("report", "report NAME ACTION done|failed|OUTCOME"),
     ("spawn", "spawn NAME KIND"),
@@ -110,7 +112,11 @@ pub(crate) fn parse_command(text: &str, rulebook: &Rulebook) -> Result<Command, 
         ("force", [id, facts @ ..]) => {
             Command::Force { id: owned(id), query: parse_query(&facts.join(" "), rulebook)? }
         }
-        ("finished", [] | [_]) => Command::Finished { who: args.first().map(owned) },
+        ("finished", [] | [_] | [_, _]) => {
+            Command::Finished { who: args.first().map(owned), line: args.get(1).map(owned) }
+        }
+        ("advance", [] | [_]) => Command::Advance { who: args.first().map(owned) },
+        ("skip", [] | [_]) => Command::Skip { who: args.first().map(owned) },
         ("stop", [] | [_]) => Command::Stop { who: args.first().map(owned) },
         ("report", [who, action, outcome]) => {
             Command::Report { who: owned(who), action: owned(action), outcome: Some(owned(outcome)) }
@@ -205,7 +211,11 @@ pub(crate) fn command_text(command: &Command) -> Result<String, Error> {
         }
         Command::Choose { who: None, id } => format!("choose {id}"),
         Command::Force { id, query } => format!("force {}{}", word(id), query_text(query)),
-        Command::Finished { who } => format!("finished{}", words_text(who)),
+        Command::Finished { who, line } if who.is_some() || line.is_none() => {
+            format!("finished{}{}", words_text(who), words_text(line))
+        }
+        Command::Advance { who } => format!("advance{}", words_text(who)),
+        Command::Skip { who } => format!("skip{}", words_text(who)),
         Command::Stop { who } => format!("stop{}", words_text(who)),
         Command::Report { who, action, outcome } => {
             format!("report {} {} {}", word(who), word(action), word(outcome.as_deref().unwrap_or("done")))

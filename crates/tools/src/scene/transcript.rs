@@ -22,6 +22,8 @@ pub(crate) enum EntryKind {
     CutOff(String),
     /// With its number.
     Choice(usize, String),
+    /// The choices that follow take the place of those that were open.
+    ChoicesChanged,
     /// The player did not choose in time.
     TimedOut,
     /// With whose it is.
@@ -38,6 +40,7 @@ impl fmt::Display for EntryKind {
             Self::Line(line) => write!(f, "{line}  # {}", line.rule()),
             Self::CutOff(who) => write!(f, "({who} is cut off)"),
             Self::Choice(number, text) => write!(f, "  {number}. {text}"),
+            Self::ChoicesChanged => f.write_str("(the choices change)"),
             Self::TimedOut => f.write_str("(time runs out)"),
             Self::Thought(who, trace) => write!(f, "({who}: {})", trace.summary()),
             Self::Silence(event, silence) => write!(f, "(no answer to `{event}`: {silence})"),

@@ -1,5 +1,6 @@
 //! Passes over the finished rules, which work out once what the runtime would otherwise have to search for.
 
+mod commits;
 mod influences;
 mod plan_choice;
 mod planning;
@@ -7,6 +8,7 @@ mod resource_network;
 mod triggers;
 mod uses;
 
+pub(super) use commits::analyse_commits;
 pub(super) use influences::pack_influences;
 pub(super) use plan_choice::analyse_plan_choice;
 pub(super) use planning::analyse_planning;

@@ -165,7 +165,7 @@ fn may_change_unnoticed(
     let has_source = |name: &Name| purposes.of(name).source().is_some();
     let goes_unnoticed =
         |name: &Name| !watched.facts.contains_key(name) || vocabulary.declaration_or_any(Some(name)).drain.is_some();
-    [watched, &starting].iter().any(|reads| reads.is_scripted || reads.asks_what_played)
+    [watched, &starting].iter().any(|reads| reads.is_scripted || !reads.played.is_empty())
         || watched.facts.keys().any(has_source)
         || starting.facts.keys().any(goes_unnoticed)
 }

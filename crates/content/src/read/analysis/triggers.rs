@@ -66,7 +66,7 @@ fn changes_with(test: &Condition, contents: &Contents) -> ChangesWith {
     reads.condition(test);
     let unsteady: Vec<_> = reads.facts.keys().filter(|fact| !is_steady(fact, &contents.vocabulary)).collect();
     match (&unsteady[..], test.test()) {
-        _ if reads.is_scripted || reads.asks_what_played => ChangesWith::Anything,
+        _ if reads.is_scripted || !reads.played.is_empty() => ChangesWith::Anything,
         ([], _) => ChangesWith::Writes,
         ([only], Some((fact, _))) if **only == fact.name && flips_once(test, fact, contents) => ChangesWith::Fading,
         _ => ChangesWith::Anything,

@@ -50,7 +50,15 @@ pub(super) fn lint_copies(input: &LintInput<'_>, report: &mut Report, section: &
     let LintInput { contents, files, map, .. } = input;
     let mut firsts = FastMap::<_, usize>::default();
     for (number, item) in section.items.iter().enumerate() {
-        let first = *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);
+        let first = *firsts
+            .entry((
+                item.list as u8,
+                item.of_trait,
+                item.group,
+                item.beat.map(|_| number),
+                fingerprint(item.body, false),
+            ))
+            .or_insert(number);
         if first != number && !files.is_in_pack(item.body.place()) {
             let [original, copy] = [first, number].map(|at| &contents.rules[RuleId::new(at)].id);
             report.rule = Some(RuleId::new(number));

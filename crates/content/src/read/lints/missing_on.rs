@@ -20,7 +20,7 @@ pub(super) fn lint_missing_on(input: &LintInput<'_>, report: &mut Report) {
         let is_switched_off = rule.when.iter().any(|term| matches!(term.condition.source(), Condition::Always(false)));
         !is_switched_off && !reads.facts.contains_key(vocabulary.builtin_name(Builtin::On))
     };
-    for rule in dialogue().filter(|rule| rule.on.is_empty()).filter(answers_everything) {
+    for rule in dialogue().filter(|rule| rule.on.is_empty() && !rule.is_only_jumped_to()).filter(answers_everything) {
         report.rule = Some(rule.number);
         let message = format!("`{}` has no `on`, so it answers every event", rule.id);
         let hint = "give it an `on`; if it is meant for every event, add `allow: missing-on`";

@@ -3,6 +3,7 @@
 
 mod borrowed_syntax;
 mod copies;
+mod flow;
 mod input;
 mod missing_on;
 mod names;
@@ -30,6 +31,7 @@ pub(super) fn run_all(input: &LintInput<'_>, rules: &Section<'_>, report: &mut R
     names::lint_events(input, report);
     names::lint_speakers(input, report);
     missing_on::lint_missing_on(input, report);
+    flow::lint_flow(input, report);
     unread::lint_unread(input, report, &mistyped);
     copies::lint_copies(input, report, rules);
     translations::lint_translations(input, report);

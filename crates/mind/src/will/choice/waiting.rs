@@ -1,10 +1,11 @@
 //! Nobody is in two games at once. A step waits for its players, and those who have waited longest go first.
 
 use quipwright_core::cast::Member;
-use quipwright_core::conversations::{Addressee, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::speech_state::Addressee;
+use quipwright_core::speech_state::PendingFollowUp;
 use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 use quipwright_lang::pool::PooledVec;
@@ -62,7 +63,7 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
         pending.due <= state.now() && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
     };
     let has_answer =
-        |number: &u64| state.conversations.get(*number).is_some_and(|talk| talk.follow_ups().iter().any(is_owed));
+        |number: &u64| state.conversations.get(*number).is_some_and(|talk| talk.follow_ups.iter().any(is_owed));
     let answers = players().flat_map(|player| state.conversations.involving(player)).filter(has_answer);
     let lines =
         step.args.iter().filter(|arg| is_player(arg)).map(|player| engine.floor().conversation_for(Some(player)));

@@ -4,17 +4,16 @@ use std::collections::BTreeMap;
 
 use quipwright_core::blackboard::Blackboard;
 use quipwright_core::cast::Member;
-use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use quipwright_core::response::{Action, QueuedAction};
 use quipwright_core::state::State;
 use quipwright_core::write::{FactOwner, by_ref};
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
-use quipwright_program::{LineRef, Program, Step};
+use quipwright_program::Program;
 
 use super::format::U64AsString;
 use super::set_aside::SetAside;
-use super::values::{fact, passed, text};
-use super::{format, rewording};
+use super::values::{fact, text};
+use super::{conversations, format, rewording};
 use crate::world::World;
 
 fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<String> {
@@ -78,9 +77,12 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let id = |line| program.line(line).id.to_string();
     let (dealt, dealt_last) = (state.decks.dealt().map(id), state.decks.dealt_last().map(id));
-    let mut conversations: Vec<_> =
-        state.conversations.iter().map(|(number, talk)| conversation(program, number, talk, state.now())).collect();
-    conversations.sort_unstable_by_key(|conversation| conversation.number.0);
+    let mut open: Vec<_> = state
+        .conversations
+        .iter()
+        .map(|(number, talk)| conversations::conversation(program, state, number, talk))
+        .collect();
+    open.sort_unstable_by_key(|conversation| conversation.number.0);
     let queues = state.cast.departed.queues();
     let mut departed_by_kind = Vec::new();
     for (kind, names) in queues {
@@ -106,7 +108,8 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone().keys())),
         conversations_started: U64AsString(state.conversations.started()),
-        conversations,
+        conversations: open,
+        ended: state.conversations.notices.iter().map(|notice| conversations::notice(program, notice)).collect(),
         queued_actions: state.agenda.actions().iter().map(|own| queued_action(program, own)).collect(),
         history: Vec::new(),
         known_facts: known_facts(program, state),
@@ -168,75 +171,6 @@ fn character(world: &World, member: &Member) -> format::Character {
         #[cfg(not(feature = "minds"))]
         mind: None,
     }
-}
-
-fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
-    format::Conversation {
-        number: U64AsString(number),
-        urgency: Value::Number(talk.urgency()),
-        served_since: U64AsString(talk.served().0),
-        served: talk.served().1,
-        put_off_since: talk.put_off_since(now).map(U64AsString),
-        speeches: talk.speeches().iter().map(|own| speech(program, own)).collect(),
-        follow_ups: follow_ups(program, talk.follow_ups()),
-    }
-}
-
-fn speech(program: &Program, speech: &Speech) -> format::Speech {
-    let (rule, query) = (&program.rules[speech.rule], &speech.query);
-    let (phase, until) = match speech.phase {
-        Phase::Speaking(until) => (format::Phase::Speaking, until),
-        Phase::Pausing(until) => (format::Phase::Pausing, Some(until)),
-        Phase::Choosing(until) => (format::Phase::Choosing, until),
-        Phase::Suspended => (format::Phase::Suspended, None),
-    };
-    let first_line = |step: &Step| program.line(LineRef { deck: step.deck, line: 0 }).id.to_string();
-    format::Speech {
-        rule: rule.id.to_string(),
-        score: Value::Number(speech.score.to_number()),
-        urgency: Value::Number(speech.urgency),
-        on: text(query.on.as_ref()),
-        who: text(query.who.as_ref()),
-        from: text(query.from.as_ref()),
-        facts: passed(&query.facts),
-        rng: U64AsString(query.rng.0),
-        draws: U64AsString(query.draw_rng.0),
-        is_chancy: query.uses_chance,
-        phase,
-        until: until.map(U64AsString),
-        steps_past: rule.steps.iter().take(speech.next_step).map(first_line).collect(),
-        steps_ahead: rule.steps.iter().skip(speech.next_step).map(first_line).collect(),
-        line: speech.line.map(|line| program.line(line).id.to_string()),
-        speaker: text(speech.speaker.as_ref()),
-        is_leading_in: speech.is_leading_in,
-        is_heard_out: speech.is_heard_out,
-        after_line: follow_ups(program, &speech.after_line),
-        after_speech: follow_ups(program, &speech.after_speech),
-    }
-}
-
-fn follow_ups(program: &Program, follow_ups: &[PendingFollowUp]) -> Vec<format::FollowUp> {
-    let saved = |pending: &PendingFollowUp| format::FollowUp {
-        ask: match &pending.to {
-            Addressee::One(who) => text(who.as_ref()),
-            Addressee::Anyone => Some("anyone".to_owned()),
-            Addressee::Everyone => Some("everyone".to_owned()),
-        },
-        on: pending.on.to_string(),
-        issuer: text(pending.issuer.as_ref()),
-        from: text(pending.from.as_ref()),
-        facts: passed(&pending.facts),
-        due: U64AsString(pending.due),
-        may_overlap: pending.may_overlap,
-        is_waiting: pending.is_waiting,
-        is_inner: pending.origin == Origin::Inner,
-        is_answered: program.lexicon.is_answered(&pending.on),
-        suggested_by: match pending.origin {
-            Origin::Action(rule) => program.id_of(rule),
-            _ => None,
-        },
-    };
-    follow_ups.iter().map(saved).collect()
 }
 
 fn queued_action(program: &Program, queued_action: &QueuedAction) -> format::QueuedAction {

@@ -4,6 +4,7 @@
 //! old one, and a fixture in `tests/fixtures`. A field that an earlier version lacks is left out while it is empty, so
 //! that such a save still matches its checksum.
 
+use quipwright_core::notices::Ending;
 use quipwright_lang::facts::{Value, whole_number};
 use serde::{Deserialize, Serialize};
 #[cfg(not(feature = "minds"))]
@@ -14,7 +15,7 @@ pub(super) use super::basics::{Fact, U64AsString};
 pub(super) use super::minds::format::{Episode, Mind, Recollection};
 
 pub(super) const FORMAT: &str = "quipwright-save";
-pub(super) const VERSION: u64 = 2;
+pub(super) const VERSION: u64 = 3;
 
 /// The top level of a save: the world, with its version and checksum.
 #[derive(Serialize, Deserialize)]
@@ -56,6 +57,9 @@ pub(super) struct World<Characters = Vec<Character>> {
     pub(super) played_by_someone: Vec<String>,
     pub(super) conversations_started: U64AsString,
     pub(super) conversations: Vec<Conversation>,
+    /// What the next tick will tell the game of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) ended: Vec<Notice>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(rename = "deeds")]
     pub(super) queued_actions: Vec<QueuedAction>,
@@ -118,6 +122,45 @@ pub(super) struct Conversation {
     pub(super) put_off_since: Option<U64AsString>,
     pub(super) speeches: Vec<Speech>,
     pub(super) follow_ups: Vec<FollowUp>,
+    /// Up to version 2, a speech that was cut off is in the conversation that cut it off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) suspended_since: Option<U64AsString>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) interrupted: Vec<U64AsString>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_unshown: bool,
+}
+
+/// The end of a line, which has a `time`; of choices; or of a conversation, which has no `reason`.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Notice {
+    pub(super) conversation: U64AsString,
+    pub(super) reason: Option<Ending>,
+    pub(super) who: Option<String>,
+    pub(super) line: Option<String>,
+    pub(super) time: Option<U64AsString>,
+}
+
+/// What a speech or a follow-up has from those that led to it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Thread {
+    pub(super) urgency: Value,
+    /// The id of a rule.
+    pub(super) resumes: Option<String>,
+    #[serde(deserialize_with = "whole_number")]
+    pub(super) depth: usize,
+    #[serde(deserialize_with = "whole_number")]
+    pub(super) calls: usize,
+}
+
+/// One list of steps that a speech is inside a branch of. Steps go by their keys, which `places.rs` makes.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Fork {
+    /// The last of these is the step that branches.
+    pub(super) steps_past: Vec<String>,
+    pub(super) steps_ahead: Vec<String>,
+    /// The id of the choice, or the side of the `if`.
+    pub(super) branch: String,
 }
 
 /// What a speech is doing. Its time is in the speech's `until`.
@@ -128,6 +171,8 @@ pub(super) enum Phase {
     Pausing,
     Choosing,
     Suspended,
+    Calling,
+    Uncommitted,
 }
 
 /// A speech in progress, with the query that it answers.
@@ -146,8 +191,11 @@ pub(super) struct Speech {
     pub(super) is_chancy: bool,
     pub(super) phase: Phase,
     pub(super) until: Option<U64AsString>,
-    /// For each step that is past, the id of its first line. The speech goes on after the last of
-    /// these that the rule still has.
+    /// The branches that it is in, the outermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) forks: Vec<Fork>,
+    /// The key of each step that is past in the innermost list, which for a line is its id. The speech goes on after the
+    /// last of these that the rule still has.
     pub(super) steps_past: Vec<String>,
     /// The same for those that are yet to come, none of which is skipped.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -158,6 +206,16 @@ pub(super) struct Speech {
     pub(super) is_heard_out: bool,
     pub(super) after_line: Vec<FollowUp>,
     pub(super) after_speech: Vec<FollowUp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) thread: Option<Thread>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) repeated: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) line_began: Option<U64AsString>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) facts_before: Vec<Fact>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) shown_choices: Option<U64AsString>,
 }
 
 /// A follow-up that has yet to be asked.
@@ -180,6 +238,8 @@ pub(super) struct FollowUp {
     /// The rule whose suggestion it carries out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) suggested_by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) thread: Option<Thread>,
 }
 
 /// Actions that the game has yet to be given.

@@ -3,7 +3,7 @@
 use quipwright_core::blackboard::Play;
 use quipwright_core::commit;
 use quipwright_core::write::{FactOwner, Write, Writes};
-use quipwright_lang::facts::{Custom, Name, Nanos, did_you_mean, with_hint};
+use quipwright_lang::facts::{Custom, Name, Nanos, Value, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
 use quipwright_program::{Per, Rule};
 
@@ -107,7 +107,7 @@ impl Restorer<'_> {
         let (program, vocabulary) = (self.program, &self.program.vocabulary);
         let mut names: Vec<_> = saved.known_facts.iter().collect();
         // Version 1 does not say which were known, but `strict` rules know all that matter.
-        if saved.known_facts.is_empty() && program.lexicon.is_strict && self.is_version_1 {
+        if saved.known_facts.is_empty() && program.lexicon.is_strict && self.version == 1 {
             let memories = saved.characters.iter().map(|character| &character.memory).chain([&saved.memory]);
             names.extend(memories.flat_map(|memory| &memory.facts).map(|fact| &fact.name));
             names.sort_unstable();
@@ -135,7 +135,7 @@ impl Restorer<'_> {
     }
 
     fn line_play(&mut self, saved: &format::Fact, whose: &FactOwner) -> Result<(), String> {
-        let guess = || if self.is_version_1 { self.ids.only_once_line_beside(&saved.name) } else { None };
+        let guess = || if self.version == 1 { self.ids.only_once_line_beside(&saved.name) } else { None };
         let at = self.ids.line(&saved.name).or_else(guess).ok_or("it is gone")?;
         let mut play = self.play(saved, whose, Name::from(&*self.program.line(at).id), true);
         if let Some(rule) = self.rule_with_deck(at.deck) {
@@ -147,7 +147,8 @@ impl Restorer<'_> {
 
     fn play(&self, saved: &format::Fact, whose: &FactOwner, id: Name, is_line: bool) -> Play {
         let (per, rests_until) = (saved.args.first().cloned(), saved.until.map_or(Nanos::MAX, |until| until.0));
-        Play { whose: whose.clone(), is_line, id, per, rests_until, matters_after_rest: true }
+        let count = if let Some(Value::Number(count)) = saved.value { Some(count) } else { None };
+        Play { whose: whose.clone(), is_line, id, per, rests_until, count, matters_after_rest: true }
     }
 
     /// `earlier` is the `per` that it was counted by, if the save says. Whoever played it, the world has.

@@ -2,10 +2,12 @@
 
 mod basics;
 mod capture;
+mod conversations;
 mod format;
 mod memory;
 #[cfg(feature = "minds")]
 mod minds;
+mod places;
 mod renames;
 pub(crate) mod restore;
 mod rewording;

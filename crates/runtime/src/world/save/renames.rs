@@ -120,10 +120,12 @@ impl Renamer<'_> {
             for speech in &mut conversation.speeches {
                 self.people([&mut speech.who, &mut speech.from, &mut speech.speaker].into_iter().flatten());
                 self.facts(&mut speech.facts);
+                self.facts(&mut speech.facts_before);
                 self.follow_ups(&mut speech.after_line);
                 self.follow_ups(&mut speech.after_speech);
             }
         }
+        self.people(world.ended.iter_mut().filter_map(|notice| notice.who.as_mut()));
         for queued_action in &mut world.queued_actions {
             self.people(&mut queued_action.who);
             self.values(queued_action.actions.iter_mut().flat_map(|(_, args)| args).map(|(_, value)| value));

@@ -3,18 +3,15 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
-use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::FactOwner;
 use quipwright_core::{Engine, departures};
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
-use quipwright_lang::pool::PooledVec;
 use quipwright_program::{DeckId, Program, RngKey, Rule, RuleId};
 
 use super::format;
-use super::rewording::{IdResolver, owner_of};
+use super::rewording::IdResolver;
 use super::set_aside::SetAside;
 
 /// Writes a save into a state, and lists what no longer fits.
@@ -23,7 +20,7 @@ pub(super) struct Restorer<'a> {
     pub(super) engine: &'a mut Engine,
     pub(super) set_aside: &'a mut SetAside,
     pub(super) ids: IdResolver<'a>,
-    pub(super) is_version_1: bool,
+    pub(super) version: u64,
     pub(super) counted_per: HashMap<&'a str, &'a str>,
     rules_by_deck: OnceCell<HashMap<DeckId, RuleId, foldhash::fast::RandomState>>,
     /// A save spells a name out at each mention. With this, all of them share one copy, as they did before it was made.
@@ -45,7 +42,7 @@ pub(super) fn world(
     state.conversations.set_waits_for_finished(saved.waits_for_finished);
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
     let mut restorer = Restorer::new(program, engine, &mut set_aside, &saved.outlines);
-    restorer.is_version_1 = version == 1;
+    restorer.version = version;
     restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
     restorer.world(saved);
     let dropped = restorer.dropped;
@@ -78,7 +75,7 @@ impl<'a> Restorer<'a> {
             engine,
             set_aside,
             ids: IdResolver::new(program, outlines),
-            is_version_1: false,
+            version: format::VERSION,
             counted_per: HashMap::new(),
             rules_by_deck: OnceCell::new(),
             names: RefCell::default(),
@@ -117,6 +114,9 @@ impl<'a> Restorer<'a> {
             self.engine.state.mark_played_by_someone(today.unwrap_or_else(|| id.as_str().into()));
         }
         self.decks(saved);
+        for notice in &saved.ended {
+            self.notice(notice);
+        }
         for conversation in &saved.conversations {
             self.conversation(conversation);
         }
@@ -261,123 +261,7 @@ impl<'a> Restorer<'a> {
         }
     }
 
-    fn conversation(&mut self, saved: &format::Conversation) {
-        let speeches: PooledVec<_> = saved.speeches.iter().filter_map(|speech| self.speech(speech)).collect();
-        let mut follow_ups = self.follow_ups(&saved.follow_ups);
-        if speeches.len() < saved.speeches.len() || speeches.is_empty() {
-            for pending in follow_ups.iter_mut() {
-                pending.is_waiting = false;
-            }
-        }
-        let urgency = saved.urgency.as_number().unwrap_or(0.0);
-        let served = (saved.served_since.0, saved.served.min(usize::MAX >> 1));
-        let since = saved.put_off_since.map_or(self.engine.state.now(), |since| since.0.min(self.engine.state.now()));
-        self.engine.state.conversations.restore(
-            saved.number.0,
-            Conversation::restored(speeches, follow_ups, urgency, served),
-            since,
-            &mut self.engine.state.agenda,
-        );
-    }
-
-    /// The step after the last that is known to be past. Steps that have taken the place of later past ones are their
-    /// rewordings, and are not said again.
-    fn next_step(&mut self, saved: &format::Speech, rule: &Rule) -> usize {
-        let step_of = |id: &String| {
-            let line = self.ids.line(id)?;
-            rule.steps.iter().position(|step| step.deck == line.deck)
-        };
-        let unknown: Vec<_> = saved.steps_past.iter().rev().take_while(|id| step_of(id).is_none()).collect();
-        let after_known = saved.steps_past.iter().rev().find_map(step_of).map_or(0, |step| step + 1);
-        let first_ahead = saved.steps_ahead.iter().filter_map(step_of).find(|step| *step >= after_known);
-        // A line with an id of its own keeps it when reworded, so it was deleted.
-        let reworded = unknown.iter().filter(|id| owner_of(id).is_some()).count();
-        let next = (after_known + reworded).min(first_ahead.unwrap_or(rule.steps.len()));
-        for step in after_known..next {
-            self.report(format!(
-                "step {} of the rule `{}`, which is taken to have been said in other words",
-                step + 1,
-                rule.id
-            ));
-        }
-        next
-    }
-
-    fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
-        let speaker = self.optional(saved.speaker.as_ref());
-        let index = self.ids.rule(&saved.rule);
-        let is_speaker_gone = self.engine.state.cast.is_removed(speaker.as_ref());
-        let (Some(index), false) = (index, is_speaker_gone) else {
-            self.dropped
-                .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
-            return None;
-        };
-        let rule = &self.program.rules[index];
-        let next_step = if saved.is_heard_out { rule.steps.len() } else { self.next_step(saved, rule) };
-        let until = saved.until.map(|until| until.0);
-        let [on, who, from] = [&saved.on, &saved.who, &saved.from].map(|name| self.optional(name.as_ref()));
-        Some(Speech {
-            rule: index,
-            score: Score::from_number(saved.score.as_number().unwrap_or(0.0)),
-            urgency: saved.urgency.as_number().unwrap_or(0.0),
-            phase: match saved.phase {
-                format::Phase::Speaking => Phase::Speaking(until),
-                format::Phase::Pausing => Phase::Pausing(until.unwrap_or(0)),
-                format::Phase::Choosing if rule.choices.is_some() => Phase::Choosing(until),
-                format::Phase::Choosing => Phase::Pausing(0),
-                format::Phase::Suspended => Phase::Suspended,
-            },
-            next_step,
-            line: saved.line.as_ref().and_then(|id| self.ids.line(id)),
-            speaker,
-            is_leading_in: saved.is_leading_in,
-            is_heard_out: saved.is_heard_out,
-            query: ResolvedQuery {
-                on,
-                who,
-                from,
-                facts: self.passed(&saved.facts),
-                rng: RngKey(saved.rng.0),
-                draw_rng: RngKey(saved.draws.0),
-                uses_chance: saved.is_chancy,
-            },
-            after_line: self.follow_ups(&saved.after_line),
-            after_speech: self.follow_ups(&saved.after_speech),
-        })
-    }
-
-    fn follow_ups(&mut self, saved: &[format::FollowUp]) -> PooledVec<PendingFollowUp> {
-        let pending = |saved: &format::FollowUp| {
-            if saved.is_answered && !self.program.lexicon.is_answered(&Name::from(saved.on.as_str())) {
-                self.report(format!(
-                    "the answer to the follow-up `{}`, which is waiting: no rule is `on` it",
-                    saved.on
-                ));
-            }
-            Some(PendingFollowUp {
-                to: match saved.ask.as_deref() {
-                    Some("anyone") => Addressee::Anyone,
-                    Some("everyone") => Addressee::Everyone,
-                    _ => Addressee::One(self.optional(saved.ask.as_ref())),
-                },
-                on: self.name(&saved.on),
-                issuer: self.optional(saved.issuer.as_ref()),
-                from: self.optional(saved.from.as_ref()),
-                facts: self.passed(&saved.facts),
-                due: saved.due.0,
-                may_overlap: saved.may_overlap,
-                is_waiting: saved.is_waiting,
-                origin: match &saved.suggested_by {
-                    Some(id) => Origin::Action(self.rule_or_drop(id, &saved.on)?),
-                    None if saved.is_inner => Origin::Inner,
-                    None => Origin::Then,
-                },
-            })
-        };
-        saved.iter().filter_map(pending).collect()
-    }
-
-    fn rule_or_drop(&mut self, id: &str, action: &str) -> Option<RuleId> {
+    pub(super) fn rule_or_drop(&mut self, id: &str, action: &str) -> Option<RuleId> {
         let rule = self.ids.rule(id);
         self.dropped.extend(
             rule.is_none()

@@ -1,13 +1,16 @@
 //! Finds what could be typed at the cursor: the keys of the format, and the names in the project.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use gen_lsp_types::CompletionItemKind as Kind;
 use quipwright_content::Inspection;
 use quipwright_content::forms::{self, ALLOWABLE, Key, ValueShape, sorts};
 use quipwright_content::map::{Role, Space, Use};
 use quipwright_content::packs::PACKS;
+use quipwright_content::source::Place;
 use quipwright_lang::facts::{FactType, Name, NameMap, fold};
+use quipwright_program::RuleId;
 
 use super::cursor::CursorContext;
 
@@ -44,13 +47,19 @@ pub(super) fn keys_at(context: &CursorContext<'_>) -> impl Iterator<Item = Key> 
 /// Collects the candidates for one request. Of two with the same label, the first stays.
 struct Completer<'a> {
     inspections: &'a [&'a Inspection],
+    /// The file, and the offset in it.
+    cursor: (&'a Path, usize),
     /// The part of a name that has been typed.
     prefix: &'a str,
     candidates: Candidates,
 }
 
-pub(super) fn candidates(context: &CursorContext<'_>, inspections: &[&Inspection]) -> Candidates {
-    let mut completer = Completer { inspections, prefix: typed_prefix(context), candidates: Candidates::new() };
+pub(super) fn candidates(
+    context: &CursorContext<'_>,
+    cursor: (&Path, usize),
+    inspections: &[&Inspection],
+) -> Candidates {
+    let mut completer = Completer { inspections, cursor, prefix: typed_prefix(context), candidates: Candidates::new() };
     let before = &context.typed[..context.typed.len() - completer.prefix.len()];
     if before.is_empty() {
         for key in keys_at(context) {
@@ -100,6 +109,22 @@ impl Completer<'_> {
         self.add_uses(kind, |role| matches!(role, Role::Declared(_, what) if kinds.contains(&what)));
     }
 
+    /// Adds the labels of the rule that the cursor is in.
+    fn add_labels(&mut self) {
+        let (path, offset) = self.cursor;
+        for Inspection { map, sources, .. } in self.inspections {
+            let is_before =
+                |place: Place| Path::new(&sources[place.file as usize].name) == path && place.start as usize <= offset;
+            let starts = RuleId::all().zip(&map.rules).filter(|(_, site)| is_before(site.whole));
+            let Some((rule, _)) = starts.max_by_key(|(_, site)| site.whole.start) else { continue };
+            for label in
+                map.uses.iter().filter(|used| used.role.is_declaration() && used.role.space() == Space::Labels(rule))
+            {
+                self.add(label.name.as_str(), Kind::Reference, "a label");
+            }
+        }
+    }
+
     fn add_facts(&mut self) {
         let kinds = ["a fact", "a resource", "an emotion", "a mood", "a trait", "a role"];
         self.add_uses(Kind::Variable, |role| {
@@ -121,6 +146,10 @@ impl Completer<'_> {
             sorts::EVENT_NAME => self.add_uses(Kind::Event, |role| role.space() == Space::Events),
             sorts::TASK_NAME => self.add_declared(Kind::Event, &["an action", "a goal"]),
             sorts::GROUP_NAME => self.add_declared(Kind::Reference, &["a group of lines"]),
+            sorts::JUMP_TARGET => {
+                self.add_labels();
+                self.add_declared(Kind::Reference, &["a rule"]);
+            }
             sorts::EMOTION_NAME => self.add_declared(Kind::Variable, &["an emotion"]),
             sorts::TRAIT_NAME => self.add_declared(Kind::Variable, &["a trait"]),
             sorts::ROLE_NAME => self.add_declared(Kind::Variable, &["a role"]),

@@ -129,7 +129,7 @@ impl Server {
         let offset = indexed.offset(cursor.position);
         let context = CursorContext::at(text, offset)?;
         let prefix = completion::typed_prefix(&context);
-        let mut candidates = completion::candidates(&context, &project.recent_inspections());
+        let mut candidates = completion::candidates(&context, (&path, offset), &project.recent_inspections());
         // The editor filters a short list itself, and asks again about an incomplete one.
         let is_incomplete = candidates.len() > MAX_ITEMS;
         if is_incomplete {

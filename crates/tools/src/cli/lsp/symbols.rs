@@ -220,8 +220,16 @@ impl<'a> Symbols<'a> {
         self.check_renameable(symbol)?;
         let (name, space) = (Name::from(new), symbol.role.space());
         let has_dots = new.contains('.') || symbol.name.as_str().contains('.');
-        let is_taken =
-            self.uses().any(|used| used.name == name && used.role.space() == space && used.role != Role::Text);
+        // A jump looks among its own rule's labels first, so a label must not take the name of a rule that one leads to.
+        let is_hidden = |used: &Use| match (space, used.role) {
+            (Space::Labels(rule), Role::Named(Space::Rules)) => used.rule == Some(rule),
+            (Space::Rules, Role::Declared(Space::Labels(rule), _)) => {
+                self.uses_of(symbol).any(|own| own.rule == Some(rule))
+            }
+            _ => false,
+        };
+        let clashes = |used: &Use| (used.role.space() == space && used.role != Role::Text) || is_hidden(used);
+        let is_taken = self.uses().any(|used| used.name == name && clashes(used));
         if self.inspection.rulebook.is_none() {
             return Err("the rules have errors, so some uses may be missed; mend those first".to_owned());
         } else if !is_word(new) && (space == Space::Words || !is_word(&new.replace('-', "_"))) {

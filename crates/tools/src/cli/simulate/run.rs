@@ -152,7 +152,8 @@ impl Simulation {
         match input {
             PendingInput::Report(who, action) => _ = world.report(who.as_deref(), &action, "done"),
             PendingInput::Choose(who) => {
-                let choices = world.choices(who.as_deref()).unwrap_or_default();
+                let mut choices = world.choices(who.as_deref()).unwrap_or_default();
+                choices.retain(|choice| choice.is_available);
                 if let Some(choice) = choices.get(self.rng.advance().below(choices.len()))
                     && let Ok(line) = world.choose(who.as_deref(), &choice.id)
                 {

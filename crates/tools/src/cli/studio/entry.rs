@@ -60,6 +60,7 @@ fn recorded_json(kind: &EntryKind, world: &World) -> Json {
             let (speaker, rule) = (world.rulebook.program.shown(&name, None), trace.rules.last());
             return json!({ "kind": "thought", "who": who, "speaker": speaker, "text": trace.summary(), "rule": rule });
         }
+        EntryKind::ChoicesChanged => ("aside", "the choices change".to_owned()),
         EntryKind::Choice(number, text) => ("choice", format!("{number}. {text}")),
         EntryKind::Silence(event, silence) => ("silence", format!("no answer to `{event}`: {silence}")),
         EntryKind::Note { text, is_fault } => (if *is_fault { "fault" } else { "note" }, text.clone()),

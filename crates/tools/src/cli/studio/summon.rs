@@ -60,7 +60,7 @@ impl Target<'_> {
         let own = self.line.and_then(|line| opening_condition(self.rule, line, self.loaded.program()));
         let terms: Vec<_> = own.into_iter().chain(requirements).cloned().collect();
         let extra = (!terms.is_empty()).then(|| Condition::all_of(terms));
-        let reach = Prover::new(start).reach_while(self.rule, extra.as_ref());
+        let reach = Prover::new(start).reach_while(self.rule, extra.as_slice());
         let witness = reach.witness().ok_or_else(|| reach.reason().unwrap_or_default())?;
         let query: OwnedQuery = serde_json::from_value(witness.to_json()).map_err(|error| error.to_string())?;
         let newcomers = witness.newcomers.iter().filter(|(who, _)| !self.world.has_character(who));

@@ -20,14 +20,14 @@ use quipwright_content::{Diagnostic, Inspection};
 use quipwright_lang::facts::FactType;
 use quipwright_lang::solve::solve;
 use quipwright_lang::{Condition, FactRef, Owner};
-use quipwright_program::{DeckId, Program, Rule};
+use quipwright_program::{DeckId, Program, Rule, Step};
 
 use crate::prover::reach::claims::{
-    Cause, Requirement, condition_requirement, requirements, requirements_except_lines,
+    Cause, Requirement, condition_requirement, requirements, requirements_except_lines, requirements_of_branch,
 };
 use crate::prover::reach::ground::{Scope, Start};
 use crate::prover::reach::{Prover, Reach, claims_of, contradiction, describe_contradiction};
-use crate::rules::{is_switched_off, opening_deck, own_rules};
+use crate::rules::{is_played_anyway, is_switched_off, opening_deck, own_rules};
 
 /// Turns the prover's verdicts on one rulebook into diagnostics.
 struct Checker<'b> {
@@ -60,8 +60,8 @@ pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool)
 
 /// Checks a load of only some of a project's rules, and keeps the diagnostics that hold whatever the other rules are.
 pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
-    const WHOLE_PROJECT_CODES: [&str; 5] =
-        ["unknown-function", "unknown-rule", "unknown-event", "unread-fact", "unused-translation"];
+    const WHOLE_PROJECT_CODES: [&str; 6] =
+        ["unknown-function", "unknown-rule", "unknown-event", "unread-fact", "unused-translation", "missing-on"];
     if let Some(rulebook) = &inspection.rulebook {
         let start = Start::of(rulebook);
         let mut checker = Checker::new(&start, &inspection.map, &mut inspection.report);
@@ -97,7 +97,7 @@ impl<'b> Checker<'b> {
         let program = self.program;
         let owners = LazyCell::new(|| Owners::of(program));
         for rule in checked_rules(program) {
-            for step in rule.steps.iter().filter(|step| !matches!(*step.who, Owner::Speaker)) {
+            for step in rule.says().filter(|step| !matches!(*step.who, Owner::Speaker)) {
                 for (when, place) in self.line_conditions(step.deck) {
                     let Some((fact, owner)) = owners.find_wrong_owner(when, step, rule) else { continue };
                     let speaker = step.who.to_string();
@@ -115,7 +115,7 @@ impl<'b> Checker<'b> {
     fn check_rules(&mut self, reaches: &[Reach<'b>]) {
         let (program, map) = (self.program, self.map);
         let is_forced = |rule: &Rule| {
-            is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number.index()].head)
+            is_played_anyway(rule) || self.report.allows("never-matches", map.rules[rule.number.index()].head)
         };
         let liveness = Liveness::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
         for rule in checked_rules(program) {
@@ -138,7 +138,19 @@ impl<'b> Checker<'b> {
 
             for deck in rule.decks() {
                 for (when, place) in self.line_conditions(deck) {
-                    self.check_line(when, place, rule, deck, &liveness);
+                    let is_opening = opening_deck(rule) == Some(deck);
+                    let given = if is_opening { requirements_except_lines(rule, program) } else { Vec::new() };
+                    // A later step may be another's, who has other facts.
+                    let has_known_facts = is_opening || rule.who.is_empty();
+                    self.check_condition("this line", (when, place), rule, given, has_known_facts.then_some(&liveness));
+                }
+            }
+            let places = map.steps.get(&rule.number).into_iter().flatten();
+            for (position, (step, place)) in rule.steps.iter().zip(places).enumerate() {
+                if let Step::If(fork) = step {
+                    let (given, liveness) =
+                        (requirements_of_branch(rule, position), (!rule.is_jumped_to).then_some(&liveness));
+                    self.check_condition("this branch", (&fork.condition, *place), rule, given, liveness);
                 }
             }
         }
@@ -169,9 +181,15 @@ impl<'b> Checker<'b> {
         true
     }
 
-    fn check_line(&mut self, when: &'b Condition, place: Place, rule: &'b Rule, deck: DeckId, liveness: &Liveness<'_>) {
-        let is_opening = opening_deck(rule) == Some(deck);
-        let mut requirements = if is_opening { requirements_except_lines(rule, self.program) } else { Vec::new() };
+    /// Reports a condition that cannot hold along with `requirements`, or with `liveness`, that no rule brings about.
+    fn check_condition(
+        &mut self,
+        subject: &str,
+        (when, place): (&'b Condition, Place),
+        rule: &'b Rule,
+        mut requirements: Vec<Requirement<'b>>,
+        liveness: Option<&Liveness<'_>>,
+    ) {
         let terms = if let Condition::All(parts) = when { &parts[..] } else { std::slice::from_ref(when) };
         requirements.extend(terms.iter().map(condition_requirement));
         let ground = self.prover.ground(Some(rule), Scope::Any);
@@ -182,10 +200,9 @@ impl<'b> Checker<'b> {
 
         match causes {
             _ if matches!(when, Condition::Always(false)) => {}
-            Some(causes) => self.report_contradiction("this line", &causes, place),
-            // A later step may be another's, who has other facts.
-            None if is_opening || rule.who.is_empty() => {
-                _ = self.report_blocked(liveness, "this line", rule, &requirements, place)
+            Some(causes) => self.report_contradiction(subject, &causes, place),
+            None if let Some(liveness) = liveness => {
+                _ = self.report_blocked(liveness, subject, rule, &requirements, place)
             }
             None => {}
         }

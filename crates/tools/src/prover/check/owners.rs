@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, SetBy, fold};
 use quipwright_lang::{Builtin, Condition, Owner};
-use quipwright_program::{Effects, Program, Rule, Step};
+use quipwright_program::{Effects, Program, Rule, Say};
 
 use crate::rules::{has_one_speaker, lines_of};
 
@@ -28,9 +28,11 @@ impl<'b> Owners<'b> {
             }
         }
         for rule in program.rules.iter() {
-            owners.add_effects(&rule.effects, &rule.who);
+            // A jump keeps the speaker that it had.
+            let who = if rule.is_jumped_to { &[][..] } else { &rule.who };
+            owners.add_effects(&rule.effects, who);
             for line in lines_of(rule, program) {
-                owners.add_effects(&line.options().effects, if has_one_speaker(rule) { &rule.who } else { &[] });
+                owners.add_effects(&line.options().effects, if has_one_speaker(rule) { who } else { &[] });
             }
         }
         owners
@@ -62,7 +64,7 @@ impl<'b> Owners<'b> {
     }
 
     /// A fact in a step's condition that its speaker never has, and someone else in the rule who does have it.
-    pub(super) fn find_wrong_owner(&self, when: &Condition, step: &Step, rule: &Rule) -> Option<(Name, Name)> {
+    pub(super) fn find_wrong_owner(&self, when: &Condition, step: &Say, rule: &Rule) -> Option<(Name, Name)> {
         let mut tested = Vec::new();
         when.each_fact(&mut |fact| {
             if matches!(fact.owner, Owner::Speaker) {
@@ -72,7 +74,7 @@ impl<'b> Owners<'b> {
         tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule)?)))
     }
 
-    fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule) -> Option<Name> {
+    fn other_owner(&self, fact: &Name, step: &Say, rule: &Rule) -> Option<Name> {
         let (Holders::Only(owners), program) = (self.holders.get(fact)?, self.program) else { return None };
         let declaration = program.vocabulary.declaration_or_any(Some(fact));
         let has_other_sources = declaration.set_by == SetBy::Game
@@ -90,7 +92,7 @@ impl<'b> Owners<'b> {
             }
             _ => false,
         };
-        let speakers = rule.steps.iter().map(|step| &*step.who);
+        let speakers = rule.says().map(|step| &*step.who);
         let named = speakers.filter_map(|who| if let Owner::Character(name) = who { Some(name) } else { None });
         let mut others = named.chain(&rule.who).filter(|who| program.vocabulary.character_index(who).is_some());
         if lacks_it && !has_other_sources { others.find(|who| has_it(who)).cloned() } else { None }

@@ -8,7 +8,7 @@ use quipwright_lang::solve::Claim;
 use quipwright_lang::{
     Among, Builtin, Change, Comparison, Condition, Effect, Expr, FactRef, Owner, keys_in, parse_key,
 };
-use quipwright_program::{DeckId, Effects, Line, Program, Rule, RunOut, Step, Term};
+use quipwright_program::{Cooldown, DeckId, Effects, Line, Program, Rule, RunOut, Say, Step, Term};
 
 use crate::rules::{conditions_of, effects_of, has_one_speaker, lines_of};
 
@@ -26,7 +26,9 @@ pub(crate) enum Cause<'b> {
     Speaker(&'b [Name]),
     Variable(&'b Name),
     Term(&'b Condition),
+    Else(&'b Condition),
     Lines,
+    OnTheWay,
 }
 
 impl std::fmt::Display for Cause<'_> {
@@ -37,6 +39,8 @@ impl std::fmt::Display for Cause<'_> {
             Self::Speaker(speakers) => write!(f, "`who: {}`", list(speakers)),
             Self::Variable(variable) => write!(f, "what `{variable}` can stand for"),
             Self::Term(condition) => write!(f, "`{condition}`"),
+            Self::Else(condition) => write!(f, "the `else` of `{condition}`"),
+            Self::OnTheWay => f.write_str("what the line needs"),
             Self::Lines => f.write_str("the `when` of any of its lines"),
         }
     }
@@ -72,6 +76,26 @@ pub(super) fn rolls_read_by(rule: &Rule, program: &Program) -> Vec<Name> {
 
 pub(crate) fn condition_requirement(condition: &Condition) -> Requirement<'_> {
     Requirement { claim: condition.into(), cause: Cause::Term(condition) }
+}
+
+/// What is known of the `if`s that lead straight to a step, with no line between in which facts could change.
+pub(crate) fn requirements_of_branch(rule: &Rule, mut position: usize) -> Vec<Requirement<'_>> {
+    let mut requirements = Vec::new();
+    for (at, step) in rule.steps[..position].iter().enumerate().rev() {
+        let Step::If(fork) = step else { continue };
+        if position == at + 1 {
+            requirements.push(condition_requirement(&fork.condition));
+        } else if position == fork.otherwise {
+            requirements.push(Requirement {
+                claim: Claim::from(&fork.condition).negated(),
+                cause: Cause::Else(&fork.condition),
+            });
+        } else {
+            continue;
+        }
+        position = at;
+    }
+    requirements
 }
 
 /// All that has to hold for a rule to match. Its variables are among the unknowns.
@@ -111,14 +135,15 @@ pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program
 
 /// The claim that everyone who has to speak is there, and that some step has a line. `None` if that is always so.
 fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
-    let can_pass = |step: &Step| program.decks[step.deck].can_pass;
-    if has_one_speaker(rule) && !rule.steps.iter().any(can_pass) {
+    let can_pass = |step: &Say| program.decks[step.deck].can_pass;
+    if has_one_speaker(rule) && !rule.says().any(can_pass) {
         return None;
     }
     let is_spoken =
-        |step: &'b Step| Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(deck_has_line(step.deck, program)));
-    let needed = rule.steps.iter().filter(|step| !can_pass(step)).map(is_spoken);
-    Some(Claim::All(needed.chain([Claim::Any(rule.steps.iter().map(is_spoken).collect())]).collect()))
+        |step: &'b Say| Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(deck_has_line(step.deck, program)));
+    let needed = rule.says().filter(|step| step.is_sure && !can_pass(step)).map(is_spoken);
+    let some_line = (!rule.has_flow).then(|| Claim::Any(rule.says().map(is_spoken).collect()));
+    Some(Claim::All(needed.chain(some_line).collect()))
 }
 
 /// The claim that dealing from this deck gives a line.
@@ -146,9 +171,9 @@ pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Opti
         || rule.variables.iter().flat_map(|variables| &variables.among).any(|among| !matches!(among, Among::Words(_)));
     let reasons = [
         (rule.once, "spent"),
-        (rule.cooldown.is_some_and(|rest| rest > 0), "resting"),
+        (!matches!(rule.cooldown, None | Some(Cooldown::Time(0))), "resting"),
         (rule.chance.is_some_and(|chance| chance < 1.0), "unlucky"),
-        (rule.steps.iter().any(|step| can_run_out(step.deck, own, program)), "out of lines"),
+        (rule.says().any(|step| can_run_out(step.deck, own, program)), "out of lines"),
         (rule.tags.iter().any(|tag| !own.tags.contains(tag)), "switched off"),
         (needs_others, "short of a character that it needs"),
         (can_fail(rule, program), "passed over for an effect that fails"),

@@ -11,7 +11,7 @@ mod witness;
 
 use std::collections::{BTreeSet, HashMap};
 
-use claims::{Cause, Requirement, condition_requirement, is_set, query_names, requirements, rolls_read_by};
+use claims::{Cause, Requirement, is_set, query_names, requirements, rolls_read_by};
 use ground::{RuleGround, Scope, Start};
 use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, NameMap};
@@ -33,6 +33,8 @@ pub(crate) enum Reach<'b> {
     Later(Witness),
     /// It is not dialogue, and its conditions hold for this query.
     Applies(Witness),
+    /// It answers no query, and plays where another rule jumps to it.
+    JumpedTo,
     /// These parts of the rule cannot all hold, and each has a share in that.
     Contradiction(Vec<Cause<'b>>),
     /// Whenever it matches, one of these does too, and is better.
@@ -121,7 +123,7 @@ impl<'b> Prover<'b> {
         }
         let mut by_event = HashMap::<_, EventRules<'_>, _>::default();
         let has_rolls = program.vocabulary.facts.iter().any(|(_, fact)| fact.roll.is_some());
-        for rule in program.rules.iter().filter(|rule| rule.is_dialogue()) {
+        for rule in program.rules.iter().filter(|rule| rule.is_dialogue() && !rule.is_only_jumped_to()) {
             let read = if has_rolls { rolls_read_by(rule, program) } else { Vec::new() };
             for event in rule.on.iter().cloned().map(Some).chain(rule.on.is_empty().then_some(None)) {
                 let answering = by_event.entry(event).or_default();
@@ -163,14 +165,18 @@ impl<'b> Prover<'b> {
     }
 
     pub(crate) fn reach(&mut self, rule: &'b Rule) -> Reach<'b> {
-        self.reach_while(rule, None)
+        self.reach_while(rule, &[])
     }
 
-    /// Like [`Self::reach`], with one more condition that has to hold, such as that of one of the rule's lines.
-    pub(crate) fn reach_while(&mut self, rule: &'b Rule, extra: Option<&'b Condition>) -> Reach<'b> {
+    /// Like [`Self::reach`], with more conditions that have to hold, such as that of one of the rule's lines.
+    pub(crate) fn reach_while(&mut self, rule: &'b Rule, extra: &[Condition]) -> Reach<'b> {
+        if rule.is_only_jumped_to() {
+            return Reach::JumpedTo;
+        }
         self.within_budget(|prover, budget| {
-            let requirements: Vec<_> =
-                requirements(rule, prover.program()).into_iter().chain(extra.map(condition_requirement)).collect();
+            let mut requirements = requirements(rule, prover.program());
+            requirements
+                .extend(extra.iter().map(|own| Requirement { claim: own.clone().into(), cause: Cause::OnTheWay }));
             let (claims, anywhere) = (claims_of(&requirements), prover.ground(Some(rule), Scope::Any));
             let outcome = match rule.reaction {
                 None => prover.search_dialogue(rule, &claims, budget),
@@ -276,6 +282,7 @@ impl Reach<'_> {
             Self::Now(_) => return None,
             Self::Later(witness) => format!("it wins only when {}", join_list(&witness.needs, "and")),
             Self::Applies(_) => "it is not dialogue, so no query is answered with it".to_owned(),
+            Self::JumpedTo => "it plays only where a `goto` or a `call` leads to it".to_owned(),
             Self::Contradiction(causes) => describe_contradiction(causes),
             Self::Shadowed(by) => {
                 let ids = join_list(by.iter().map(|rule| format!("`{}`", rule.id)), "or");

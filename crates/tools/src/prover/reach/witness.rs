@@ -9,9 +9,9 @@ use serde_json::{Value as Json, json};
 use super::ground::RuleGround;
 
 /// A query that shows a verdict to be true, with only the facts that differ from the starting state.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Witness {
-    pub(super) query: OwnedQuery,
+    pub(crate) query: OwnedQuery,
     /// What no query can bring about, each as a clause.
     pub(crate) needs: Vec<String>,
     /// The characters that the game has to spawn first, each with its kind if that matters.
