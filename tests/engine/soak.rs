@@ -180,6 +180,7 @@ soaks! {
     bar: "bob", None;
     #[ignore = "takes longer than all the other tests together"]
     homestead: "tam", Some("settler");
+    inquest: "pim", None;
     prisoners: "mark", None;
     school: "ollie", None;
     survivors: "june", Some("survivor");

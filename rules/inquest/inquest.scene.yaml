@@ -1,0 +1,57 @@
+- name: The constable catches the lie, and shows mercy
+  steps:
+    - raise talk who=maud from=wren
+    - skip maud
+    - expect: {rule: maud_clock, facts: wren->knows_clock_stopped=true}
+    - raise talk who=maud from=wren
+    - expect: {rule: maud_busy}
+    - raise sleep who=wren
+    - wait 5s
+    - raise talk who=maud from=wren
+    - wait 5s
+    - choose Ask where he got the money.
+    - wait 10s
+    - expect: {say: "And where does a clock-winder find that sort of money?"}
+    - raise talk who=tock from=wren
+    - wait 3s
+    - choose ask_nine
+    - wait 20s
+    - expect: {facts: wren->caught_tock_lying=true, choices: [ask_nine, ask_slate, bribe, leave]}
+    - choose leave
+    - wait 10s
+    - raise accuse who=tock from=wren
+    - skip tock
+    - choose mercy
+    - skip tock
+    - choose lend
+    - wait 10s
+    - expect: {facts: [wren->gold=2, world.solved=true]}
+    - raise accuse who=tock from=wren
+    - expect: {rule: nothing_to_say}
+
+- name: An accusation with no proof gets nowhere
+  steps:
+    - raise accuse who=tock from=wren
+    - wait 10s
+    - expect: {who: wren}
+    - expect: {say: Prove it.}
+    - expect: silence
+
+- name: The bell loses no part of Maud's story, which takes three days
+  steps:
+    - raise talk who=maud from=wren
+    - wait 1s
+    - raise bell who=maud
+    - wait 30s
+    - expect: {rule: bell}
+    - expect: {say: "Now, where had I got to?"}
+    - expect: {say: You'll be here about the mayor's watch.}
+    - raise sleep who=wren
+    - wait 5s
+    - raise talk who=maud from=wren
+    - wait 5s
+    - choose Good for him.
+    - wait 5s
+    - raise sleep who=wren
+    - raise talk who=maud from=wren
+    - expect: {rule: maud_soft}
