@@ -159,6 +159,34 @@ fn a_rename_reaches_conditions_text_scripts_and_scenes() {
 }
 
 #[test]
+fn a_label_is_completed_and_renamed_within_its_own_rule() {
+    let text = "rules:
+  - {id: one, on: a, steps: [{label: hub}, {choices: [{text: A, goto: hub}, B]}, {label: other}, {call: part}]}
+  - id: two
+    on: b
+    steps:
+      - label: hub
+      - choices: [A, {text: B, steps: [{goto: hub}]}]
+      - call: part
+  - {id: part, say: C}
+";
+    let desk = Desk::new(&[("r/rules.yaml", text)]);
+    let (mut editor, path) = (Editor::start(&desk.path("r")), desk.path("r/rules.yaml"));
+    editor.open(&path, text);
+    let mut ask = |method: &str, (line, character): (usize, usize), new: &str| {
+        let position = json!({ "line": line, "character": character });
+        let params = json!({ "textDocument": { "uri": uri(&path) }, "position": position, "newName": new });
+        editor.request(&format!("textDocument/{method}"), params)
+    };
+    let edits = ask("rename", (5, 16), "top")["result"]["changes"][uri(&path)].clone();
+    assert!(edits.as_array().unwrap().iter().map(|edit| &edit["range"]["start"]["line"]).eq([5, 6]), "{edits}");
+    assert!(ask("rename", (5, 16), "part")["error"]["message"].as_str().unwrap().contains("in use"));
+    let items = ask("completion", (7, 14), "")["result"]["items"].clone();
+    assert!(items.as_array().unwrap().iter().map(|item| &item["label"]).eq(["hub", "one", "part", "two"]), "{items}");
+    editor.stop();
+}
+
+#[test]
 fn completion_knows_what_can_stand_at_the_cursor() {
     let (desk, mut editor) = start();
     let path = desk.path("мир x/rules.yaml");

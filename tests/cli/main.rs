@@ -12,6 +12,7 @@ mod importer;
 mod limits;
 mod lines;
 mod lsp;
+mod paths;
 mod proofs;
 mod running;
 mod schema;

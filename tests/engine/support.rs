@@ -91,3 +91,49 @@ pub fn number_of(world: &World, who: &str, fact: &str) -> f64 {
 pub fn set_facts(world: &mut World, who: &str, typed: &str) {
     facts(typed).iter().for_each(|(key, value)| world.set(who, key, value).unwrap());
 }
+
+/// Each happening in a few words, such as `ann: Hello.`, `[Yes.|No.]` or `line cut_off`.
+pub fn told(happenings: Vec<quipwright::Happening>) -> Vec<String> {
+    use quipwright::Happening;
+    let menu = |choices: &[quipwright::Choice]| {
+        let shown =
+            choices.iter().map(|own| if own.is_available { own.text.clone() } else { format!("({})", own.text) });
+        format!("[{}]", shown.collect::<Vec<_>>().join("|"))
+    };
+    let word = |ending| serde_json::to_value(ending).unwrap().as_str().unwrap().to_owned();
+    let brief = |happening| match happening {
+        Happening::Line(line) => line.to_string(),
+        Happening::LineEnded(end) => format!("line {}", word(end.reason())),
+        Happening::Choices { choices, .. } => menu(&choices),
+        Happening::ChoicesChanged { choices, .. } => format!("now {}", menu(&choices)),
+        Happening::ChoicesClosed { reason, .. } => format!("menu {}", word(reason)),
+        Happening::TimedOut { chosen, .. } => {
+            chosen.map_or("timed out".to_owned(), |line| format!("timed out, {line}"))
+        }
+        Happening::ConversationEnded { conversation, .. } => format!("end {conversation}"),
+        other => panic!("{other:?}"),
+    };
+    happenings.into_iter().map(brief).collect()
+}
+
+/// The lines and menus of the next minute, with ` / ` between.
+pub fn heard(world: &mut World) -> String {
+    let mut told = told(world.tick(std::time::Duration::from_secs(60)));
+    told.retain(|one| !["line ", "menu ", "end "].iter().any(|start| one.starts_with(start)));
+    told.join(" / ")
+}
+
+/// Has `pat` start talking to `al`, and gives all up to the first menu.
+pub fn talk(world: &mut World) -> String {
+    let first = world.respond(Query::on("talk").who("al").from("pat")).unwrap();
+    let parts = [first.text().map(|_| first.to_string()), Some(heard(world)).filter(|rest| !rest.is_empty())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" / ")
+}
+
+/// Takes the choice of `al`'s that has these words, and gives all that follows up to the next menu.
+#[track_caller]
+pub fn pick(world: &mut World, words: &str) -> String {
+    let choice = world.choices("al").unwrap().into_iter().find(|choice| choice.text == words).unwrap();
+    world.choose("al", &choice.id).unwrap();
+    heard(world)
+}

@@ -48,7 +48,24 @@ pub const PROBES: &[Probe] = &[
     }),
     ("follow-ups of a conversation, in a second or waiting", Exact, |count| echo(count, "0s", 1)),
     ("lines in a tick", Near, |count| echo(count, "1s", 1_000_000)),
-    ("speeches that wait to resume in a conversation", Exact, |count| {
+    ("steps of a conversation in a row that take no time", Near, |count| {
+        let rules =
+            format!("rules: [{{steps: [Hi., {{label: a}}, {{remember: n += 1}}, {{goto: a, when: n < {count}}}]}}]");
+        has_fault("no line in it", &rules, &format!("{ASK}\n{{'op': 'tick', 'seconds': 9}}"))
+    }),
+    ("levels of `call` and `ask`", Exact, |count| {
+        let rules =
+            format!("rules: [{{steps: [Hi., {{label: a}}, {{remember: n += 1}}, {{call: a, when: n <= {count}}}]}}]");
+        has_fault("calls deep", &rules, &format!("{ASK}\n{{'op': 'tick', 'seconds': 9}}"))
+    }),
+    ("bytes in a tag of markup", Exact, |count| {
+        let reply = last_reply(&format!("rules: [{{say: '[a={}/]'}}]", "x".repeat(count - 5)), ASK);
+        reply["spans"].as_array().unwrap().is_empty()
+    }),
+    ("tags between a tag and its partner", Near, |count| {
+        last_reply(&format!("rules: [{{say: '[b]x{}[/b]'}}]", "[a/]".repeat(count)), ASK)["plain"] != "x"
+    }),
+    ("conversations that wait to resume after another", Exact, |count| {
         let rules = each(count + 1, "- {on: e#, urgency: #, steps: [One., Two.], resume: true}\n");
         let replies =
             serve(&format!("rules:\n{rules}"), &each(count + 1, "{'op': 'respond', 'on': 'e#', 'who': 'ann'}\n"));

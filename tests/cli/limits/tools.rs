@@ -25,6 +25,11 @@ pub const PROBES: &[Probe] = &[
         let rule = format!("- {{id: r, when: {{script: 'get(\"a\") + get(\"b\") == \"w{last}w19\"'}}}}");
         run(&format!("{facts}\nrules:\n{rule}"), "reach r.yaml r", "").contains("cannot tell")
     }),
+    ("states of a conversation that are walked from one start", Near, |count| {
+        let menu = format!("{{choices: [{{text: More., when: n < {count}, remember: n += 1, goto: a}}]}}");
+        let rules = format!("{{facts: {{n: {{default: 0}}}}, rules: [{{steps: [{{label: a}}, {menu}]}}]}}");
+        Desk::new(&[("r.yaml", &rules)]).quip("test r.yaml --paths").out.contains("left out")
+    }),
     ("rounds of a `repeat`", Exact, |count| {
         run(RULES, "play r.yaml", &format!("repeat {count} wait 1s")).contains("up to")
     }),
