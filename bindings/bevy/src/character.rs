@@ -46,7 +46,7 @@ impl Character {
 pub struct Offer(pub(crate) Vec<Choice>);
 
 impl Offer {
-    /// Those that apply, in the order written.
+    /// Those that are listed, in the order written.
     pub fn choices(&self) -> &[Choice] {
         &self.0
     }

@@ -5,7 +5,7 @@ use bevy_time::Time;
 use quipwright::{Happening, Response, Silence};
 use tracing::{debug, warn};
 
-use crate::{Ask, Choose, Line, Occurrence, Offer, Settings, Stage, Unanswered};
+use crate::{Ask, Choose, ConversationEnded, Line, LineEnded, Occurrence, Offer, Settings, Stage, Unanswered};
 
 fn line(stage: &Stage, response: Response) -> Line {
     Line { speaker: response.who().and_then(|who| stage.entity(who)), response }
@@ -17,10 +17,15 @@ pub(crate) fn tick(
     mut stage: ResMut<Stage>,
     (time, settings): (Res<Time>, Res<Settings>),
     mut lines: MessageWriter<Line>,
+    (mut line_ends, mut endings): (MessageWriter<LineEnded>, MessageWriter<ConversationEnded>),
 ) {
     for happening in stage.world().tick_at_most(time.delta(), settings.0.most_steps) {
         match happening {
             Happening::Line(response) => _ = lines.write(line(&stage, response)),
+            Happening::LineEnded(end) => {
+                _ = line_ends.write(LineEnded { speaker: end.who().and_then(|who| stage.entity(who)), end })
+            }
+            Happening::ConversationEnded { conversation, .. } => _ = endings.write(ConversationEnded { conversation }),
             Happening::Choices { who, .. } => {
                 let entity = who.and_then(|who| stage.entity(&who));
                 stage.may_offer.extend(entity);

@@ -16,7 +16,7 @@ use bevy_ecs::prelude::*;
 pub use quipwright;
 
 pub use character::{Character, Offer};
-pub use messages::{Ask, Choose, FactValue, Line, Occurrence, Unanswered};
+pub use messages::{Ask, Choose, ConversationEnded, FactValue, Line, LineEnded, Occurrence, Unanswered};
 pub use rules::{ActiveRules, Rules};
 pub use stage::Stage;
 
@@ -62,6 +62,8 @@ impl Plugin for QuipwrightPlugin {
             .add_message::<Occurrence>()
             .add_message::<Choose>()
             .add_message::<Line>()
+            .add_message::<LineEnded>()
+            .add_message::<ConversationEnded>()
             .add_message::<Unanswered>()
             .add_observer(character::enter)
             .add_observer(character::leave)

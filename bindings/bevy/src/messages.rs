@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use bevy_ecs::prelude::*;
-use quipwright::{Response, Silence, ValueArg};
+use quipwright::{LineEnd, Response, Silence, ValueArg};
 
 use crate::stage::Cast;
 
@@ -157,6 +157,32 @@ impl Deref for Line {
     fn deref(&self) -> &Response {
         &self.response
     }
+}
+
+/// A line that took time has been heard out, or cut off. It dereferences to its [`LineEnd`].
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct LineEnded {
+    /// As for a [`Line`].
+    pub speaker: Option<Entity>,
+    /// Which line it was, and why it ended.
+    pub end: LineEnd,
+}
+
+impl Deref for LineEnded {
+    type Target = LineEnd;
+
+    fn deref(&self) -> &LineEnd {
+        &self.end
+    }
+}
+
+/// Nothing more will come of an answer.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct ConversationEnded {
+    /// The [`Response::conversation`] of each of its lines.
+    pub conversation: u64,
 }
 
 /// An [`Ask`] got no line.

@@ -6,7 +6,7 @@ use bevy_asset::{AssetEvent, Assets};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_platform::cell::SyncCell;
-use quipwright::{Error, Name, Rulebook};
+use quipwright::{Error, Name, Rulebook, UnderWay};
 use tracing::{error, warn};
 
 use crate::{ActiveRules, Character, Rules, Settings};
@@ -47,6 +47,11 @@ impl Stage {
     /// The whole engine, for facts, earshot, reports, explanations and saving. Its characters go by [`Character::name`].
     pub fn world(&mut self) -> &mut quipwright::World {
         self.world.get()
+    }
+
+    /// The lines, choices and steps of plans that are in progress, to draw again after a load or a change of language.
+    pub fn under_way(&mut self) -> UnderWay {
+        self.world().under_way()
     }
 
     /// The entity that is this character, in any letter case.

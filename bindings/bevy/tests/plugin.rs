@@ -133,6 +133,20 @@ fn a_question_is_answered_in_its_frame_and_a_choice_is_followed_up() {
 }
 
 #[test]
+fn the_end_of_a_line_and_of_its_conversation_are_messages() {
+    let mut game = Game::new("rules: [{say: {id: hello, text: Hello., duration: 0.25s}}]");
+    let [ann] = game.cast(["ann"]);
+    let line = game.send(Ask::new(ann, "greet")).lines(1).remove(0);
+    assert_eq!(game.stage().under_way().lines[0].line(), Some("hello"));
+    game.run(3);
+    let world = game.0.world_mut();
+    let ends: Vec<_> = world.resource_mut::<Messages<bevy_quipwright::LineEnded>>().drain().collect();
+    assert_eq!((ends.len(), ends[0].speaker, ends[0].line()), (1, Some(ann), Some("hello")));
+    let mut endings = world.resource_mut::<Messages<bevy_quipwright::ConversationEnded>>();
+    assert!(endings.drain().map(|ended| ended.conversation).eq([line.conversation()]));
+}
+
+#[test]
 fn an_offer_follows_the_facts_and_ends_with_a_timeout_or_its_customer() {
     let mut game = Game::new(
         "rules: [{on: talk, say: Well?, duration: 1s, timeout: 2s,

@@ -125,8 +125,14 @@ const char *quip_answer_who(struct QuipAnswer *answer);
 // That character's name, for a subtitle.
 const char *quip_answer_speaker(struct QuipAnswer *answer);
 
-// The words.
+// The words, with any markup as it was typed.
 const char *quip_answer_text(struct QuipAnswer *answer);
+
+// The words with no markup. The spans are in `quip_answer_json`.
+const char *quip_answer_plain_text(struct QuipAnswer *answer);
+
+// The id of the line.
+const char *quip_answer_line(struct QuipAnswer *answer);
 
 // The key of the line's recording.
 const char *quip_answer_audio(struct QuipAnswer *answer);
@@ -167,6 +173,9 @@ enum QuipStatus quip_world_respond(struct QuipWorld *world, const struct QuipQue
 
 // Says that a character's line has ended, as when its audio has. `who` may be NULL, as in its query.
 enum QuipStatus quip_world_finished(struct QuipWorld *world, const struct QuipName *who);
+
+// As `quip_world_finished`, for the line with this id alone. Any other is left playing.
+enum QuipStatus quip_world_finished_line(struct QuipWorld *world, const struct QuipName *who, const char *line);
 
 // Makes a handle for an event, a character or a text value. The rules need not know it.
 enum QuipStatus quip_name_new(const struct QuipRulebook *rulebook, const char *text, struct QuipName **name);
@@ -227,6 +236,9 @@ enum QuipStatus quip_world_dispatch(struct QuipWorld *world, const char *request
 
 // Gives all that has changed since the world began, as text for `quip_world_load` in any language.
 enum QuipStatus quip_world_save(struct QuipWorld *world, const char **save);
+
+// Gives the `lines`, `offers` and `steps` that are in progress, as the protocol's `under_way` does.
+enum QuipStatus quip_world_under_way(struct QuipWorld *world, const char **json);
 
 // Replaces the world's state with a save. `dropped` is a JSON array of what no longer fits the rules.
 enum QuipStatus quip_world_load(struct QuipWorld *world, const char *save, const char **dropped);

@@ -100,10 +100,22 @@ pub unsafe extern "C" fn quip_answer_speaker(answer: *mut QuipAnswer) -> *const 
     unsafe { part(answer, |line| line.speaker_name().map(Cow::from)) }
 }
 
-/// The words.
+/// The words, with any markup as it was typed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_answer_text(answer: *mut QuipAnswer) -> *const c_char {
     unsafe { part(answer, |line| line.text().map(Cow::from)) }
+}
+
+/// The words with no markup. The spans are in `quip_answer_json`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_plain_text(answer: *mut QuipAnswer) -> *const c_char {
+    unsafe { part(answer, |line| line.plain_text().map(Cow::from)) }
+}
+
+/// The id of the line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_line(answer: *mut QuipAnswer) -> *const c_char {
+    unsafe { part(answer, |line| line.line().map(Cow::from)) }
 }
 
 /// The key of the line's recording.

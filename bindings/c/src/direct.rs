@@ -1,10 +1,12 @@
 //! The calls that a game makes in every frame, by handle and with no JSON.
 
+use std::ffi::c_char;
+
 use quipwright::{Query, Silence};
 
 use crate::answer::QuipAnswer;
 use crate::handles::{QuipFact, QuipName, optional};
-use crate::pointers::{exclusive, items, room, shared};
+use crate::pointers::{exclusive, items, room, shared, utf8};
 use crate::status::{QuipStatus, guard};
 use crate::value::QuipValue;
 use crate::world::{QuipWorld, enter};
@@ -94,4 +96,14 @@ pub unsafe extern "C" fn quip_world_respond(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_world_finished(world: *mut QuipWorld, who: *const QuipName) -> QuipStatus {
     guard(|| unsafe { enter(world, |world, _| Ok(world.finished(optional(who))?)) })
+}
+
+/// As `quip_world_finished`, for the line with this id alone. Any other is left playing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_world_finished_line(
+    world: *mut QuipWorld,
+    who: *const QuipName,
+    line: *const c_char,
+) -> QuipStatus {
+    guard(|| unsafe { enter(world, |world, _| Ok(world.finished_line(optional(who), utf8(line, "line")?)?)) })
 }

@@ -98,6 +98,12 @@ pub unsafe extern "C" fn quip_world_save(world: *mut QuipWorld, save: *mut *cons
     unsafe { reply_with(world, save, "save", |world| Ok(world.save())) }
 }
 
+/// Gives the `lines`, `offers` and `steps` that are in progress, as the protocol's `under_way` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_world_under_way(world: *mut QuipWorld, json: *mut *const c_char) -> QuipStatus {
+    unsafe { reply_with(world, json, "json", |world| Ok(json!(world.under_way()).to_string())) }
+}
+
 /// Replaces the world's state with a save. `dropped` is a JSON array of what no longer fits the rules.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_world_load(

@@ -230,6 +230,10 @@ static void an_answer_has_every_part(const Game *game) {
     EXPECT(same(quip_answer_argument(answer, 0, "at").text, "axe") && quip_answer_argument(answer, 0, "hard").number == 1);
     EXPECT(quip_answer_argument(answer, 1, "at").kind == QUIP_UNSET && quip_answer_argument(answer, 2, "at").kind == QUIP_UNSET);
 
+    const char *under_way;
+    OK(quip_world_finished_line(game->world, game->ann, "another"));
+    OK(quip_world_under_way(game->world, &under_way));
+    EXPECT(strstr(under_way, quip_answer_line(answer)) && strstr(under_way, quip_answer_plain_text(answer)));
     OK(quip_world_finished(game->world, game->ann));
     OK(quip_world_respond(game->world, &(QuipQuery){.on = game->gasp, .who = game->ann}, answer));
     EXPECT(same(quip_answer_text(answer), "a\xef\xbf\xbd" "b"));

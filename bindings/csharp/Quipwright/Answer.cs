@@ -29,8 +29,17 @@ namespace Quipwright
         /// <summary>That character's name, for a subtitle.</summary>
         public string? Speaker => json["speaker"].Text;
 
-        /// <summary>The words.</summary>
+        /// <summary>The words, with any markup as it was typed.</summary>
         public string? Text => json["say"].Text;
+
+        /// <summary>The words with no markup.</summary>
+        public string? PlainText => json["plain"].Text;
+
+        /// <summary>Where in <see cref="PlainText"/> the markup applies.</summary>
+        public IReadOnlyList<MarkupSpan> Spans => json["spans"].List(span => new MarkupSpan(span));
+
+        /// <summary>The number of its conversation, or 0 if it is part of none.</summary>
+        public long Conversation => (long)json["conversation"].Number;
 
         /// <summary>The id of the line.</summary>
         public string? Line => json["line"].Text;
@@ -69,15 +78,26 @@ namespace Quipwright
         public IReadOnlyDictionary<string, Value> Arguments { get; }
     }
 
-    /// <summary>An option that the player can pick.</summary>
-    public sealed class Choice
+    /// <summary>A stretch of plain text that markup applies to. For a mark such as a pause, it is empty.</summary>
+    public sealed class MarkupSpan
     {
-        internal Choice(Json json) => (Id, Text) = (json["id"].TextOrEmpty, json["text"].TextOrEmpty);
+        private readonly Json json;
 
-        /// <summary>What to give to <see cref="World.Choose"/>.</summary>
-        public string Id { get; }
+        internal MarkupSpan(Json json) => this.json = json;
 
-        /// <summary>The words to show.</summary>
-        public string Text { get; }
+        /// <summary>The tag's name, such as <c>b</c>.</summary>
+        public string Name => json["name"].TextOrEmpty;
+
+        /// <summary>What follows an equals sign straight after the name.</summary>
+        public string? Value => json["value"].Text;
+
+        /// <summary>Its other keys, whose values are all text.</summary>
+        public IReadOnlyDictionary<string, Value> Attributes => json["attributes"].Values;
+
+        /// <summary>Where it starts, as <see cref="string.Substring(int, int)"/> counts.</summary>
+        public int Start => (int)json["start_utf16"].Number;
+
+        /// <summary>How long it is, in the same.</summary>
+        public int Length => (int)json["end_utf16"].Number - Start;
     }
 }

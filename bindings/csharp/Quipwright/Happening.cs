@@ -3,18 +3,25 @@ using System.Collections.Generic;
 
 namespace Quipwright
 {
-    /// <summary>Something that fell due in a tick. Switch on its type. A later version may add more.</summary>
+    /// <summary>Something that fell due in a tick, or that has ended since the last one. Switch on its type. A later version may add more.</summary>
     public class Happening
     {
-        private Happening(Json json) => Who = json["who"].Text;
+        private Happening(Json json) => (Who, Conversation) = (json["who"].Text, (long)json["conversation"].Number);
 
         /// <summary>The character that it is about.</summary>
         public string? Who { get; }
 
+        /// <summary>The number of its conversation, or 0 if it has none.</summary>
+        public long Conversation { get; }
+
         internal static Happening Read(Json json) => json["kind"].Text switch
         {
             "line" => new Line(json),
+            "line_ended" => new LineEnded(json),
             "choices" => new Offer(json),
+            "choices_changed" => new OfferChanged(json),
+            "choices_closed" => new OfferClosed(json),
+            "conversation_ended" => new ConversationEnded(json),
             "timed_out" => new TimedOut(json),
             _ => new Happening(json),
         };
@@ -31,10 +38,56 @@ namespace Quipwright
         /// <summary>A character has finished speaking, and waits for the player to choose.</summary>
         public sealed class Offer : Happening
         {
-            internal Offer(Json json) : base(json) => Choices = json["choices"].List(choice => new Choice(choice));
+            internal Offer(Json json) : base(json) =>
+                (Choices, Timeout) = (json["choices"].List(choice => new Choice(choice)), json["timeout"].Value.Number);
 
-            /// <summary>Those that apply.</summary>
+            /// <summary>Those that are listed.</summary>
             public IReadOnlyList<Choice> Choices { get; }
+
+            /// <summary>The seconds that the player has left, if there is a limit.</summary>
+            public double? Timeout { get; }
+        }
+
+        /// <summary>The choices that are open are no longer as they were last given.</summary>
+        public sealed class OfferChanged : Happening
+        {
+            internal OfferChanged(Json json) : base(json) => Choices = json["choices"].List(choice => new Choice(choice));
+
+            /// <summary>All that are listed now.</summary>
+            public IReadOnlyList<Choice> Choices { get; }
+        }
+
+        /// <summary>The choices that were open have closed.</summary>
+        public sealed class OfferClosed : Happening
+        {
+            internal OfferClosed(Json json) : base(json) => Reason = json["reason"].TextOrEmpty;
+
+            /// <summary><c>chosen</c>, <c>timed_out</c>, <c>none_left</c> or <c>cut_off</c>.</summary>
+            public string Reason { get; }
+        }
+
+        /// <summary>A line that took time is over.</summary>
+        public sealed class LineEnded : Happening
+        {
+            internal LineEnded(Json json) : base(json) =>
+                (LineId, Reason, Time) = (json["line"].Text, json["reason"].TextOrEmpty, json["time"].Number);
+
+            /// <summary>The id of the line.</summary>
+            public string? LineId { get; }
+
+            /// <summary><c>finished</c> or <c>cut_off</c>.</summary>
+            public string Reason { get; }
+
+            /// <summary>When it ended, in seconds of game time.</summary>
+            public double Time { get; }
+        }
+
+        /// <summary>Nothing more will come of an answer.</summary>
+        public sealed class ConversationEnded : Happening
+        {
+            internal ConversationEnded(Json json) : base(json)
+            {
+            }
         }
 
         /// <summary>The player did not choose in time.</summary>

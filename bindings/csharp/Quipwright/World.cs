@@ -49,8 +49,23 @@ namespace Quipwright
         /// <summary>Has each line last until <see cref="Finished"/>, as for a game with audio.</summary>
         public void SetWaitsForFinished(bool waits) => Send(new Request("wait_for_finished").With("value", waits));
 
-        /// <summary>Says that a character's line has ended.</summary>
-        public void Finished(string? who) => Send(About("finished", who));
+        /// <summary>Says that a character's line has ended. With the id of a <paramref name="line"/>, any other is left playing.</summary>
+        public void Finished(string? who, string? line = null) => Send(About("finished", who).With("line", line));
+
+        /// <summary>Moves a conversation on by one line, with no time passing. With no character, it is the one that began last.</summary>
+        public IReadOnlyList<Happening> Advance(string? who = null) => Send(About("advance", who))["happenings"].List(Happening.Read);
+
+        /// <summary>As <see cref="Advance"/>, all the way to the next choices or the end.</summary>
+        public IReadOnlyList<Happening> Skip(string? who = null) => Send(About("skip", who))["happenings"].List(Happening.Read);
+
+        /// <summary>What is in progress, to draw again after a load or a change of language.</summary>
+        public UnderWay UnderWay() => new UnderWay(Send(new Request("under_way")));
+
+        /// <summary>The cast.</summary>
+        public IReadOnlyList<CastMember> Characters() => Send(new Request("characters"))["characters"].List(member => new CastMember(member));
+
+        /// <summary>The languages that the rules have words in.</summary>
+        public IReadOnlyList<string> Locales() => Send(new Request("locales"))["locales"].Texts;
 
         /// <summary>Ends a character's conversation.</summary>
         public void Stop(string? who) => Send(About("stop", who));

@@ -19,13 +19,39 @@ internal static class Checks
         Equal(true, line.Text!.Contains("Иван") && line.Duration > 1 && line.Line != null && line.Audio != null && !line.IsSilence);
         Equal((true, "busy"), (world.Respond(Greeting).IsSilence, world.Respond(Greeting).Reason));
 
-        var offer = (Happening.Offer)world.Tick(4).Single();
+        var offer = (Happening.Offer)world.Tick(4)[1];
         Equal(("zoe", "buy", "Just looking."), (offer.Who, offer.Choices[0].Id, world.Choices("zoe")[1].Text));
         Equal("One \"large\", please.", world.Choose("zoe", "buy").Text);
-        var thanks = ((Happening.Line)world.Tick(9).Single()).Answer;
+        var thanks = world.Tick(9).OfType<Happening.Line>().Single().Answer;
         Equal(("Mind the step.", true, (Value)34), (thanks.Text, thanks.Time >= 4, world.Get("zoe", "money")));
         world.Respond(Greeting);
-        Equal("Just looking.", ((Happening.TimedOut)world.Tick(20, mostSteps: 100)[1]).Chosen?.Text);
+        Equal("Just looking.", world.Tick(20, mostSteps: 100).OfType<Happening.TimedOut>().Single().Chosen?.Text);
+    }
+
+    public static void AConversationCanBeSteppedThroughAndDrawnAgain()
+    {
+        using var world = new World(Rulebook.FromYaml(@"
+            characters: {ann: {name: Ann}}
+            rules:
+              - steps: [{id: one, text: '🥖 [wave amp=5]Hot[/wave]!'}, Two., Three.]
+                timeout: 4s
+                choices: [{id: more, text: More., tags: rude}, {text: Less., when: shy, show: always}]"), 1);
+        var line = world.Respond(new Query("talk", who: "ann"));
+        var wave = line.Spans.Single();
+        Equal(("wave", "Hot", "5"), (wave.Name, line.PlainText!.Substring(wave.Start, wave.Length), wave.Attributes["amp"].Text));
+        world.Finished("ann", "another");
+        Equal("one", world.UnderWay().Lines.Single().Line);
+        var ended = (Happening.LineEnded)world.Advance("ann")[0];
+        Equal(("one", "finished", line.Conversation), (ended.LineId, ended.Reason, ended.Conversation));
+        Equal(4, ((Happening.Offer)world.Skip()[^1]).Timeout);
+        var choices = world.UnderWay().Offers.Single().Choices;
+        Equal(("rude", true, false, false), (choices[0].Tags.Single(), choices[0].IsAvailable, choices[1].IsAvailable, choices[0].WasTaken));
+        world.Set("ann", "shy", true);
+        Equal(true, ((Happening.OfferChanged)world.Tick(0).Single()).Choices[1].IsAvailable);
+        world.Choose("ann", "more");
+        var last = world.Tick(0);
+        Equal(("chosen", true), (((Happening.OfferClosed)last[0]).Reason, last[1] is Happening.ConversationEnded));
+        Equal(("Ann", "en"), (world.Characters().Single().Name, world.Locales().Single()));
     }
 
     public static void AFeelingItsReasonAPlanAndASaveThatKeepsThem()
@@ -84,6 +110,7 @@ internal static class Checks
         Equal((false, 1), (world.Tick(1).Any(happening => happening.Who == "ann"), notes.Count));
         world.Set("ann", "wants.nap", true);
         Equal(true, ((Happening.Line)world.Tick(1).Single(happening => happening.Who == "ann")).Answer.AwaitsReport);
+        Equal("rest", world.UnderWay().Steps.Single().Action.Name);
         world.Report("ann", "rest");
         Equal(true, world.Get("ann", "rested").Flag);
         Throws<QuipException>("not a locale", () => world.SetLocale("not a locale"));

@@ -39,6 +39,21 @@ export interface Action {
   args: Record<string, Value>;
 }
 
+/** A stretch of plain text that markup applies to: `plain.slice(start_utf16, end_utf16)`. For a mark it is empty. */
+export interface Span {
+  /** The tag's name, such as `b`. */
+  name: string;
+  /** What follows a `=` straight after the name. */
+  value: string | null;
+  attributes: Record<string, string>;
+  /** In code points. */
+  start: number;
+  end: number;
+  /** As JavaScript counts. */
+  start_utf16: number;
+  end_utf16: number;
+}
+
 /** What a character says and does. */
 export interface Line {
   /** The id of the rule that won. */
@@ -49,8 +64,13 @@ export interface Line {
   who: string | null;
   /** The character's name, for a subtitle. */
   speaker: string | null;
-  /** The words. Show them as text, and never as HTML. */
+  /** The words, with any markup as it was typed. Show them as text, and never as HTML. */
   say: string | null;
+  /** The words with no markup. */
+  plain: string | null;
+  spans: Span[];
+  /** The number of its conversation, or 0 if it is part of none. */
+  conversation: number;
   do: Action[];
   /** The line's id. */
   line: string | null;
@@ -82,13 +102,53 @@ export type Answer = Line | Silence;
 export interface Choice {
   id: string;
   text: string;
+  /** False for one that is shown but cannot be taken. */
+  available: boolean;
+  /** The player has taken it before. */
+  taken: boolean;
+  tags: string[];
+  plain: string;
+  spans: Span[];
 }
 
-/** Something that fell due in a tick. */
+/** Choices that are open. */
+export interface Offer {
+  who: string | null;
+  choices: Choice[];
+  /** The seconds that the player has left. */
+  timeout: number | null;
+  conversation: number;
+}
+
+/** Why a line or a menu is over. */
+export type Ending = "finished" | "cut_off" | "chosen" | "timed_out" | "none_left" | (string & {});
+
+/** Something that fell due in a tick, or that has ended since the last one. */
 export type Happening =
   | (Line & { kind: "line" })
-  | { kind: "choices"; who: string | null; choices: Choice[] }
-  | { kind: "timed_out"; who: string | null; chosen: Line | null };
+  | { kind: "line_ended"; who: string | null; line: string | null; reason: Ending; time: number; conversation: number }
+  | (Offer & { kind: "choices" })
+  | { kind: "choices_changed"; who: string | null; choices: Choice[]; conversation: number }
+  | { kind: "choices_closed"; who: string | null; reason: Ending; conversation: number }
+  | { kind: "timed_out"; who: string | null; chosen: Line | null }
+  | { kind: "conversation_ended"; conversation: number };
+
+/** All that has started and has yet to end. */
+export interface UnderWay {
+  lines: Line[];
+  offers: Offer[];
+  /** The steps of plans. */
+  steps: (Action & { who: string; awaits_report: boolean })[];
+}
+
+/** A member of the cast. */
+export interface Character {
+  who: string;
+  /** What a line shows for it. */
+  name: string;
+  kind: string | null;
+  present: boolean;
+}
 
 /** How one rule fared against a query. */
 export interface Verdict {

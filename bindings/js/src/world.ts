@@ -1,7 +1,7 @@
 import { attempt, call, Owned, QuipError, readText } from "./engine.js";
 import type { Rulebook } from "./rulebook.js";
 import type {
-  Answer, Choice, Explanation, Facts, GameEvent, Happening, Intent, Line, Plan, Query, Trace, Value, Verdict,
+  Answer, Character, Choice, Explanation, Facts, GameEvent, Happening, Intent, Line, Plan, Query, Trace, UnderWay, Value, Verdict,
 } from "./types.js";
 
 interface Asides {
@@ -69,9 +69,34 @@ export class World {
     this.request({ op: "wait_for_finished", value });
   }
 
-  /** Says that a character's line has ended. */
-  finished(who: string | null): void {
-    this.request({ op: "finished", who });
+  /** Says that a character's line has ended. With the id of a `line`, any other is left playing. */
+  finished(who: string | null, line?: string | null): void {
+    this.request({ op: "finished", who, line });
+  }
+
+  /** Moves a conversation on by one line, with no time passing. With no `who`, it is the one that began last. */
+  advance(who?: string | null): Happening[] {
+    return this.request<{ happenings: Happening[] }>({ op: "advance", who }).happenings;
+  }
+
+  /** As {@link advance}, all the way to the next choices or the end. */
+  skip(who?: string | null): Happening[] {
+    return this.request<{ happenings: Happening[] }>({ op: "skip", who }).happenings;
+  }
+
+  /** What is in progress, to draw again after a load or a change of language. */
+  underWay(): UnderWay {
+    return this.request({ op: "under_way" });
+  }
+
+  /** The cast. */
+  characters(): Character[] {
+    return this.request<{ characters: Character[] }>({ op: "characters" }).characters;
+  }
+
+  /** The languages that the rules have words in. */
+  locales(): string[] {
+    return this.request<{ locales: string[] }>({ op: "locales" }).locales;
   }
 
   /** Ends a character's conversation. */

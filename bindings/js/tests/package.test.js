@@ -20,14 +20,28 @@ test("a line, a choice and its follow-up", () => {
   const world = bakery();
   const peeked = world.peek(greeting);
   const line = world.respond(greeting);
-  assert.deepEqual(line, peeked);
+  assert.deepEqual(line, { ...peeked, conversation: 1 });
   assert.deepEqual([line.speaker, line.tags, line.do], ["Zoë", ["trade"], [{ action: "point", args: { at: "shelf", height: 1.5 } }]]);
   assert.match(line.say, /Иван/);
   assert.equal(world.respond(greeting).reason, "busy");
-  assert.deepEqual(world.tick(4), [{ kind: "choices", who: "zoe", choices: world.choices("zoe") }]);
+  assert.deepEqual(world.tick(4).slice(1), [{ kind: "choices", who: "zoe", choices: world.choices("zoe"), timeout: 10, conversation: 1 }]);
   assert.equal(world.choose("zoe", "buy").say, 'One "large", please.');
-  assert.deepEqual(world.tick(1).map((happening) => happening.say), ["Mind the step."]);
+  assert.deepEqual(world.tick(1).map(({ kind, say }) => say ?? kind), ["choices_closed", "Mind the step."]);
   assert.equal(world.get("zoe", "money"), 34);
+});
+
+test("a conversation can be stepped through, and drawn again", () => {
+  const world = new World(Rulebook.fromYaml(`
+    characters: {ann: {name: Ann}}
+    rules: [{steps: [{id: one, text: "🥖 [b]Hot[/b]!"}, Two., Three.], choices: [More., {text: Less., when: shy, show: always}]}]`), 1);
+  const { plain, spans: [bold] } = world.respond({ who: "ann" });
+  assert.deepEqual([bold.name, plain.slice(bold.start_utf16, bold.end_utf16)], ["b", "Hot"]);
+  world.finished("ann", "another");
+  assert.deepEqual(world.underWay().lines.map(({ line }) => line), ["one"]);
+  assert.equal(world.advance("ann").at(-1).say, "Two.");
+  assert.equal(world.skip().at(-1).kind, "choices");
+  assert.deepEqual(world.underWay().offers[0].choices.map(({ available }) => available), [true, false]);
+  assert.deepEqual([world.characters(), world.locales()], [[{ who: "ann", name: "Ann", kind: null, present: true }], ["en"]]);
 });
 
 test("a feeling, its reason, a plan, and a save that keeps them", () => {
@@ -72,7 +86,7 @@ test("each call of the director reaches the engine", () => {
   world.respond({ on: "hail", who: "gus" });
   assert.deepEqual([world.tick(9), reason()], [[], "busy"]);
   world.finished("gus");
-  assert.deepEqual([world.tick(1, 100), notes], [[], [false]]);
+  assert.deepEqual([world.tick(1, 100).map(({ kind }) => kind), notes], [["line_ended", "conversation_ended"], [false]]);
   world.set("ann", new Map([["wants.nap", true]]));
   assert.equal(world.tick(1)[0].awaits_report, true);
   world.report("ann", "rest");
