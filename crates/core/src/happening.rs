@@ -10,7 +10,7 @@ use quipwright_program::{LineRef, Program};
 
 use crate::Engine;
 use crate::notices::{Ended, Ending, Notice};
-use crate::response::Response;
+use crate::response::{QueuedAction, Response};
 
 /// Something that fell due during a `tick`, or that has ended since the last one.
 #[derive(Clone, Debug)]
@@ -167,7 +167,7 @@ pub struct Choice {
 }
 
 /// Choices that are open.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Offer {
     /// Who offers them.
@@ -175,7 +175,6 @@ pub struct Offer {
     /// Those that are listed.
     pub choices: Vec<Choice>,
     /// How long the player has left.
-    #[serde(serialize_with = "crate::json::optional_seconds")]
     pub timeout: Option<Duration>,
     /// The number of the conversation.
     pub conversation: u64,
@@ -201,5 +200,23 @@ pub(crate) fn tell_what_ended(engine: &mut Engine, happenings: &mut Vec<Happenin
             }
             Ended::Conversation => Happening::ConversationEnded { conversation },
         });
+    }
+}
+
+/// Hands the game all that is waiting for the next tick.
+pub(crate) fn flush(engine: &mut Engine, happenings: &mut Vec<Happening>) {
+    flush_actions(engine, happenings);
+    tell_what_ended(engine, happenings);
+}
+
+/// Hands the game the actions that are waiting.
+pub fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
+    for QueuedAction { rule, score, who, actions } in engine.state.agenda.take_actions() {
+        if engine.state.cast.is_present(who.as_ref()) {
+            let mut response = engine.blank_response(rule, score);
+            let data = response.data_mut();
+            (data.who, data.actions) = (who, actions);
+            tell(engine, Happening::Line(response), happenings);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use quipwright_lang::facts::{Nanos, Value, to_seconds};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::happening::Happening;
+use crate::happening::{Choice, Happening, Offer};
 use crate::response::{Action, Response};
 
 /// `Duration::as_secs_f64` rounds twice, and would make 1.36 into 1.3599999999999999.
@@ -13,8 +13,22 @@ pub fn seconds(time: Duration) -> Value {
     Value::Number(to_seconds(time.as_nanos() as Nanos))
 }
 
-pub(crate) fn optional_seconds<S: Serializer>(time: &Option<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
-    time.map(seconds).serialize(serializer)
+impl Serialize for Offer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        write_offer(&mut map, (&self.who, &self.choices, self.timeout, self.conversation))?;
+        map.end()
+    }
+}
+
+fn write_offer<M: SerializeMap>(
+    map: &mut M,
+    (who, choices, timeout, conversation): (&Option<String>, &[Choice], Option<Duration>, u64),
+) -> Result<(), M::Error> {
+    map.serialize_entry("who", who)?;
+    map.serialize_entry("choices", choices)?;
+    map.serialize_entry("timeout", &timeout.map(seconds))?;
+    map.serialize_entry("conversation", &conversation)
 }
 
 impl Serialize for Happening {
@@ -35,10 +49,7 @@ impl Serialize for Happening {
             }
             Self::Choices { who, choices, timeout, conversation } => {
                 map.serialize_entry("kind", "choices")?;
-                map.serialize_entry("who", who)?;
-                map.serialize_entry("choices", choices)?;
-                map.serialize_entry("timeout", &timeout.map(seconds))?;
-                map.serialize_entry("conversation", conversation)?;
+                write_offer(&mut map, (who, choices, *timeout, *conversation))?;
             }
             Self::ChoicesChanged { who, choices, conversation } => {
                 map.serialize_entry("kind", "choices_changed")?;

@@ -38,6 +38,7 @@ pub mod state;
 pub mod tick;
 pub mod tracer;
 pub mod typos;
+mod words;
 pub mod write;
 
 pub use engine::Engine;

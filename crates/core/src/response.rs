@@ -11,7 +11,7 @@ use quipwright_program::{LanguageId, Line, LineRef, Program, RuleId};
 
 use quipwright_lang::pool::PooledVec;
 
-use crate::plan::text::Words;
+use crate::words::Words;
 
 /// What a character says and does. It has neither for a chosen silence.
 ///

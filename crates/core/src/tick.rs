@@ -7,8 +7,7 @@ use quipwright_lang::{key_of, limits};
 
 use crate::agenda::Timer;
 use crate::dialogue::{choices, pace};
-use crate::happening::{Happening, tell, tell_what_ended};
-use crate::response::QueuedAction;
+use crate::happening::{Happening, flush, flush_actions, tell_what_ended};
 use crate::speech_state::Speech;
 use crate::{Engine, commit};
 
@@ -127,24 +126,6 @@ fn do_what_is_due(
     }
     if let Some(extension) = extension {
         extension.after_step(engine);
-    }
-}
-
-/// Hands the game all that is waiting for the next tick.
-pub(crate) fn flush(engine: &mut Engine, happenings: &mut Vec<Happening>) {
-    flush_actions(engine, happenings);
-    tell_what_ended(engine, happenings);
-}
-
-/// Hands the game the actions that are waiting.
-pub fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
-    for QueuedAction { rule, score, who, actions } in engine.state.agenda.take_actions() {
-        if engine.state.cast.is_present(who.as_ref()) {
-            let mut response = engine.blank_response(rule, score);
-            let data = response.data_mut();
-            (data.who, data.actions) = (who, actions);
-            tell(engine, Happening::Line(response), happenings);
-        }
     }
 }
 

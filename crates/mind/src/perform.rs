@@ -2,7 +2,7 @@
 
 use quipwright_core::Engine;
 use quipwright_core::changes::Act;
-use quipwright_core::dialogue::{follow_ups, speech};
+use quipwright_core::dialogue::{follow_ups, lines};
 use quipwright_core::happening::{Happening, tell};
 use quipwright_core::response::{Response, Silence};
 use quipwright_core::speech_state::PendingFollowUp;
@@ -29,9 +29,9 @@ pub(crate) fn perform_suggestion(
     if !is_told {
         let act =
             Act { on: pending.on.clone(), from: who.cloned(), to: pending.from.clone(), facts: pending.facts.clone() };
-        let earlier = speech::follow_ups_in(engine, number);
+        let earlier = lines::follow_ups_in(engine, number);
         event::perform(engine, act, number, lasts);
-        speech::hold_for_finished(engine, number, earlier);
+        lines::hold_for_finished(engine, number, earlier);
     }
     Ok(())
 }

@@ -23,6 +23,11 @@ pub(crate) fn is_played_anyway(rule: &Rule) -> bool {
     is_switched_off(rule) || rule.is_jumped_to
 }
 
+/// Whether it has any branch, jump or choice, or is part of a rule that has.
+pub(crate) fn is_conversation(rule: &Rule) -> bool {
+    rule.has_flow || rule.is_jumped_to || rule.menus().next().is_some()
+}
+
 /// Whether every step is spoken by whoever was asked.
 pub(crate) fn has_one_speaker(rule: &Rule) -> bool {
     rule.says().all(|step| matches!(*step.who, Owner::Speaker))

@@ -8,7 +8,7 @@ use quipwright_program::{LineRef, Menu};
 
 use crate::Engine;
 use crate::changes::Turn;
-use crate::dialogue::{endings, interrupt, speech};
+use crate::dialogue::{endings, interrupt, lines};
 use crate::floor::AnswerMode;
 use crate::happening::{Choice, Happening, tell};
 use crate::notes::Notes;
@@ -84,7 +84,7 @@ fn take_choice(engine: &mut Engine, who: Option<Name>, id: &str) -> Result<Respo
 }
 
 fn plan_choice(engine: &mut Engine, number: u64, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
-    let mut response = speech::continuation(engine, number, speech);
+    let mut response = lines::continuation(engine, number, speech);
     let (context, rule) = (engine.context(&speech.query), &engine.program.rules[speech.rule]);
     let option = rule.menu_of(line.deck).and_then(|menu| menu.options.get(line.line as usize));
     let option = option.ok_or("its rule has no such choice")?;
@@ -110,7 +110,7 @@ fn pick(engine: &mut Engine, number: u64, mut speech: Speech, line: LineRef, how
         interrupt::join_conversation(engine, turn.speaker.as_ref(), number, speech.urgency, cut_off);
     }
     engine.state.conversations.open(number).note_progress();
-    speech::start_line(engine, number, Speech { is_leading_in: false, ..speech }, turn);
+    lines::start_line(engine, number, Speech { is_leading_in: false, ..speech }, turn);
     Ok(response)
 }
 

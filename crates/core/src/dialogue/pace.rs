@@ -6,7 +6,7 @@ use quipwright_lang::{Error, limits};
 use crate::Engine;
 use crate::dialogue::speech::{self, Cue};
 use crate::dialogue::{choices, endings, follow_ups, interrupt};
-use crate::happening::{Happening, tell_what_ended};
+use crate::happening::{Happening, flush, tell_what_ended};
 use crate::query::args::NameArg;
 use crate::speech_state::{Phase, Speech};
 
@@ -55,7 +55,7 @@ pub fn advance(engine: &mut Engine, who: NameArg<'_>, stride: Stride) -> Result<
     if let Some(number) = conversation_of(engine, who.as_ref()) {
         engine.as_one_call(|engine| hurry(engine, number, stride, &mut happenings));
     }
-    crate::tick::flush(engine, &mut happenings);
+    flush(engine, &mut happenings);
     Ok(happenings)
 }
 

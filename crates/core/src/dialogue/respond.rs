@@ -6,7 +6,7 @@ use quipwright_program::{LineRef, Program, RuleId, Step};
 
 use crate::Engine;
 use crate::changes::Turn;
-use crate::dialogue::{select, speech};
+use crate::dialogue::{lines, select};
 use crate::floor::AnswerMode;
 use crate::plan::turn::Planned;
 use crate::plan::{bindings, speakers, turn};
@@ -71,7 +71,7 @@ fn play_by_id(engine: &mut Engine, id: &str, query: &Query<'_>) -> Result<Respon
     engine.state.rng.advance();
     if let Some(turn) = turn {
         let speakers = speakers::speakers_needed(&engine.context(&resolved), &engine.program.rules[rule], &turn);
-        speech::open(engine, resolved, turn, &speakers, AnswerMode::Forced, data);
+        lines::open(engine, resolved, turn, &speakers, AnswerMode::Forced, data);
     }
     Ok(response)
 }
@@ -150,7 +150,7 @@ fn play_winner(
     if !matches!(mode, AnswerMode::Peek)
         && let Some(resolved) = lazy.take()
     {
-        speech::open(engine, resolved, turn, &speakers, mode, data);
+        lines::open(engine, resolved, turn, &speakers, mode, data);
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use quipwright_program::{LineRef, Menu, RngKey, Rule};
 use crate::eval::EvalContext;
 use crate::happening::Choice;
 use crate::notes::Notes;
-use crate::plan::blockers;
-use crate::plan::text::{self, Words};
+use crate::plan::{blockers, text};
+use crate::words::Words;
 
 /// One choice as it is listed.
 pub(crate) struct ListedChoice {

@@ -1,63 +1,16 @@
 //! Fills facts into text and into the arguments of actions.
 
-use std::fmt::Write as _;
-
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{FactType, Name, Nanos, Value, ValueRef, rounded, work_to_name};
-use quipwright_lang::pool::{Pooled, Reusable};
-use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Markup, Owner, Piece, Span, Template, limits};
+use quipwright_lang::facts::{FactType, Name, Value, ValueRef, rounded, work_to_name};
+use quipwright_lang::pool::Pooled;
+use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template, limits};
 use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::response::ActionList;
+use crate::words::Words;
 use crate::write::{FactOwner, Writes};
-
-/// The words of one line, with its facts filled in and its markup read. It keeps its memory from one line to the next.
-#[derive(Clone, Default)]
-pub struct Words {
-    pub(crate) text: String,
-    /// Most lines have no bracket, and so need none.
-    markup: Option<Pooled<Markup>>,
-}
-
-impl Words {
-    #[inline]
-    pub(crate) fn clear(&mut self) {
-        self.text.clear();
-        self.markup = None;
-    }
-
-    #[inline]
-    pub(crate) fn plain(&self) -> &str {
-        self.markup.as_ref().map_or(&self.text, |markup| markup.plain(&self.text))
-    }
-
-    pub(crate) fn spans(&self) -> Vec<Span> {
-        self.markup.as_ref().map(|markup| markup.spans(&self.text)).unwrap_or_default()
-    }
-
-    #[inline]
-    pub(crate) fn pause(&self) -> Nanos {
-        self.markup.as_ref().map_or(0, |markup| markup.pause(&self.text))
-    }
-
-    /// Adds a fact's value, which is never markup.
-    fn add_value(&mut self, value: std::fmt::Arguments<'_>) {
-        let start = self.text.len();
-        _ = self.text.write_fmt(value);
-        if let Some(markup) = &mut self.markup {
-            markup.filled.push(start..self.text.len());
-        }
-    }
-}
-
-impl Reusable for Words {
-    fn empty(&mut self) -> (usize, usize) {
-        self.clear();
-        (self.text.capacity(), 1)
-    }
-}
 
 /// Gives empty `words` those of a line, in the world's language.
 #[inline]

@@ -8,10 +8,10 @@ use crate::changes::{Changes, Scope, Turn};
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::plan::speakers::Speaker;
-use crate::plan::text::Words;
 use crate::plan::{blockers, effects, flow, speakers, text};
 use crate::response::ResponseData;
 use crate::speech_state::Addressee;
+use crate::words::Words;
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate_duration(text: &str) -> Nanos {

@@ -1,10 +1,10 @@
 //! Hands steps to the game one at a time, and takes in how each went.
 
 use quipwright_core::cast::Member;
-use quipwright_core::dialogue::speech;
+use quipwright_core::dialogue::lines;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
-use quipwright_core::happening::{Happening, tell};
+use quipwright_core::happening::{Happening, flush_actions, tell};
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
@@ -12,7 +12,7 @@ use quipwright_core::speech_state::Origin;
 use quipwright_core::speech_state::PendingFollowUp;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes};
-use quipwright_core::{Engine, control, tick};
+use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Error, limits};
@@ -116,7 +116,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
         return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
     }
     // Any step that this one displaces is cancelled first.
-    tick::flush_actions(engine, happenings);
+    flush_actions(engine, happenings);
     let Some((step, (mut facts, target))) = agent::with_agent(engine, who, None, |agent| {
         let step = agent.intention(at).steps[0].clone();
         (step.clone(), facts_of_intended_step(agent, at, &step))
@@ -177,10 +177,10 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         engine.floor().conversation_for(Some(who)),
         ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
     );
-    let earlier = speech::follow_ups_in(engine, conversation);
+    let earlier = lines::follow_ups_in(engine, conversation);
     let targets = if action.is_secret { &[] } else { target.as_slice() };
     event::broadcast(engine, seen, targets, action.is_secret.then(PooledVec::new), conversation, lasts);
-    speech::hold_for_finished(engine, conversation, earlier);
+    lines::hold_for_finished(engine, conversation, earlier);
     engine.state.reschedule(conversation);
     agent::with_agent(engine, who, Some(&event), |agent| {
         // The doer knows what it has brought about, even in secret or in another's mind.

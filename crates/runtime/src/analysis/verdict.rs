@@ -6,6 +6,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers, speakers};
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_lang::Owner;
 use quipwright_lang::facts::{Name, Value, as_value, to_seconds};
 use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};
@@ -136,7 +137,7 @@ fn describe(blocker: &Blocker, rule: &Rule) -> String {
         Blocker::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
         Blocker::Missing(step) => {
             let step = rule.steps[*step].as_say();
-            let is_named_by_fact = step.is_some_and(|step| matches!(*step.who, quipwright_lang::Owner::NamedBy(_)));
+            let is_named_by_fact = step.is_some_and(|step| matches!(*step.who, Owner::NamedBy(_)));
             let who = step.map(speakers::describe_speaker).unwrap_or_default();
             let unset = if is_named_by_fact { "not given, " } else { "" };
             format!("{who} has a step in it, and is {unset}absent, muted or out of earshot")

@@ -9,9 +9,9 @@ use serde_json::json;
 use super::console::{Console, Failure, counted};
 use crate::prover::reach::Prover;
 use crate::prover::reach::ground::Start;
-use crate::prover::routes::{Spot, is_conversation};
+use crate::prover::routes::Spot;
 use crate::prover::walk::Walks;
-use crate::rules::{is_switched_off, own_rules};
+use crate::rules::{is_conversation, is_switched_off, own_rules};
 
 /// Adds the id of each rule that is heard to `played`, and returns how many faults there were.
 pub(super) fn walk_all(

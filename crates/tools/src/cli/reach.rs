@@ -9,9 +9,9 @@ use crate::prover::check::Liveness;
 use crate::prover::reach::claims::requirements;
 use crate::prover::reach::ground::Start;
 use crate::prover::reach::{self, Prover, join_list};
-use crate::prover::routes::{Spot, is_conversation};
+use crate::prover::routes::Spot;
 use crate::prover::walk::Walks;
-use crate::rules::{is_played_anyway, opening_condition, own_rules};
+use crate::rules::{is_conversation, is_played_anyway, opening_condition, own_rules};
 
 /// The arguments of `quip reach`.
 #[derive(clap::Args)]

@@ -12,11 +12,6 @@ pub(crate) struct Spot {
     pub(crate) line: LineRef,
 }
 
-/// Whether it has any branch, jump or choice, or is part of a rule that has.
-pub(crate) fn is_conversation(rule: &Rule) -> bool {
-    rule.has_flow || rule.is_jumped_to || rule.menus().next().is_some()
-}
-
 impl Spot {
     /// In the order written.
     pub(crate) fn all_in<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = Self> + 'b {

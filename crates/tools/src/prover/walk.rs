@@ -6,18 +6,18 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use quipwright_core::blackboard::Blackboard;
 use quipwright_lang::facts::{NameMap, Stored};
-use quipwright_lang::{Condition, limits};
+use quipwright_lang::{Condition, Error, limits};
 use quipwright_program::{LineRef, Program, Rule, RuleId};
 use quipwright_runtime::protocol::OwnedQuery;
 use quipwright_runtime::world::{Choice, Happening, Offer, Response, World};
 
-use super::reach::Prover;
+use super::reach::{Prover, Witness};
 use super::routes::{Spot, guards_of};
 
 /// One way to a step: the query that starts it, and the choices to take.
 #[derive(Clone)]
 pub(crate) struct Path {
-    pub(crate) start: super::reach::Witness,
+    pub(crate) start: Witness,
     pub(crate) rule: RuleId,
     /// `None` lets the time run out.
     pub(crate) choices: Vec<Option<Choice>>,
@@ -115,7 +115,7 @@ impl Walks {
     fn play_on(
         &mut self,
         mut world: World,
-        so_far: Result<Vec<Happening>, quipwright_lang::Error>,
+        so_far: Result<Vec<Happening>, Error>,
         path: Path,
     ) -> Option<(World, Offer, Path)> {
         let happenings = so_far.and_then(|so_far| Ok([so_far, world.skip(None::<&str>)?].concat()));

@@ -11,7 +11,7 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Builtin, FactRef, Locale, Owner};
 use quipwright_program::{DeckId, LineRef, Program, Rule, Say, Step, Target};
 
-use crate::prover::routes::is_conversation;
+use crate::rules::is_conversation;
 
 /// Lines with the same speakers share one set, since each line of a large game may have a thousand.
 type Speakers = Rc<BTreeSet<String>>;

@@ -1,0 +1,53 @@
+//! The words of a line as the game gets them.
+
+use std::fmt::Write as _;
+
+use quipwright_lang::facts::Nanos;
+use quipwright_lang::pool::{Pooled, Reusable};
+use quipwright_lang::{Markup, Span};
+
+/// The words of one line, with its facts filled in and its markup read. It keeps its memory from one line to the next.
+#[derive(Clone, Default)]
+pub struct Words {
+    pub(crate) text: String,
+    /// Most lines have no bracket, and so need none.
+    pub(crate) markup: Option<Pooled<Markup>>,
+}
+
+impl Words {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.markup = None;
+    }
+
+    #[inline]
+    pub(crate) fn plain(&self) -> &str {
+        self.markup.as_ref().map_or(&self.text, |markup| markup.plain(&self.text))
+    }
+
+    pub(crate) fn spans(&self) -> Vec<Span> {
+        self.markup.as_ref().map(|markup| markup.spans(&self.text)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn pause(&self) -> Nanos {
+        self.markup.as_ref().map_or(0, |markup| markup.pause(&self.text))
+    }
+
+    /// Adds a fact's value, which is never markup.
+    pub(crate) fn add_value(&mut self, value: std::fmt::Arguments<'_>) {
+        let start = self.text.len();
+        _ = self.text.write_fmt(value);
+        if let Some(markup) = &mut self.markup {
+            markup.filled.push(start..self.text.len());
+        }
+    }
+}
+
+impl Reusable for Words {
+    fn empty(&mut self) -> (usize, usize) {
+        self.clear();
+        (self.text.capacity(), 1)
+    }
+}
