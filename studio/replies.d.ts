@@ -83,7 +83,7 @@ interface View {
   entries: PresentEntry[];
   removed_last: Entry[];
   changes: { added: number; removed: number; first: number | null } | null;
-  choices: { id: string; text: string }[];
+  choices: { id: string; text: string; available: boolean }[];
   reports: { who: string; action: string; outcomes: string[] }[];
   cast: Character[];
 }

@@ -91,6 +91,20 @@ atDesk("what a writer types stays text everywhere", async (fixture) => {
   assert.equal(await page.title(), "page · Quipwright Studio");
 });
 
+atDesk("a conversation plays through its branches, and a choice that is not available is greyed out", async (fixture) => {
+  const choices = [{ text: "Bribe.", when: "false", show: "always" }, { text: "Ask.", once: true, steps: [{ call: "tale" }], goto: "hub" }, "Leave."];
+  const rules = [{ on: "talk", steps: [{ label: "hub" }, { choices }, "Mind the step."] }, { id: "tale", say: "It was raining." }];
+  fixture.write("gate/rules.yaml", JSON.stringify({ characters: { ann: {} }, rules }, null, 1));
+  const page = await fixture.open(browser, ["gate"]);
+  await button(page, "Raise event").click();
+  await sees(page, ".option:disabled", "Bribe.");
+  await page.locator(".option", { hasText: "Ask." }).click();
+  await sees(page, ".words", "It was raining.");
+  await page.locator(".option", { hasText: "Ask." }).waitFor({ state: "detached" });
+  await page.locator(".option", { hasText: "Leave." }).click();
+  await sees(page, ".words", "Mind the step.");
+});
+
 atDesk("a broken file shows its error, and the last good rules stay", async (fixture) => {
   fixture.write("inn/inn.yaml", "rules: [{on: greet, sya: Hello.}]");
   const page = await fixture.open(browser, ["inn"]);
