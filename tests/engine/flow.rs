@@ -301,6 +301,15 @@ fn a_step_waits_for_its_speaker_to_finish_an_interjection() {
 }
 
 #[test]
+fn an_interjection_waits_while_its_speaker_offers_choices() {
+    let mut world = world(
+        "rules: [{on: talk, steps: [{who: from, text: Hi., then: {ask: al, on: x, at: 3}}, {choices: [One.]}]}, {on: x, choices: [Two.]}]",
+    );
+    assert_eq!(talk(&mut world), "pat: Hi. / [One.]");
+    assert_eq!(pick(&mut world, "One."), "al: (says nothing) / [Two.]");
+}
+
+#[test]
 fn nobody_who_has_left_is_made_to_speak_or_to_choose() {
     let rules = "
 characters: {al: {}, bo: {}}

@@ -72,8 +72,10 @@ impl Conversation {
         self.suspended_since.is_none() && (urgency > own || self.active().next().is_some())
     }
 
+    /// Whether a speech has this character as its latest speaker, or as the one who offers its choices.
     pub(crate) fn is_speaking(&self, who: Option<&Name>) -> bool {
-        self.active().any(|speech| speech.is_playing() && speech.speaker.as_ref() == who)
+        let is_offering = |speech: &Speech| speech.is_choosing() && speech.query.who.as_ref() == who;
+        self.active().any(|speech| (speech.is_playing() && speech.speaker.as_ref() == who) || is_offering(speech))
     }
 
     /// The position of a speech that has waited for the others, and can now go on or commit.

@@ -93,7 +93,9 @@ fn say(
     }
     // An interjection can have the next speaker in mid-line.
     let (now, talk) = (engine.state.now(), &mut engine.state.conversations);
-    if cue != Cue::Opening && speakers[0].is_some() && talk.open(number).is_speaking(speakers[0].as_ref()) {
+    let is_in_mid_line =
+        |other: &Speech| other.is_speaking() && other.speaker.is_some() && other.speaker == turn.speaker;
+    if cue != Cue::Opening && talk.open(number).speeches.iter().any(is_in_mid_line) {
         let until = talk.next_line_end(number, now).unwrap_or(now);
         talk.keep(number, Speech { phase: Phase::Pausing(until), ..speech });
         return;
