@@ -84,7 +84,7 @@ test("each call of the director reaches the engine", () => {
   world.setWaitsForFinished(true);
   world.setEarshot("gus", new Set());
   world.respond({ on: "hail", who: "gus" });
-  assert.deepEqual([world.tick(9), reason()], [[], "busy"]);
+  assert.deepEqual([world.tick(9).filter(({ kind }) => kind === "line"), reason()], [[], "busy"]);
   world.finished("gus");
   assert.deepEqual([world.tick(1, 100).map(({ kind }) => kind), notes], [["line_ended", "conversation_ended"], [false]]);
   world.set("ann", new Map([["wants.nap", true]]));

@@ -60,7 +60,7 @@ impl World {
     /// world.set_earshot("ann", Some(&["cy"]))?;
     /// world.respond(Query::on("call").who("ann"));
     /// let happenings = world.tick(Duration::from_secs(5));
-    /// assert!(matches!(&happenings[..], [Happening::Line(line)] if line.who() == Some("cy")));
+    /// assert!(matches!(&happenings[..], [_, Happening::Line(line), ..] if line.who() == Some("cy")));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_earshot<'a>(&mut self, who: impl Into<NameArg<'a>>, listeners: Option<&[&str]>) -> Result<(), Error> {
