@@ -25,7 +25,10 @@ pub(super) fn warn_of_spoken_keyword(reader: &mut Reader, step: Node<'_>) {
 /// Reports a step with a key that is misspelt or belongs elsewhere, and returns whether it did.
 pub(super) fn report_misplaced_key(reader: &mut Reader, step: Node<'_>, flow_keys: &[Key]) -> bool {
     let is_known = |key: Node<'_>| {
-        [Form::Step.keys(), Form::VariedStep.keys(), flow_keys].concat().iter().any(|known| key.is_word(known.name))
+        [Form::Step.keys(), Form::VariedStep.keys(), flow_keys]
+            .into_iter()
+            .flatten()
+            .any(|known| key.is_word(known.name))
     };
     let is_alone = step.only_pair().is_some();
     let Some((key, _)) = step.pairs().next().filter(|(key, _)| key.text().is_some() && !is_known(*key)) else {

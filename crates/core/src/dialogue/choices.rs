@@ -46,8 +46,18 @@ fn listed(engine: &Engine, speech: &Speech, notes: &Notes) -> Listed {
 
 /// As the game is shown them. With none that can be taken, there are none.
 pub(crate) fn shown(engine: &Engine, speech: &Speech) -> Vec<Choice> {
-    let listed = listed(engine, speech, &engine.notes);
+    to_choices(engine, speech, &listed(engine, speech, &engine.notes))
+}
+
+fn to_choices(engine: &Engine, speech: &Speech, listed: &Listed) -> Vec<Choice> {
     if listed.can_be_taken() { listed.to_choices(&engine.context(&speech.query)) } else { Vec::new() }
+}
+
+/// The same, for telling the game. The speech keeps their fingerprint.
+fn show(engine: &Engine, speech: &mut Speech) -> Vec<Choice> {
+    let listed = listed(engine, speech, &engine.notes);
+    speech.shown_choices = listed.fingerprint();
+    to_choices(engine, speech, &listed)
 }
 
 pub fn choices(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Choice>, Error> {
@@ -121,13 +131,12 @@ pub(crate) fn offer(engine: &mut Engine, number: u64, mut speech: Speech, happen
         engine.notes.remark(format_args!("{} withdrew its choices: `{player}` is gone", engine.program.describe(rule)));
         return endings::abandon_all(engine, number);
     }
-    let choices = shown(engine, &speech);
+    let choices = show(engine, &mut speech);
     if choices.is_empty() {
         return pass_menu(engine, number, speech, "offered nothing: none of its choices applies");
     }
     let timeout = menu_of(engine, &speech).and_then(|(_, menu)| menu.timeout);
     speech.phase = Phase::Choosing(timeout.map(|timeout| engine.state.after(timeout)));
-    speech.shown_choices = listed(engine, &speech, &Notes::default()).fingerprint();
     let who = speech.query.who.clone();
     interrupt::join_conversation(engine, who.as_ref(), number, speech.urgency, &mut Vec::new());
     let conversation = engine.state.conversations.keep(number, speech);
@@ -178,18 +187,17 @@ pub(crate) fn refresh(engine: &mut Engine, happenings: &mut Vec<Happening>) -> b
             break;
         }
         // Faults are reported when the choices are shown, and not again at each tick.
-        let fingerprint = |engine: &Engine, speech: &Speech| listed(engine, speech, &Notes::default()).fingerprint();
-        let is_stale = |speech: &Speech| speech.is_choosing() && speech.shown_choices != fingerprint(engine, speech);
+        let fingerprint = |speech: &Speech| listed(engine, speech, &Notes::default()).fingerprint();
+        let is_stale = |speech: &Speech| speech.is_choosing() && speech.shown_choices != fingerprint(speech);
         let conversation = engine.state.conversations.get(number);
         let Some(position) = conversation.and_then(|own| own.speeches.iter().position(is_stale)) else { continue };
         let (mut speech, now) = (engine.state.conversations.open(number).take_speech(position), engine.state.now());
-        let choices = shown(engine, &speech);
+        let choices = show(engine, &mut speech);
         if choices.is_empty() {
             engine.state.conversations.notices.speech_stopped(number, &speech, Ending::NoneLeft, now);
             pass_menu(engine, number, speech, "closed its choices: none of them applies any more");
         } else {
             let who = speech.query.who.as_ref().map(Name::to_string);
-            speech.shown_choices = fingerprint(engine, &speech);
             engine.state.conversations.keep(number, speech);
             tell(engine, Happening::ChoicesChanged { who, choices, conversation: number }, happenings);
         }

@@ -20,7 +20,7 @@ pub(super) fn walk_all(
     console: &mut Console,
 ) -> Result<usize, Failure> {
     let start = Start::of(rulebook);
-    let (program, mut prover, mut walks) = (start.program(), Prover::new(&start), Walks::default());
+    let (program, mut prover, mut walks) = (start.program(), Prover::new(&start), Walks::new(start.program()));
     let rules =
         || own_rules(program).filter(|rule| is_conversation(rule) && (rule.is_jumped_to || !is_switched_off(rule)));
     for rule in rules() {

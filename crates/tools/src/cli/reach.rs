@@ -89,7 +89,7 @@ impl Reach {
 
 /// Prints the query and the choices that lead to a step. Returns whether any were found.
 fn report_path(spot: Spot, prover: &mut Prover<'_>, console: &mut Console) -> Result<bool, Failure> {
-    let (program, mut walks) = (prover.start.program(), Walks::default());
+    let (program, mut walks) = (prover.start.program(), Walks::new(prover.start.program()));
     walks.seek(spot, prover);
     let id = &program.rules[spot.rule].id;
     let Some(path) = walks.heard.get(&spot) else {

@@ -44,11 +44,21 @@ pub(crate) struct Walks {
     /// The rules whose conversations have more states than were tried.
     pub(crate) unfinished: Vec<RuleId>,
     tried: HashSet<(RuleId, String)>,
+    /// The ids of the lines that play once.
+    once: NameMap<()>,
 }
 
 impl Walks {
+    pub(crate) fn new(program: &Program) -> Self {
+        let once = program.all_lines().filter_map(|at| program.line(at).options().once.clone());
+        Self { once: once.map(|id| (id, ())).collect(), ..Self::default() }
+    }
+
     /// Walks from the start of each rule that leads to this spot, with other facts each time, until it has been heard.
     pub(crate) fn seek<'b>(&mut self, spot: Spot, prover: &mut Prover<'b>) {
+        if self.heard.contains_key(&spot) {
+            return;
+        }
         let program = prover.start.program();
         for (rule, guards) in guards_of(spot, program) {
             // An earlier choice may be what meets a condition, so each is also left out in turn.
@@ -81,8 +91,6 @@ impl Walks {
             _ = world.spawn(name, kind.as_ref().map(|kind| kind.as_str()));
         }
         let query = store_facts(&mut world, &start.start.query);
-        let once = program.all_lines().filter_map(|at| program.line(at).options().once.clone());
-        let once: NameMap<()> = once.map(|id| (id, ())).collect();
         let first = world.force(program.rules[start.rule].id.as_str(), query.as_query());
         let (mut open, mut seen) = (VecDeque::new(), HashSet::new());
         open.extend(self.play_on(world, first.map(|line| vec![Happening::Line(line)]), start.clone()));
@@ -92,7 +100,7 @@ impl Walks {
         {
             if seen.len() == limits::WALKED_STATES {
                 return self.unfinished.push(start.rule);
-            } else if !seen.insert(fingerprint(&world, &once)) {
+            } else if !seen.insert(fingerprint(&world, &self.once)) {
                 self.paths += 1;
                 continue;
             }
