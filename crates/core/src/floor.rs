@@ -6,8 +6,7 @@ use crate::cast::Cast;
 use crate::conversation::Conversation;
 use crate::conversations::Conversations;
 use crate::response::Silence;
-use crate::speech_state::Phase;
-use crate::speech_state::Thread;
+use crate::speech_state::{Phase, Thread};
 
 /// Why a query is being answered, which decides whether the answer is committed and whom it may interrupt.
 #[derive(Clone, Copy)]

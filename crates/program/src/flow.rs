@@ -103,6 +103,12 @@ impl Step {
         if let Self::Choices(menu) = self { Some(menu) } else { None }
     }
 
+    /// Whether it is the `choices` beside a rule's `say` or `steps`.
+    #[inline]
+    pub fn is_own_menu(&self) -> bool {
+        self.as_menu().is_some_and(|menu| menu.follows_speech)
+    }
+
     pub fn as_jump(&self) -> Option<&Jump> {
         if let Self::Goto(jump) | Self::Call(jump) = self { Some(jump) } else { None }
     }

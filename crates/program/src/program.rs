@@ -313,6 +313,12 @@ impl Program {
         })
     }
 
+    /// Who takes over when a jump leads to this rule: its `who`, if that is one declared character.
+    pub fn own_speaker(&self, rule: &Rule) -> Option<&Name> {
+        let [who] = &rule.who[..] else { return None };
+        Some(&self.vocabulary.characters[self.vocabulary.character_index(who)?])
+    }
+
     pub fn leads_to(&self, deck: DeckId, other: DeckId) -> bool {
         deck == other
             || self.decks[deck]

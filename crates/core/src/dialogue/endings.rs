@@ -68,8 +68,7 @@ pub(crate) fn end_line(engine: &mut Engine, number: u64, mut speech: Speech) {
     let pause = line.map_or(0, |line| program.line(line).options().pause);
     let awaits_answer = rule.has_flow && step_of_line(engine, &speech).is_some_and(|(_, awaits_answer)| awaits_answer);
     let (next, commits_at_end) = (rule.steps.get(speech.next_step), rule.commits_at_end);
-    let (has_more, is_before_own_menu) =
-        (next.is_some(), next.and_then(Step::as_menu).is_some_and(|own| own.follows_speech));
+    let (has_more, is_before_own_menu) = (next.is_some(), next.is_some_and(Step::is_own_menu));
     // A choice has been committed when it was taken.
     if commits_at_end && line.is_none_or(|line| rule.menu_of(line.deck).is_none()) {
         commit_late(engine, number, &mut speech, Scope { is_rule: false, line });

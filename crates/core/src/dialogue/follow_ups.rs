@@ -16,9 +16,7 @@ use crate::happening::{Happening, tell};
 use crate::notes::describe_cycle;
 use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
-use crate::speech_state::Addressee;
-use crate::speech_state::Origin;
-use crate::speech_state::PendingFollowUp;
+use crate::speech_state::{Addressee, Origin, PendingFollowUp};
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]

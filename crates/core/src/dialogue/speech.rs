@@ -183,10 +183,8 @@ fn jump_to(engine: &mut Engine, number: u64, from: &Speech, target: Target, happ
             return;
         }
     };
-    if let [who] = &rule.who[..]
-        && engine.program.vocabulary.character_index(who).is_some()
-    {
-        speech.query.who = Some(engine.program.vocabulary.as_declared(who).clone());
+    if let Some(who) = engine.program.own_speaker(rule) {
+        speech.query.who = Some(who.clone());
     }
     let bound = bindings::bound_query(&engine.context(&speech.query), rule);
     speech.query = bound.unwrap_or(speech.query);

@@ -7,8 +7,7 @@ use super::Engine;
 use crate::changes::Changes;
 use crate::happening::Happening;
 use crate::response::Silence;
-use crate::speech_state::PendingFollowUp;
-use crate::speech_state::Speech;
+use crate::speech_state::{PendingFollowUp, Speech};
 use crate::write::Write;
 
 /// What has become of a character.

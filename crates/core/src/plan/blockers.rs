@@ -9,8 +9,7 @@ use quipwright_program::{Cooldown, Dealer, DeckId, DeckState, LineRef, Rule, Say
 
 use crate::eval::EvalContext;
 use crate::plan::speakers;
-use crate::speech_state::Phase;
-use crate::speech_state::Speech;
+use crate::speech_state::{Phase, Speech};
 
 /// Why a rule cannot answer although its conditions hold.
 pub enum Blocker {

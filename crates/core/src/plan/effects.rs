@@ -9,11 +9,7 @@ use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::plan::{blockers, speakers, text};
 use crate::response::ActionList;
-use crate::speech_state::Addressee;
-use crate::speech_state::FollowUps;
-use crate::speech_state::Origin;
-use crate::speech_state::PendingFollowUp;
-use crate::speech_state::Thread;
+use crate::speech_state::{Addressee, FollowUps, Origin, PendingFollowUp, Thread};
 use crate::write::Write;
 
 /// Actions, and follow-ups: those timed from the start, and those from the end.

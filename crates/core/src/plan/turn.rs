@@ -83,7 +83,7 @@ pub fn plan_turn(
     if !is_opening {
         return Ok(Planned::Stop(position));
     }
-    let is_at_end = rule.steps.get(position).is_none_or(|step| step.as_menu().is_some_and(|menu| menu.follows_speech));
+    let is_at_end = rule.steps.get(position).is_none_or(Step::is_own_menu);
     if is_at_end && position > 0 && rule.steps[..position].iter().all(|step| step.as_say().is_some()) {
         return Ok(Planned::Silence);
     }

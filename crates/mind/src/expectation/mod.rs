@@ -5,8 +5,7 @@ pub mod store;
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::speech_state::Origin;
-use quipwright_core::speech_state::PendingFollowUp;
+use quipwright_core::speech_state::{Origin, PendingFollowUp};
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
 use quipwright_lang::pool::PooledVec;

@@ -67,11 +67,7 @@ pub fn running_steps<'a>(engine: &'a Engine, who: &Name) -> Vec<RunningStep<'a>>
             (name.as_str().trim_start_matches('?').to_owned(), Value::Text(value.clone()))
         };
         let args = engine.program.rules[action.rule].parameters().iter().zip(step.args.iter()).map(arg).collect();
-        Some(RunningStep {
-            action: &action.event,
-            args,
-            awaits_report: action.duration.is_none() && action.until.is_none(),
-        })
+        Some(RunningStep { action: &action.event, args, awaits_report: action.awaits_report() })
     };
     Mind::find(&engine.state.cast, Some(who))
         .into_iter()

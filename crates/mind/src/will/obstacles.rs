@@ -110,7 +110,7 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
         let step = own.steps.first()?;
         let action = minds.agency.action(step.goal);
         let cause = match own.running {
-            Some(_) if action.is_some_and(|action| action.duration.is_none() && action.until.is_none()) => {
+            Some(_) if action.is_some_and(|action| action.awaits_report()) => {
                 "the game to `report` it, as it has no `duration` or `until`".to_owned()
             }
             Some(_) => return None,

@@ -8,8 +8,7 @@ use quipwright_core::happening::{Happening, flush_actions, tell};
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::speech_state::Origin;
-use quipwright_core::speech_state::PendingFollowUp;
+use quipwright_core::speech_state::{Origin, PendingFollowUp};
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, Writes};
 use quipwright_core::{Engine, control};
@@ -130,7 +129,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     let pending = PendingFollowUp::own(Some(who.clone()), action.event.clone(), target, facts, now, origin);
     let mut response = perform::perform_action(engine, number, &pending, action.rule, args);
     let data = response.data_mut();
-    data.awaits_report = action.duration.is_none() && action.until.is_none();
+    data.awaits_report = action.awaits_report();
     let lasts = data.duration;
     tell(engine, Happening::Line(response), happenings);
     Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at].running =

@@ -90,6 +90,13 @@ pub struct Action {
 }
 
 impl Action {
+    /// Whether only the game can say that it has ended.
+    pub fn awaits_report(&self) -> bool {
+        self.duration.is_none() && self.until.is_none()
+    }
+}
+
+impl Action {
     /// The rules whose effects it has when it turns out this way: its own, and then the outcome's.
     pub fn rules(&self, outcome: Option<usize>) -> impl Iterator<Item = RuleId> {
         std::iter::once(self.rule).chain(outcome.map(|at| self.outcomes[at].rule))

@@ -87,8 +87,7 @@ fn players_of(rule: &Rule, program: &Program) -> BTreeSet<String> {
 
 /// `asked` has who can be asked for each rule. A rule that is jumped to is also spoken by those who were asked before.
 fn pass_along_jumps(asked: &mut [Speakers], program: &Program) {
-    let has_own_speaker =
-        |rule: &Rule| matches!(&rule.who[..], [who] if program.vocabulary.character_index(who).is_some());
+    let has_own_speaker = |rule: &Rule| program.own_speaker(rule).is_some();
     for rule in program.rules.iter().filter(|rule| rule.is_only_jumped_to() && !has_own_speaker(rule)) {
         asked[rule.number.index()] = Speakers::default();
     }

@@ -46,8 +46,7 @@ pub fn analyse_commits(contents: &mut Contents) {
     let is_needed_later = |rule: &&Rule| {
         let (mut whole, mut afterwards) = (Uses::new(contents), Uses::new(contents));
         whole.add_rule(rule);
-        let is_own_menu = |step: &Step| step.as_menu().is_some_and(|menu| menu.follows_speech);
-        afterwards.add_steps(&rule.steps[rule.steps.iter().position(is_own_menu).unwrap_or(rule.steps.len())..]);
+        afterwards.add_steps(&rule.steps[rule.steps.iter().position(Step::is_own_menu).unwrap_or(rule.steps.len())..]);
         let mut open: Vec<_> = whole.sequels.iter().cloned().collect();
         let mut is_needed = afterwards.depend_on(rule);
         while !is_needed && let Some(sequel) = open.pop() {

@@ -75,10 +75,9 @@ impl Restorer<'_> {
 
     pub(super) fn next_step(&mut self, saved: &format::Speech, rule: &Rule) -> usize {
         let blocks = Block::all_in(&rule.steps);
-        let is_own_menu = |step: &Step| step.as_menu().is_some_and(|menu| menu.follows_speech);
         let is_past_menu = self.version >= 3 && saved.steps_ahead.is_empty();
         if saved.is_heard_out && (self.version < 3 || !rule.has_flow) {
-            return rule.steps.iter().position(is_own_menu).filter(|_| !is_past_menu).unwrap_or(rule.steps.len());
+            return rule.steps.iter().position(Step::is_own_menu).filter(|_| !is_past_menu).unwrap_or(rule.steps.len());
         }
         let (mut forks, mut past, mut ahead) = (&saved.forks[..], &saved.steps_past, &saved.steps_ahead);
         let block = loop {
