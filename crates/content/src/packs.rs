@@ -17,6 +17,17 @@ pub(super) fn pack_name<'t>(document: Node<'t>) -> Option<&'t str> {
     document.verbatim(keys::PACK)?.text()
 }
 
+/// The packs whose formulas the engine calls, and cannot do without.
+const CALLED_BY_ENGINE: [&str; 4] = ["mind", "plans", "learning", "quality"];
+
+/// Those of them that one of these files takes the place of. They still give the facts which that file leaves out.
+pub(super) fn parse_replaced<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &mut Report) -> Vec<Tree<'s>> {
+    let own: Vec<_> = files.iter().flat_map(|tree| tree.documents()).filter_map(pack_name).map(fold).collect();
+    let is_replaced = |name: &str| CALLED_BY_ENGINE.contains(&name) && own.iter().any(|own| own == name);
+    let replaced = PACKS.iter().zip(packs).filter(|((name, _), _)| is_replaced(name));
+    replaced.filter_map(|(_, source)| Tree::parse(source, report)).collect()
+}
+
 /// The packs that these files use, and that those use in turn. A file that says `pack: NAME` takes that one's place.
 pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &mut Report) -> Vec<Tree<'s>> {
     let documents = || files.iter().flat_map(|tree| tree.documents());

@@ -100,7 +100,8 @@ pub(super) fn read_program(
     let packs = packs::parse_used(&own_trees, &sources[files.len()..], &mut report);
     // Packs are layer 0, so that any file can replace what is in them.
     let layered = packs.iter().map(|tree| (tree, 0)).chain(own.iter().map(|(tree, layer)| (tree, layer + 1)));
-    let outline = Outline::read(layered, &mut report);
+    let replaced = packs::parse_replaced(&own_trees, &sources[files.len()..], &mut report);
+    let outline = Outline::read(layered, &replaced, &mut report);
     let mut reader = Reader {
         contents: Contents {
             vocabulary: Vocabulary::default(),

@@ -111,7 +111,12 @@ pub(super) struct Outline<'t> {
 }
 
 impl<'t> Outline<'t> {
-    pub(super) fn read(trees: impl Iterator<Item = (&'t Tree<'t>, usize)>, report: &mut Report) -> Self {
+    /// The `replaced` packs give only the facts that no pack among the `trees` has.
+    pub(super) fn read(
+        trees: impl Iterator<Item = (&'t Tree<'t>, usize)>,
+        replaced: &'t [Tree<'t>],
+        report: &mut Report,
+    ) -> Self {
         let (mut outline, mut lists) = (Self::default(), Vec::new());
         let is_pack = |document| packs::pack_name(document).is_some();
         let documents = trees.flat_map(|(tree, layer)| {
@@ -119,6 +124,7 @@ impl<'t> Outline<'t> {
         });
         let mut documents: Vec<_> = documents.collect();
         documents.sort_by_key(|(_, layer)| *layer);
+        outline.add_missing_facts(replaced, &documents, report);
         for (document, layer) in documents {
             outline.has_minds |= packs::has_minds(document) || is_pack(document);
             if layer == 0 {
@@ -146,6 +152,21 @@ impl<'t> Outline<'t> {
             outline.add_rules(list, &mut None, report);
         }
         outline
+    }
+
+    fn add_missing_facts(&mut self, replaced: &'t [Tree<'t>], documents: &[(Node<'t>, usize)], report: &mut Report) {
+        let facts_of = |document: Node<'t>| document.verbatim(keys::FILE_FACTS).into_iter().flat_map(Node::pairs);
+        let of_packs = || documents.iter().filter(|(_, layer)| *layer == 0).flat_map(|(pack, _)| facts_of(*pack));
+        for document in replaced.iter().flat_map(Tree::documents) {
+            self.pack_files.push(document.place().file);
+            for (name, body) in facts_of(document) {
+                if let Some(text) = name.text()
+                    && !of_packs().any(|(own, _)| own.is_word(text))
+                {
+                    self.facts.add(Item::new(Some((text, name)), body, 0), "fact", report);
+                }
+            }
+        }
     }
 
     fn add(&mut self, fields: &Fields<'t>, layer: usize, report: &mut Report) {
