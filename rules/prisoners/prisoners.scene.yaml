@@ -18,6 +18,7 @@
 
 - name: Friends both stay silent
   steps:
+    - set alex->stranger_affinity=0.5
     - set alex->friend_of(mark)=true alex->attitude(mark)=8 alex->profile.cooperation(mark)=0.8
     - set mark->friend_of(alex)=true mark->attitude(alex)=8 mark->profile.cooperation(alex)=0.8
     - set alex->commanded.answer_police=true mark->commanded.answer_police=true
@@ -28,6 +29,7 @@
 
 - name: An honest man testifies against a guilty friend
   steps:
+    - set alex->stranger_affinity=0.5
     - set alex->friend_of(mark)=true alex->attitude(mark)=8 alex->profile.cooperation(mark)=0.8
     - set mark->friend_of(alex)=true mark->attitude(alex)=8 mark->profile.cooperation(alex)=0.8
     - set alex->believed.guilty(mark)=true alex->honesty=1 alex->conviction=2

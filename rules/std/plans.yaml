@@ -35,12 +35,16 @@ facts:
     type: number
     args: [goal_weight, role_weight, shortfall]
     formula: ?goal_weight * ?role_weight * ?shortfall
+  # How much another's outcome counts. Liking never makes that less than a stranger's, and dislike wears it away by degrees.
   mind.affinity:
     type: number
     args: other
     formula:
-      - {if: has attitude(?other), is: $attitude(?other) / 10}
-      - $stranger_affinity
+      - if: attitude(?other) > 0
+        is: max($stranger_affinity, $attitude(?other) / 10)
+      - if: attitude(?other) > -5
+        is: $stranger_affinity + max(0, $stranger_affinity + 0.5) * $attitude(?other) / 5
+      - min($stranger_affinity, $attitude(?other) / 10)
 
   # The three kinds of node in a tree.
   mind.leaf:

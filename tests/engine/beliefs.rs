@@ -34,10 +34,6 @@ feelings: [{on: abandon, feel: {distress: 9}}, {on: jostle, feel: {anger: 3}}]",
     assert_facts(&world, "ann", "memory.detail(place,abandon)=bridge memory.emotion(bob)=distress");
 }
 
-fn prisoners() -> Rulebook {
-    Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/prisoners")).unwrap()
-}
-
 fn alex_with(book: &Rulebook, set: &str) -> World {
     let mut world = World::new(book, 1);
     facts(set).iter().for_each(|(key, value)| world.set("alex", key, value).unwrap());
@@ -50,12 +46,12 @@ fn is_silent(world: &mut World) -> bool {
 
 #[test]
 fn the_switch_to_silence_is_where_the_inequality_puts_it() {
-    let (book, mut counts) = (prisoners(), [0, 0]);
+    let (book, mut counts) = (example("prisoners"), [0, 0]);
     for care in (0..=40).map(|step| f64::from(step) / 40.0) {
         for affinity in [-1.0, -0.3, 0.0, 0.2, 0.5, 0.8, 1.0] {
             for p in [0.0, 0.2, 0.5, 0.75, 1.0] {
                 let margin = care * affinity * (5.0 + 4.0 * p) - (1.0 - care) * (5.0 - 4.0 * p);
-                let set = format!("care={care} attitude(mark)={} profile.cooperation(mark)={p}", affinity * 10.0);
+                let set = format!("care={care} mind.affinity(mark)={affinity} profile.cooperation(mark)={p}");
                 if margin.abs() > 1e-9 {
                     assert_eq!(is_silent(&mut alex_with(&book, &set)), margin > 0.0, "{set}");
                     counts[usize::from(margin > 0.0)] += 1;
@@ -67,10 +63,31 @@ fn the_switch_to_silence_is_where_the_inequality_puts_it() {
 }
 
 #[test]
+fn liking_never_lowers_care_and_the_more_he_cares_the_more_hatred_it_takes_to_betray() {
+    let book = example("prisoners");
+    for stranger in [-1.0, -0.4, 0.0, 0.5, 1.0] {
+        let affinity = |attitude: i32| {
+            let set = format!("stranger_affinity={stranger} attitude(mark)={}", f64::from(attitude) / 2.0);
+            number_of(&alex_with(&book, &set), "alex", "mind.affinity(mark)")
+        };
+        assert!((-20..=20).map(affinity).is_sorted() && affinity(0) == stranger);
+    }
+    // The lowest attitude, in tenths, at which he stays silent.
+    let boundary = |care: &f64| {
+        let set =
+            |attitude| format!("care={care} profile.cooperation(mark)=0.8 attitude(mark)={}", attitude as f64 / 10.0);
+        let silent: Vec<_> = (-100..=100).map(|attitude| is_silent(&mut alex_with(&book, &set(attitude)))).collect();
+        assert!(silent.is_sorted());
+        silent.iter().position(|is_silent| *is_silent).map(|at| at as i32 - 100)
+    };
+    let found: Vec<_> = [0.1, 0.2, 0.3, 0.5, 0.7, 0.9].iter().map(boundary).collect();
+    assert_eq!(found, [None, Some(-4), Some(-16), Some(-26), Some(-30), Some(-32)]);
+}
+
+#[test]
 fn traits_and_weights_move_the_switch() {
-    let book = prisoners();
-    let honest =
-        "friend_of(mark)=true attitude(mark)=8 profile.cooperation(mark)=0.8 believed.guilty(mark)=true honesty=1";
+    let book = example("prisoners");
+    let honest = "friend_of(mark)=true mind.affinity(mark)=0.8 profile.cooperation(mark)=0.8 believed.guilty(mark)=true honesty=1";
     for (common, silent, betraying) in
         [("cooperation=0.6", "care=0.16", "care=0.14"), (honest, "conviction=1.62", "conviction=1.64")]
     {
@@ -81,7 +98,7 @@ fn traits_and_weights_move_the_switch() {
 
 #[test]
 fn the_tree_shows_what_the_profile_predicts() {
-    let book = prisoners();
+    let book = example("prisoners");
     for (set, p, utilities) in [
         ("", 0.5, [-5.5, -2.5]),
         ("profile.cooperation(mark)=0.8", 0.8, [-2.8, -1.0]),
@@ -103,7 +120,7 @@ fn the_tree_shows_what_the_profile_predicts() {
 
 #[test]
 fn alex_stops_trusting_a_steady_betrayer() {
-    let mut world = alex_with(&prisoners(), "profile.cooperation(mark)=0.9");
+    let mut world = alex_with(&example("prisoners"), "profile.cooperation(mark)=0.9");
     let mut round = || {
         let was_silent = is_silent(&mut world);
         befall(&mut world, "betray", "mark", "alex");

@@ -4,6 +4,11 @@ pub fn book(yaml: &str) -> Rulebook {
     Rulebook::from_yaml(yaml).unwrap()
 }
 
+/// One of the example worlds.
+pub fn example(name: &str) -> Rulebook {
+    Rulebook::load(format!("{}/rules/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 pub fn unpacked(pack: Vec<u8>) -> Result<Rulebook, quipwright::LoadError> {
     Loader::new().files([("game.quip", pack)]).load()
 }
