@@ -85,3 +85,22 @@
     - expect: {facts: "ann->took_leave(bob)=true ann->took_leave(cy)=true"}
     - event farewell from=dee to=bob,cy
     - expect: {facts: "dee->took_leave(bob)=true dee->took_leave(cy)=true"}
+
+- name: A wave that comes too late to please is still no snub
+  steps:
+    - set bob->off.norms=true
+    - event greet.wave from=ann to=bob
+    - wait 4s
+    - event greet.wave from=bob to=ann
+    - wait 10s
+    - expect: {facts: "ann->joy=0 ann->distress=0 ann->attitude(bob)=0"}
+
+- name: A snub is forgiven when the greeting comes after all
+  steps:
+    - set bob->off.norms=true
+    - event greet.wave from=ann to=bob
+    - wait 10s
+    - set ann->anger(bob)=4
+    - expect: {facts: "ann->attitude(bob)=-1"}
+    - event greet.wave from=bob to=ann
+    - expect: {facts: "ann->attitude(bob)=0 ann->anger(bob)=0"}

@@ -11,6 +11,7 @@ facts:
   greeted: {type: flag, args: other}
   greeted_by: {type: flag, args: other}
   about_to_greet: {type: flag, args: other}
+  manners.snubbed_by: {type: flag, args: other}
   took_leave: {type: flag, args: other}
   within_reach: {type: flag, args: other, formula: 'zone(?other) in ("intimate", "personal")'}
 
@@ -57,6 +58,15 @@ norms:
   - id: manners.snubbed
     on: unmet.greet
     attitude: -1
+    remember: manners.snubbed_by($from) = true for 1m
+
+  # A greeting that comes after one had given up on it shows that no snub was meant.
+  - id: manners.greeted_late
+    on: greet
+    as: target
+    when: manners.snubbed_by($from)
+    attitude: 1
+    remember: [forget manners.snubbed_by($from), forget anger($from)]
 
   - id: manners.thank
     on: [give, help, met.give, met.help]

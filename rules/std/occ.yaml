@@ -23,6 +23,16 @@ facts:
   likelihood_of: {args: goal, range: 0..1, default: 0.5}
   significance_of: {type: number, args: goal, default: 5}
 
+  # Of what is suggested, the option with the greatest urge is taken. A good mood makes what is kind to `from` more
+  # attractive, and a bad mood or anger at them what is unkind, the more so in an emotional character.
+  mind.urge:
+    type: number
+    args: [option, worth, emotional, social]
+    formula:
+      - if: has from
+        is: ?worth + $emotional * ?social * (0.05 * $mood - 0.2 * $anger($from))
+      - '?worth'
+
 emotions:
   joy: {pleasant: true, opposite: distress}
   distress: {pleasant: false}

@@ -36,6 +36,12 @@ facts:
     type: number
     args: [quality, inconvenience]
     formula: ?quality - ?inconvenience
+  # A change is measured twice: as things are just now, and with each activity's `motivation` left out. The greater
+  # is felt, so a field that is lost in the evening is missed although nobody would have ploughed it until morning.
+  mind.takes_long_view:
+    type: flag
+    args: [present_change, lasting_change]
+    formula: ?lasting_change > abs(?present_change) or ?lasting_change < -abs(?present_change)
   mind.difficulty:
     range: 0..1
     args: [loss, regained]

@@ -31,6 +31,7 @@ mod limits;
 mod listeners;
 mod markup;
 mod mind_faults;
+mod models;
 mod norms;
 mod packs;
 mod patches;

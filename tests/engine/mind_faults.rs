@@ -38,7 +38,7 @@ fn each_fault_is_reported_once_at_its_place() {
         "duplicate-key|feelings: [{on: a, feel: {joy: 1, JOY: 2}}]|JOY",
         "duplicate-name|emotions: {joy: {pleasant: true}}|joy",
         "name-clash|characters: {hope: {}}|hope",
-        "conflict|norms: [{on: a, as: target, expect: {b: {timeout: 1s}}}]|expect",
+        "conflict|norms: [{on: felt,  expect: {b: {timeout: 1s}}}]|expect",
         "conflict|feelings: [{on: felt.joy, as: doer}]|as:",
         "conflict|feelings: [{on: a, say: Ow.}]|say",
         "conflict|feelings: [{on: a, remember: joy = 1 for 5s}]|joy =",

@@ -103,3 +103,14 @@ fn likelihoods_do_not_add_up_and_a_default_object_is_not_a_named_one() {
     ["news", "show"].iter().for_each(|event| befall(&mut world, event, "bob", "ann"));
     assert_facts(&world, "ann", "hope(win)=4 relief=0 love(bob)=3.5 hate(hat)=5.6");
 }
+
+#[test]
+fn a_copy_of_a_pack_keeps_the_formulas_that_the_engine_calls_and_the_copy_lacks() {
+    let own = "pack: mind\nfacts: {mind.novelty: {type: number, args: repeats, formula: 0.25}}";
+    let rules = "{use: occ, feelings: [{on: gift, feel: {joy: 4}}]}";
+    let book = quipwright::Loader::new().files([("mind.yaml", own), ("rules.yaml", rules)]).load().unwrap();
+    let mut world = quipwright::World::new(&book, 1);
+    befall(&mut world, "gift", "bob", "ann");
+    assert_facts(&world, "ann", "joy=1");
+    assert_eq!(faults(&mut world), [""; 0]);
+}

@@ -211,6 +211,10 @@ impl<'a> Agent<'a> {
         Mind::find(&self.state.cast, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
+    pub(super) fn expects_nothing(&self) -> bool {
+        Mind::find(&self.state.cast, self.who.as_ref()).is_none_or(|mind| mind.expectations.iter().next().is_none())
+    }
+
     /// Call it when an intention is new, or has new steps.
     pub(super) fn note_involvement(&mut self, at: usize) {
         let character = self.state.cast.seniority(self.who.as_ref());

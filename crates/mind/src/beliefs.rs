@@ -4,10 +4,10 @@
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::{FactOwner, OwnerRef, Write, Writes, by_ref};
+use quipwright_core::write::{FactOwner, OwnerRef, Write, Writes, by_ref, passed_name};
 use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
 use quipwright_lang::{Location, limits};
-use quipwright_program::mind::Part;
+use quipwright_program::mind::{Minds, Part, Terms};
 use smallvec::SmallVec;
 
 use crate::agent;
@@ -50,15 +50,17 @@ pub(crate) fn belief_in<'a>(
     Belief::Truth
 }
 
-/// The hidden facts that come with an event. A fact with no owner in front, such as `stole=true`, is about the
-/// character who did it.
-pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> Writes {
-    let is_hidden = |fact: &&Write| context.program.minds().is_hidden(&fact.name);
-    let owned = |fact: &Write| match &fact.whose {
-        FactOwner::Speaker => Some(Write { whose: FactOwner::Character(query.from.clone()?), ..fact.clone() }),
-        _ => Some(fact.clone()),
-    };
-    query.facts.iter().filter(is_hidden).filter_map(owned).collect()
+/// One of an event's facts, with its owner. A fact with no owner in front, such as `stole=true`, is about the character
+/// who did it. With no doer it is about the target, and with neither, about whoever perceives it.
+pub(crate) fn with_owner(fact: &Write, query: &ResolvedQuery, terms: &Terms) -> Write {
+    let about = query.from.as_ref().or_else(|| passed_name(&query.facts, &terms.to)).or(query.who.as_ref());
+    if fact.whose == FactOwner::Speaker { Write { whose: FactOwner::of(about), ..fact.clone() } } else { fact.clone() }
+}
+
+/// The hidden facts that come with an event.
+pub(super) fn disclosures(query: &ResolvedQuery, minds: &Minds) -> Writes {
+    let hidden = query.facts.iter().filter(|fact| minds.is_hidden(&fact.name));
+    hidden.map(|fact| with_owner(fact, query, &minds.terms)).filter(|fact| fact.whose != FactOwner::Speaker).collect()
 }
 
 /// The write by which `believer` comes to believe a fact.

@@ -180,9 +180,10 @@ pub(super) fn broadcast(
         query.facts.push(Write::passed(&terms.has_more_targets, Some(Value::Flag(true))));
     }
     let own = query.facts.len();
-    query.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
+    query.facts.push(Write::passed(&terms.to, targets.first().cloned().map(Value::Text)));
+    query.facts.push(Write::passed(&terms.part, None));
 
-    let disclosed = disclosures(&query, &engine.context(&query));
+    let disclosed = disclosures(&query, minds);
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&on);
     let is_news = !disclosed.is_empty() || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
@@ -260,8 +261,8 @@ fn perceive(
     let on = &info.on;
     let mut agent = agent::agent(engine, query, event_context).ok_or(MissReason::Absent)?;
     let terms = &agent.minds.terms;
-    let may_meet = role == Participation::Target || (info.is_for_all && role != Participation::Doer);
-    if !may_meet && !info.matters {
+    let is_addressed = role == Participation::Target || (info.is_for_all && role != Participation::Doer);
+    if !is_addressed && !info.matters && agent.expects_nothing() {
         return Ok(());
     }
     let part = [&terms.doer, &terms.target, &terms.witness][role as usize];
@@ -285,7 +286,7 @@ fn perceive(
         agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
         return Err(MissReason::Ignored);
     }
-    let was_expected = may_meet && outcomes::meet_expectations(&mut agent, on, query);
+    let was_expected = role != Participation::Doer && outcomes::meet_expectations(&mut agent, on, query, is_addressed);
     if has_rule && !was_expected {
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();
         react::react_with(&mut agent, on, query, InheritedEffects::default(), reward);

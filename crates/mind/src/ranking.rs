@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::speech_state::Origin;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value, ValueRef};
@@ -52,13 +53,21 @@ fn rank(agent: &mut Agent<'_>, mut options: PooledVec<Suggestion>, kind: &Name, 
         options.push(Suggestion { event, to, utility, delay: 0, facts, rule, seconded_by: None });
     }
     let rng = agent.event_context.rng.advance();
-    let mut weighed: PooledVec<_> =
-        options.into_iter().map(|option| (feel::weigh(agent, &option.utility, to.as_ref()), option)).collect();
+    let mut weighed: PooledVec<_> = options.into_iter().map(|option| (urge(agent, &option), option)).collect();
     // Rounded, so that 0.1 + 0.2 ties with 0.3.
     weighed.sort_by_key(|((worth, _), option)| {
         ((-worth * 1e9).round() as i128, agent.minds.is_nothing(&option.event), rng.of(option.event.stable_hash()).0)
     });
     Ranking(weighed)
+}
+
+/// What an option is worth, as `mind.urge` sways that where the rules have such a formula.
+fn urge(agent: &Agent<'_>, option: &Suggestion) -> (f64, [f64; 2]) {
+    let (formula, (worth, parts)) = (&agent.minds.terms.urge, feel::weigh(agent, &option.utility, option.to.as_ref()));
+    let [number, emotional, social] = [worth, parts[0], parts[1]].map(ValueRef::Number);
+    let query = ResolvedQuery { from: option.to.clone(), ..ResolvedQuery::by(agent.who.clone()) };
+    let args = [ValueRef::Text(&option.event), number, emotional, social];
+    (agent.read_facts(&query, |now| now.number(formula, &args)).unwrap_or(worth), parts)
 }
 
 impl Ranking {

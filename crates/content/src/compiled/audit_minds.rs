@@ -80,6 +80,7 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
             && are_in(actions, action.answer.iter().flat_map(|(_, options)| options).chain(&action.needs.means))
             && are_in(&resources.all, &action.resources)
             && action.outcomes.iter().map(|outcome| &outcome.odds).chain([&action.worth]).all(are_sound_products)
+            && action.motives <= action.worth.len()
             && (!action.is_offer || action.outcomes.len() == 2)
     };
     let is_sound_goal = |goal: &Goal| {

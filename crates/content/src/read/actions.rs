@@ -35,13 +35,15 @@ pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
     if is_offer {
         complete_offer(reader, &mut outcomes, text, &fields, variables);
     }
+    let (worth, motives) = resources::read_activity(reader, &fields, &event, &needs);
     let action = Action {
         rule,
         cost: cost.into(),
         is_offer,
         is_game: is_offer,
         outcomes,
-        worth: resources::read_activity(reader, &fields, &event, &needs),
+        worth,
+        motives,
         resources: Vec::new(),
         needs,
         ratings: things::read_ratings(reader, fields.get(keys::SCALES)),

@@ -27,11 +27,12 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         contents.set_purpose(switch, Purpose::Switch);
     }
     // The formulas that packs define and the engine calls, each with how many arguments it is given.
-    for (formula, count) in [
+    let flags = [(&terms.perceives, 0), (&terms.takes_long_view, 2)];
+    let numbers = [
         (&terms.felt_intensity, 5),
         (&terms.novelty, 1),
         (&terms.worth, 2),
-        (&terms.perceives, 0),
+        (&terms.urge, 4),
         (&terms.importance, 3),
         (&terms.urgency, 3),
         (&terms.affinity, 1),
@@ -54,10 +55,12 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         (&terms.prospect, 2),
         (&terms.hardship, 2),
         (&terms.pull, 2),
-    ] {
+    ];
+    let typed = flags.map(|flag| (flag, FactType::Flag)).into_iter().chain(numbers.map(|own| (own, FactType::Number)));
+    for ((formula, count), holds) in typed {
         let Some(place) = declared.place(formula) else { continue };
         let declaration = contents.vocabulary.declaration_mut(formula);
-        declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
+        declaration.holds = holds;
         if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
             let hint = "`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`";
             report.error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`")).advise(hint);

@@ -74,7 +74,7 @@ pub(super) fn read_goal(reader: &mut Reader, text: &str, body: Node<'_>) {
     for node in conditions::expression_items(reader, fields.get(keys::PERFORM)) {
         let Some(step) = read_plan_step(reader, node) else { continue };
         let label = plan_label(reader, node);
-        goal.methods.push(Method { label, paths: 1.0, when: None, steps: vec![step], ratings: Vec::new() });
+        goal.methods.push(Method { label, when: None, steps: vec![step], ratings: Vec::new() });
     }
     if let Some(second) = fields.items(keys::PLANS).filter(|plan| plan.text().is_some()).nth(1) {
         let hint = "for steps in a row, write `plans: [[first, second]]`; for one of several, write `perform`";
@@ -162,7 +162,7 @@ fn read_plan(reader: &mut Reader, node: Node<'_>) -> Option<Method> {
     let when = get(keys::WHEN).map(|when| conditions::read_condition(reader, when).into());
     let list = list.filter(|list| conditions::check_not_split(reader, *list))?;
     let steps = list.items().filter_map(|step| read_plan_step(reader, step)).collect();
-    Some(Method { label, paths: 1.0, when, steps, ratings: things::read_ratings(reader, get(keys::SCALES)) })
+    Some(Method { label, when, steps, ratings: things::read_ratings(reader, get(keys::SCALES)) })
 }
 
 fn read_plan_step(reader: &mut Reader, node: Node<'_>) -> Option<Call> {

@@ -157,7 +157,7 @@ pub(super) fn add_expectation_events(reader: &mut Reader, kind: &Name) {
     }
 }
 
-/// Who a feeling or a norm is for. With no `as` it is all but the doer, or with `expect` the doer alone.
+/// Who a feeling or a norm is for. With no `as` it is all but the doer, or with `expect` the doer.
 pub(super) fn read_event_part(reader: &mut Reader, item: &Item<'_>, fields: &Fields<'_>) -> Option<Term> {
     if !matches!(item.list, List::Feelings | List::Norms) {
         return None;
@@ -170,20 +170,16 @@ pub(super) fn read_event_part(reader: &mut Reader, item: &Item<'_>, fields: &Fie
     let parts = fields.items(keys::AS);
     let parts: Vec<_> =
         parts.filter_map(|part| part.expect_one_of(keys::AS.quoted, &options, &mut reader.report)).collect();
-    let is_doer = |part: &&Expr| part.constant() == doer.constant();
-    if expects && !parts.iter().all(is_doer) {
-        let because = "is for the doer of an event alone; make it a rule of its own, with `as: doer`";
-        fields.refuse(keys::EXPECT, because, &mut reader.report);
-    }
     let is_inner = |event: Node<'_>| {
         let kind = event.text().and_then(|text| text.split('.').next());
         kind.is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
     };
     let has_target = parts.iter().any(|part| part.constant() == target.constant());
-    if (expects || !(parts.is_empty() || has_target)) && fields.get(keys::ON).is_some_and(|on| on.items().all(is_inner))
+    if ((expects && parts.is_empty()) || !(parts.is_empty() || has_target))
+        && fields.get(keys::ON).is_some_and(|on| on.items().all(is_inner))
     {
         let because = "cannot apply: a character is only ever the target of an event that happens inside it";
-        fields.refuse(if expects { keys::EXPECT } else { keys::AS }, because, &mut reader.report);
+        fields.refuse(if parts.is_empty() { keys::EXPECT } else { keys::AS }, because, &mut reader.report);
     }
     Some(if parts.is_empty() {
         let comparison = if expects { Comparison::Equal } else { Comparison::NotEqual };

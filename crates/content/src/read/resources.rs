@@ -27,11 +27,16 @@ fn read_multiplier(reader: &mut Reader, item: Node<'_>, what: &str) -> Option<Mu
     Some(Multiplier { when, ..Multiplier::always(values::read_amount(reader, times?, keys::TIMES.quoted)?) })
 }
 
-/// The product that an activity is worth. Other actions have none.
-pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Name, needs: &Aim) -> Vec<Multiplier> {
-    let Some(first) = fields.first_of(&[keys::WORTH, keys::MOTIVATION, keys::APPEAL]) else { return Vec::new() };
+/// The product that an activity is worth, and how much of that is its motivation. Other actions have none.
+pub(super) fn read_activity(
+    reader: &mut Reader,
+    fields: &Fields<'_>,
+    name: &Name,
+    needs: &Aim,
+) -> (Vec<Multiplier>, usize) {
+    let Some(first) = fields.first_of(&[keys::WORTH, keys::MOTIVATION, keys::APPEAL]) else { return (Vec::new(), 0) };
     let Some(appeal) = reader.contents.minds.as_ref().map(|minds| minds.terms.appeal.clone()) else {
-        return Vec::new();
+        return (Vec::new(), 0);
     };
     if !reader.declared.has_quality() && !reader.files.is_incomplete() {
         fields.refuse(first, "is about quality of life; add `resources`, or `use: quality`", &mut reader.report);
@@ -49,11 +54,13 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
     }
     reader.variables = variables;
     let mut product = read_multipliers(reader, fields.get(keys::WORTH), keys::WORTH.quoted);
-    if !product.is_empty() {
-        product.append(&mut read_multipliers(reader, fields.get(keys::MOTIVATION), keys::MOTIVATION.quoted));
-        product.extend(needs.terms.iter().map(|term| Multiplier::requiring(term.source().clone())));
+    if product.is_empty() {
+        return (product, 0);
     }
-    product
+    let motivation = read_multipliers(reader, fields.get(keys::MOTIVATION), keys::MOTIVATION.quoted);
+    let motives = motivation.len();
+    product.extend(needs.terms.iter().map(|term| Multiplier::requiring(term.source().clone())).chain(motivation));
+    (product, motives)
 }
 
 pub(super) fn read_resources(reader: &mut Reader, section: &Section<'_>) {

@@ -6,7 +6,7 @@ pub mod store;
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::speech_state::{Origin, PendingFollowUp};
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, passed_name};
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
 use quipwright_lang::pool::PooledVec;
 use quipwright_program::Rule;
@@ -24,7 +24,7 @@ fn group(agent: &Agent<'_>, kind: &Name, of: &Name) -> Write {
     Write::lasting(agent.who.as_ref(), &agent.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
 }
 
-/// With no `of`, it is expected of each target, or if the event has none, of anyone.
+/// With no `of`, the doer expects it of each target, and others of the doer. With nobody of that sort, it is of anyone.
 pub(super) fn plan_expectation(
     agent: &Agent<'_>,
     context: &EvalContext<'_>,
@@ -34,12 +34,14 @@ pub(super) fn plan_expectation(
 ) -> Result<(), String> {
     let Some(utility) = evaluate_effects::utility(context, prospect)? else { return Ok(()) };
     let terms = &agent.minds.terms;
+    let part = passed_name(&context.query.facts, &terms.part);
     let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
     let mut others: PooledVec<_> = match &prospect.other {
         Some(other) => {
             let nobody = || format!("nobody is there to expect `{}` of", prospect.event);
             [evaluate_effects::named(context, Some(other)).ok_or_else(nobody)?].into()
         }
+        None if part != Some(&terms.doer) => context.query.from.iter().cloned().collect(),
         None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
     };
     others.extend(others.is_empty().then(|| terms.anyone.clone()));
@@ -53,6 +55,8 @@ pub(super) fn plan_expectation(
         until,
         utility: utility.clone(),
         rule: Some(rule.number),
+        is_onlookers: part == Some(&terms.witness),
+        came_late: false,
     };
     planned.extend(others.into_iter().map(member));
     Ok(())

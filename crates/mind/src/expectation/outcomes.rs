@@ -18,15 +18,21 @@ use crate::state::Mind;
 use crate::will::adopt;
 use crate::{agent, expectation, react};
 
-/// Closes the groups that the event meets, and says whether there were any.
-pub(crate) fn meet_expectations(agent: &mut Agent<'_>, on: &Name, query: &ResolvedQuery) -> bool {
+/// Closes the groups that the event meets, and says whether there were any. Unless it `is_addressed` to the character or
+/// to nobody, it can meet only what the character expects as an onlooker.
+pub(crate) fn meet_expectations(agent: &mut Agent<'_>, on: &Name, query: &ResolvedQuery, is_addressed: bool) -> bool {
+    let is_met_by = |member: &Expectation| is_addressed || member.is_onlookers;
+    let mind = || Mind::find(&agent.state.cast, agent.who.as_ref());
+    if !is_addressed && !mind().is_some_and(|mind| mind.expectations.iter().any(is_met_by)) {
+        return false;
+    }
     let mut is_met = false;
     for of in query.from.iter().chain([&agent.minds.terms.anyone]) {
         if agent.is_off(Part::Expectations) {
             break;
         }
         // An option such as `round.buy` can be expected by itself, by setting it as a fact.
-        for option in on.with_kinds().filter(|name| *name != on.kind()) {
+        for option in on.with_kinds().filter(|name| is_addressed && *name != on.kind()) {
             let fact = expectation::group(agent, option, of);
             if agent.state.expiry_of(&fact).is_some() {
                 agent.write(&fact);
@@ -42,6 +48,9 @@ pub(crate) fn meet_expectations(agent: &mut Agent<'_>, on: &Name, query: &Resolv
         let group = expectation::group(agent, on.kind(), of);
         let mind = Mind::find(&agent.state.cast, agent.who.as_ref());
         let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
+        if !is_addressed && !members().any(is_met_by) {
+            continue;
+        }
         let in_time = |name: &Name| members().find(|member| member.event == *name && member.is_open(agent.state.now()));
         let member = on.with_kinds().find_map(in_time).cloned();
         // A group that was set as a fact has no members, and anything of its kind meets it.
@@ -49,6 +58,8 @@ pub(crate) fn meet_expectations(agent: &mut Agent<'_>, on: &Name, query: &Resolv
             agent.write(&group);
             conclude(agent, Verb::Met, on, member, query);
             is_met = true;
+        } else {
+            agent.mind().expectations.note_lateness(&group, on);
         }
     }
     is_met
@@ -90,6 +101,9 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
     engine.write(group);
     let [Value::Text(kind), Value::Text(of)] = &group.args[..] else { return };
     let (program, minds) = (&engine.program, engine.program.minds());
+    if members.iter().any(|member| member.came_late) {
+        return;
+    }
     if engine.state.cast.is_removed(Some(of)) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }

@@ -20,6 +20,10 @@ pub struct Expectation {
     pub after_line: Option<Nanos>,
     pub utility: Utility,
     pub rule: Option<RuleId>,
+    /// It is an onlooker's, so it is met whoever it is done to.
+    pub is_onlookers: bool,
+    /// It came after its deadline. That earns nothing, but its group can no longer be unmet.
+    pub came_late: bool,
 }
 
 impl Expectation {
@@ -67,6 +71,12 @@ impl Expectations {
         self.0.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
         reserve_one(&mut self.0);
         self.0.push(member);
+    }
+
+    pub(crate) fn note_lateness(&mut self, group: &Write, event: &Name) {
+        for member in self.0.iter_mut().filter(|member| member.is_in(group)) {
+            member.came_late |= event.with_kinds().any(|name| *name == member.event);
+        }
     }
 
     pub(crate) fn take_group(&mut self, group: &Write) -> PooledVec<Expectation> {

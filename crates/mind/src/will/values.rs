@@ -2,7 +2,7 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::{FactOwner, Write, Writes, passed_name};
+use quipwright_core::write::{Write, Writes};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 use super::intention::Task;
 use super::tasks;
 use crate::agent::Agent;
+use crate::beliefs;
 use crate::effects::MindEffect;
 use crate::viewpoint::Viewpoint;
 
@@ -266,21 +267,8 @@ pub(super) fn add_involved(writes: &[Write], involved: &mut PooledVec<Name>) {
 /// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
 pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Option<MindEffect> {
     let (minds, me) = (agent.minds, agent.who.as_ref()?);
-    // A bare fact of an event is about its target, or else about whoever perceives it.
-    let about = passed_name(&query.facts, &minds.terms.to).unwrap_or(me);
-    let is_hidden = |fact: &Write| minds.is_hidden(&fact.name);
-    let owned = |fact: &Write| match &fact.whose {
-        FactOwner::Speaker => {
-            let owner = match &query.from {
-                Some(doer) if is_hidden(fact) => doer,
-                _ => about,
-            };
-            Write { whose: FactOwner::Character(owner.clone()), ..fact.clone() }
-        }
-        _ => fact.clone(),
-    };
-    let writes: PooledVec<_> =
-        query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
+    let valued = query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name));
+    let writes: Writes = valued.map(|fact| beliefs::with_owner(fact, query, &minds.terms)).collect();
     let mut involved: PooledVec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
     add_involved(&writes, &mut involved);
     let reward = agent.read_beliefs(|now| {

@@ -83,8 +83,10 @@ pub struct Action {
     pub is_offer: bool,
     /// It is an offer, or some influence is on it. Nobody is in two at once.
     pub is_game: bool,
-    /// For an activity: its worth, the motivation for it and what it needs, as one product.
+    /// For an activity: its worth, what it needs and the motivation for it, as one product.
     pub worth: Vec<Multiplier>,
+    /// How many of those, at the end, are the motivation.
+    pub motives: usize,
     /// The resources that its cost and the chances of its outcomes depend on.
     pub resources: Vec<ResourceId>,
 }
@@ -163,8 +165,6 @@ pub struct Call {
 pub struct Method {
     /// What is learned about it is kept under this.
     pub label: Name,
-    /// The ways of carrying it out.
-    pub paths: f64,
     pub when: Option<Compiled<Condition>>,
     pub steps: Vec<Call>,
     pub ratings: Vec<Rating>,

@@ -127,6 +127,7 @@ terms! {
     novelty = "mind.novelty",
     felt_intensity = "mind.intensity",
     worth = "mind.worth",
+    urge = "mind.urge",
     // Beliefs and memories.
     depth = "mind.depth",
     trusts = "mind.trusts",
@@ -203,6 +204,7 @@ terms! {
     is_threat = "quality.is_threat",
     whole_quality = "mind.quality",
     prospect = "mind.prospect",
+    takes_long_view = "mind.takes_long_view",
     hardship = "mind.difficulty",
     pull = "mind.pull",
 }

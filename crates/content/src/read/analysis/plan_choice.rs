@@ -1,6 +1,5 @@
 //! Works out what goals need in order to choose among their plans.
 
-use quipwright_lang::limits;
 use quipwright_program::Contents;
 use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::{ChoiceMethod, Goal};
@@ -19,14 +18,6 @@ pub fn analyse_plan_choice(contents: &mut Contents, tasks: &Tasks, report: &mut 
         agency.soft_goals.push(number);
     }
     agency.soft_goals.sort_by_key(|goal| agency.goals[*goal].name.folded());
-    // Level by level, so that a goal that calls itself comes to an end.
-    for _ in 0..limits::GOAL_DEPTH {
-        let below: Vec<f64> =
-            agency.goals.iter().map(|goal| goal.methods.iter().map(|method| method.paths).sum()).collect();
-        for method in agency.goals.iter_mut().flat_map(|goal| &mut goal.methods) {
-            method.paths = method.steps.iter().map(|call| below[call.goal.index()].max(1.0)).product::<f64>().min(1e9);
-        }
-    }
     let learns = |goal: &&Goal| goal.way == Some(ChoiceMethod::Learning);
     for goal in agency.goals.iter().filter(|goal| learns(goal) && agency.soft_goals.is_empty()) {
         report.rule = Some(goal.rule);

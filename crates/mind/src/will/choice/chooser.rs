@@ -193,8 +193,6 @@ impl<'s> Chooser<'s> {
     }
 
     fn pick(&self, PendingChoice { goal, task, context, candidates, open, .. }: &PendingChoice, at: usize) -> Pick {
-        let goals = &self.now.program.minds().agency.goals;
-        let below = |step: &Task| goals[step.goal].methods.iter().map(|plan| plan.paths).sum();
         let (chosen, offered) = (&candidates[at], if context.is_some() { &open[..] } else { &[] });
         Pick {
             goal: goal.clone(),
@@ -202,12 +200,7 @@ impl<'s> Chooser<'s> {
             option: chosen.label.clone(),
             offered: offered.iter().map(|at| candidates[*at].label.clone()).collect(),
             context: context.clone(),
-            paths: chosen
-                .plan(self.now.program.minds())
-                .map(|plan| plan.paths)
-                .or(chosen.step.as_ref().map(below))
-                .unwrap_or(1.0)
-                .max(1.0),
+            paths: if context.is_some() { learning::paths_below(self.now, chosen) } else { 1.0 },
             steps: 0..0,
             progress: Progress::Open,
         }

@@ -2,11 +2,11 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
-use quipwright_lang::Expr;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
-use quipwright_program::mind::agency::{Goal, Measure};
+use quipwright_lang::{Expr, limits};
+use quipwright_program::mind::agency::{Call, Goal, Measure, Method};
 use quipwright_program::mind::{GoalId, Minds};
 use smallvec::SmallVec;
 
@@ -94,4 +94,44 @@ pub(super) fn chances(now: &EvalContext<'_>, markers: &[f64]) -> (PooledVec<f64>
     let sizes = [0, 1, 2].map(|group| groups.iter().filter(|own| **own == group).count() as f64);
     let chances = in_proportion(groups.iter().map(|group| shares[*group] / sizes[*group]).collect());
     (chances, groups.into_iter().map(|group| GROUPS[group]).collect())
+}
+
+/// The ways of carrying an option out. Each plan below it is one, for each set of the arguments that are left open.
+pub(super) fn paths_below(now: &EvalContext<'_>, option: &Candidate) -> f64 {
+    let minds = now.program.minds();
+    let mut counter = PathCounter { now, known: minds.agency.goals.iter().map(|_| None).collect() };
+    match (option.plan(minds), &option.step) {
+        (Some(plan), _) => counter.of_plan(plan, 0),
+        (None, Some(step)) => counter.of_goal(step.goal, 0),
+        (None, None) => 1.0,
+    }
+}
+
+/// Counts the paths below each goal once.
+struct PathCounter<'a> {
+    now: &'a EvalContext<'a>,
+    known: PooledVec<Option<f64>>,
+}
+
+impl PathCounter<'_> {
+    fn of_goal(&mut self, goal: GoalId, depth: usize) -> f64 {
+        if self.known[goal.index()].is_none() && depth < limits::GOAL_DEPTH {
+            // A goal that calls itself is one path there.
+            self.known[goal.index()] = Some(1.0);
+            let plans = &self.now.program.minds().agency.goals[goal].methods;
+            self.known[goal.index()] = Some(plans.iter().map(|plan| self.of_plan(plan, depth + 1)).sum());
+        }
+        self.known[goal.index()].unwrap_or(1.0).max(1.0)
+    }
+
+    fn of_plan(&mut self, plan: &Method, depth: usize) -> f64 {
+        let now = self.now;
+        let of_call = |call: &Call| {
+            let variables = Task::bare(call.goal).rule(now.program).variables.iter();
+            let open = variables.flat_map(|variables| variables.among.iter().skip(call.args.len()));
+            open.map(|among| now.candidates(among).count().max(1) as f64).product::<f64>()
+                * self.of_goal(call.goal, depth)
+        };
+        plan.steps.iter().map(of_call).product::<f64>().min(1e9)
+    }
 }

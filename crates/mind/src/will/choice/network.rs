@@ -21,12 +21,22 @@ pub(super) struct Threat {
     chance: f64,
 }
 
+/// What an activity counts for in a character's quality of life.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum View {
+    /// As far as the character is motivated to do it just now.
+    Present,
+    /// In full, since the hour or the season for it will come round.
+    Lasting,
+}
+
 /// A Bayesian network over one character's uncertain resources and threats.
 pub(super) struct Network<'s> {
     pub(super) now: &'s EvalContext<'s>,
     /// How things stand before any plan that is being imagined.
     observed: &'s EvalContext<'s>,
     pub(super) minds: &'s Minds,
+    pub(super) view: View,
     /// What each variable's states stand for, and how many it has.
     states: Vec<Vec<Option<Value>>>,
     sizes: Vec<usize>,
@@ -89,20 +99,30 @@ fn threats(context: &EvalContext<'_>) -> Vec<Threat> {
 }
 
 impl<'s> Network<'s> {
-    pub(super) fn new(now: &'s EvalContext<'s>, minds: &'s Minds) -> Self {
-        Self::build(now, now, minds)
+    pub(super) fn new(now: &'s EvalContext<'s>, view: View) -> Self {
+        Self::build(now, now, view)
     }
 
     /// What a plan brings about says nothing of what would have caused it otherwise.
     pub(super) fn after<'t>(&'t self, then: &'t EvalContext<'t>) -> Network<'t> {
-        Network::build(then, self.observed, self.minds)
+        Network::build(then, self.observed, self.view)
     }
 
-    fn build(now: &'s EvalContext<'s>, observed: &'s EvalContext<'s>, minds: &'s Minds) -> Self {
+    fn build(now: &'s EvalContext<'s>, observed: &'s EvalContext<'s>, view: View) -> Self {
+        let minds = now.program.minds();
         let resources = &minds.agency.resources.all;
         let (states, sizes, priors, evidence) = Default::default();
-        let mut network =
-            Self { now, observed, minds, states, sizes, priors, evidence, variables: vec![None; resources.len()] };
+        let mut network = Self {
+            now,
+            observed,
+            minds,
+            view,
+            states,
+            sizes,
+            priors,
+            evidence,
+            variables: vec![None; resources.len()],
+        };
         let uncertain = resources.iter().enumerate().filter(|(_, resource)| !resource.states.is_empty());
         let (unknown, known): (Vec<_>, Vec<_>) =
             uncertain.partition(|(_, resource)| now.read(&resource.name, &[]).is_none());

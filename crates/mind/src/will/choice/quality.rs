@@ -8,7 +8,7 @@ use quipwright_program::RuleId;
 use quipwright_program::mind::{Stock, VAST};
 
 use super::candidate::Candidate;
-use super::network::Network;
+use super::network::{Network, View};
 use crate::viewpoint::Viewpoint;
 use crate::will::branch_record::Phrase;
 use crate::will::intention::Task;
@@ -27,9 +27,8 @@ pub(super) fn with_sum<T: Default>(
 }
 
 pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {
-    let minds = context.program.minds();
     with_sum(context, stock, |now| {
-        let network = Network::new(now, minds);
+        let network = Network::new(now, View::Present);
         Some(if stock == Stock::Quality { network.quality() } else { network.owned(stock) })
     })
 }
@@ -64,7 +63,10 @@ impl Network<'_> {
 
     fn worth(&self, activity: &Task) -> f64 {
         let action = &self.minds.agency.actions[activity.goal];
-        (self.expect_list(&action.worth, Some(activity)) * preference(self.now, &action.event)).clamp(-VAST, VAST)
+        let left_out = if self.view == View::Lasting { action.motives } else { 0 };
+        (self.expect_list(&action.worth[..action.worth.len() - left_out], Some(activity))
+            * preference(self.now, &action.event))
+        .clamp(-VAST, VAST)
     }
 
     pub(super) fn quality(&self) -> f64 {
@@ -131,7 +133,7 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], writes:
     let minds = now.program.minds();
     now.after(writes).forwarding(now, |then| {
         with_sum(then, Stock::Quality, |then| {
-            let network = Network::new(then, minds);
+            let network = Network::new(then, View::Present);
             let felt = minds.emotions.iter().filter_map(|emotion| {
                 Some((&emotion.name, then.number(&emotion.name, &[]).filter(|felt| *felt > 0.0)?))
             });

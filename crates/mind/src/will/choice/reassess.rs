@@ -14,7 +14,7 @@ use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
 use crate::memory::remember;
 use crate::state::SharedState;
-use crate::will::choice::network::Network;
+use crate::will::choice::network::{Network, View};
 use crate::will::choice::quality;
 use crate::will::{adopt, goals};
 use crate::{agent, react};
@@ -56,8 +56,18 @@ fn compare_quality(agent: &mut Agent<'_>, undo: &[Write], event: &ResolvedQuery)
     let (minds, terms) = (agent.minds, &agent.minds.terms);
     let compare = |now: &EvalContext<'_>| {
         now.after(undo).forwarding(now, |earlier| {
-            let [before, after] = [earlier, now].map(|when| Network::new(when, minds));
-            let qualities = [before.quality(), after.quality()];
+            let [mut before, mut after] = [earlier, now].map(|when| Network::new(when, View::Present));
+            let mut qualities = [before.quality(), after.quality()];
+            if minds.agency.actions.iter().any(|action| action.motives > 0) {
+                (before.view, after.view) = (View::Lasting, View::Lasting);
+                let lasting = [before.quality(), after.quality()];
+                let changes = [qualities, lasting].map(|[before, after]| ValueRef::Number(after - before));
+                if now.flag(&terms.takes_long_view, &changes) {
+                    qualities = lasting;
+                } else {
+                    (before.view, after.view) = (View::Present, View::Present);
+                }
+            }
             let loss = qualities[0] - qualities[1];
             let difficulty =
                 (loss > 1e-9).then(|| now.formula_number(&terms.hardship, &[loss, after.regained(&before, qualities)]));

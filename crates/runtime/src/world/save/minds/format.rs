@@ -102,6 +102,10 @@ pub(crate) struct Expected {
     pub(super) feel: Vec<(String, Value)>,
     pub(super) social: Value,
     pub(super) rule: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_onlookers: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) came_late: bool,
 }
 
 /// An entry in a character's journal.

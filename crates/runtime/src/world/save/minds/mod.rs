@@ -79,6 +79,8 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
         feel: member.utility.feel.iter().map(amount).collect(),
         social: Value::Number(member.utility.social),
         rule: id(program, member.rule),
+        is_onlookers: member.is_onlookers,
+        came_late: member.came_late,
     };
     format::Mind {
         episodes: mind.episodes.as_slice().iter().map(episode).collect(),
@@ -159,6 +161,8 @@ impl Restorer<'_> {
                 after_line: member.after_line.map(|time| time.0),
                 utility: Utility { feel, social: number(&member.social) },
                 rule: self.rule(member.rule.as_ref()),
+                is_onlookers: member.is_onlookers,
+                came_late: member.came_late,
             });
         }
         if self.program.minds.is_none() {
