@@ -19,6 +19,36 @@ facts:
   marker: {type: number, args: [goal, plan, context], default: 0}
   learning.baseline: {type: number, default: 0}
 
+  # The way of choosing. It is told each option's marker.
+  option.marker: {type: number, default: 0}
+  choose.learning.learns: {type: flag, default: true}
+  choose.learning.score: {type: number, formula: $option.marker}
+  choose.learning.group:
+    one_of: [desirable, neutral, undesirable]
+    formula:
+      - {if: learning.side > 0, is: desirable}
+      - {if: learning.side < 0, is: undesirable}
+      - neutral
+  learning.side: {type: number, formula: 'mind.marking($option.score, $options.mean, $options.deviation)'}
+  # A group's options share its chance equally.
+  choose.learning.chance:
+    type: number
+    formula: learning.chance_of($option.group) / options.in_group($option.group)
+  # The desirable come first, unless it explores. The turn of a group that is empty passes to the next.
+  learning.chance_of:
+    type: number
+    args: group
+    formula:
+      - if: '?group == desirable'
+        is: 1 - $learning.explores + learning.lacks(neutral) * ($learning.browses + learning.lacks(undesirable) * $learning.rebels)
+      - if: '?group == neutral'
+        is: $learning.browses + learning.lacks(desirable) * (1 - $learning.explores) + learning.lacks(undesirable) * $learning.rebels
+      - $learning.rebels + learning.lacks(desirable) * learning.lacks(neutral) * (1 - $learning.rebels)
+  learning.lacks: {type: flag, args: group, formula: options.in_group(?group) == 0}
+  # The two parts of exploring: trying the undesirable first, and trying the neutral first.
+  learning.rebels: {type: number, formula: 'min($learning.defies, $learning.explores)'}
+  learning.browses: {type: number, formula: $learning.explores - $learning.rebels}
+
   # Above 0 a plan is desirable, and below 0 undesirable.
   mind.marking:
     type: number

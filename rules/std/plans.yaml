@@ -71,6 +71,27 @@ facts:
     args: sum
     formula: '?sum'
 
+  # A way of choosing is told these of each option: its first step, whom that is done to, and what it costs; how far it
+  # is from the character's traits; and the sum of the influences on it.
+  option.action: text
+  option.target: character
+  option.cost: {type: number, default: 0}
+  option.misfit: {range: 0..1}
+  option.influence: number
+  # For a group or a chance, it is also told how the options have scored.
+  option.score: number
+  option.group: {}
+  options.count: number
+  options.best: number
+  options.mean: number
+  options.deviation: number
+  options.in_group: {type: number, args: group, default: 0}
+
+  # Two ways of choosing. Neither has a `chance`, so the best score is taken.
+  choose.influence.score: {type: number, formula: mind.volition($option.influence)}
+  choose.influence.floor: {type: number, default: 0}
+  choose.fit.score: {type: number, formula: 1 - $option.misfit}
+
   # How far a rating is from my trait, how well it fits my profile of another, and that profile after seeing it.
   mind.gap:
     type: number

@@ -52,6 +52,12 @@ facts:
     args: [worth, appeal]
     formula: max(0, ?worth) * max(0, $quality.calm + ?appeal)
 
+  # The way of choosing. It is told each option's expected worth, and how far the emotions draw the character to it.
+  option.worth: {type: number, default: 0}
+  option.appeal: {type: number, default: 0}
+  choose.quality.score: {type: number, formula: 'mind.pull($option.worth, $option.appeal)'}
+  choose.quality.chance: {type: number, formula: $option.score}
+
 feelings:
   - id: quality.gain
     on: reassessed

@@ -68,7 +68,8 @@ fn nobody_in_a_busy_bar_is_snubbed_by_a_greeting_that_was_returned() {
         }
         let lines = wait(&mut world, 180.0);
         for (who, name) in [("player", "Sam:"), ("bob", "Bob:"), ("ida", "Ida:"), ("mort", "Mort:")] {
-            let greeted = lines.iter().position(|line| line.contains("Greta:") && line.contains(&format!("greet.wave to={who}")));
+            let greeted =
+                lines.iter().position(|line| line.contains("Greta:") && line.contains(&format!("greet.wave to={who}")));
             let is_sulking = |line: &String| line.contains(name) && line.contains("shake_fist");
             assert!(greeted.is_some_and(|at| !lines[at..].iter().any(is_sulking)), "{who} in {lines:#?}");
         }

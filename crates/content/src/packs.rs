@@ -64,6 +64,11 @@ pub(super) fn declaring_scale(fact: &Name) -> Option<&'static str> {
     with_line(|line| line.trim_start().strip_prefix(stem).is_some_and(|rest| rest.starts_with(": {range")))
 }
 
+/// The packs that are each a way of choosing of that name.
+pub(super) fn ways<'a>() -> impl Iterator<Item = &'a str> {
+    PACKS.iter().filter(|(name, text)| text.contains(&format!("choose.{name}.score:"))).map(|(name, _)| *name)
+}
+
 fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
     PACKS.iter().find(|(_, text)| text.lines().any(&is_it)).map(|(name, _)| *name)
 }
@@ -96,7 +101,9 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     // A way of choosing brings in the pack of its name.
     let goals = document.verbatim(keys::FILE_GOALS).into_iter().flat_map(Node::pairs);
     for way in goals.filter_map(|(_, goal)| goal.verbatim(keys::CHOOSE)?.text()) {
-        want(&fold(way));
+        if let Some(pack) = ways().find(|pack| *pack == fold(way)) {
+            want(pack);
+        }
     }
     if has_any(document, &[keys::RESOURCES]) {
         want("quality");

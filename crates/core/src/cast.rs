@@ -273,14 +273,20 @@ impl Cast {
         self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
     }
 
-    /// The characters that a variable ranges over, each with its place in the cast; or else the words.
-    pub fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
+    /// The characters other than the speaker that a variable ranges over, each with its place in the cast; or else the words.
+    pub fn candidates<'b>(
+        &'b self,
+        among: &'b Among,
+        speaker: Option<&Name>,
+    ) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
         let (members, words) = match among {
             Among::Words(words) => (&[][..], &words[..]),
             _ => (&self.members[..], &[][..]),
         };
         let fitting = members.iter().enumerate().filter(move |(_, member)| {
-            !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
+            !member.is_removed
+                && member.name.as_ref() != speaker
+                && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
         });
         fitting
             .filter_map(|(place, member)| Some((Some(place), member.name.as_ref()?)))

@@ -44,7 +44,7 @@ impl Row {
 
 /// Every lane's code in one array: the world's for good, the speaker's and the query's until the
 /// next search.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Frame {
     /// One for each lane, and at least one.
     codes: Box<[ClassCode]>,
@@ -61,6 +61,13 @@ impl Frame {
         let mut codes = lanes.resting.clone();
         codes.resize(codes.len().max(1), UNSET);
         Self { codes: codes.into(), covered: Vec::new(), overwritten: 0, is_wide: has_wide_vectors() }
+    }
+
+    /// As `clone`, into the memory that this one has.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.codes.clone_from(&other.codes);
+        self.covered.clone_from(&other.covered);
+        (self.overwritten, self.is_wide) = (other.overwritten, other.is_wide);
     }
 
     pub fn forgo_wide_vectors(&mut self) {

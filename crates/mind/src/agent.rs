@@ -23,7 +23,7 @@ use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
 use crate::suggestion::Suggestion;
 use crate::viewpoint::Viewpoint;
-use crate::will::branch_record::BranchRecord;
+use crate::will::branch_record::{BranchRecord, Reason};
 use crate::will::intention::{Intention, Task};
 use crate::will::labels::Label;
 use crate::will::state::KeptDecision;
@@ -175,7 +175,7 @@ impl<'a> Agent<'a> {
     }
 
     /// Keeps a decision for `explain` to show.
-    pub(super) fn keep_decision(&mut self, goal: Name, tree: PooledVec<BranchRecord>, out_of_reach: Vec<String>) {
+    pub(super) fn keep_decision(&mut self, goal: Name, tree: PooledVec<BranchRecord>, out_of_reach: PooledVec<Reason>) {
         let time = to_seconds(self.state.now());
         self.mind().will.decisions.add(KeptDecision { goal, time, tree, out_of_reach });
     }

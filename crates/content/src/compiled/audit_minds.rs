@@ -1,7 +1,7 @@
 //! The part of [`audit`](super::audit) that is about minds.
 
 use quipwright_lang::limits;
-use quipwright_program::mind::agency::{Action, Agency, Goal};
+use quipwright_program::mind::agency::{Action, Agency, ChoiceMethod, Goal};
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Feel, Minds, Purpose, Trigger};
 use quipwright_program::{Contents, Effects, Rule};
@@ -87,6 +87,7 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
         let called = goal.methods.iter().flat_map(|method| &method.steps).map(|call| &call.goal);
         goal.rule.index() < rules
             && are_in(roles, &goal.roles)
+            && !matches!(goal.way, Some(ChoiceMethod::Way(way)) if !are_in(&agency.ways, [&way]))
             && are_in(actions, &goal.aim.means)
             && are_in(goals, called.chain(&goal.inhibits))
             && goal.measure.as_ref().is_none_or(|measure| measure.range.0 <= measure.range.1)

@@ -587,8 +587,8 @@ forms! {
         /// With true, it takes the nearest state if its own cannot be reached.
         SETTLES = "settles": Text(FLAG),
         REMEMBER, FEEL, TOWARD, ATTITUDE, APPRAISE, SCRIPT, THEN,
-        /// How its plans are chosen among.
-        CHOOSE = "choose": OneOf(&["tree", "influence", "fit", "learning", "quality"]),
+        /// How its plans are chosen among: by a way that comes with the engine, or by one of the project's.
+        CHOOSE = "choose": Either(&[OneOf(&["tree", "influence", "fit", "learning", "quality", "imitation"]), Text(ANY_TEXT)]),
         /// What else a learner tells situations apart by.
         CONTEXT = "context": List(&Text(EXPRESSION)),
         RANGE,

@@ -46,7 +46,6 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         (&terms.reliability, 1),
         (&terms.likelihood, 3),
         (&terms.volition, 1),
-        (&terms.marking, 3),
         (&terms.contentment, 2),
         (&terms.mean_reward, 2),
         (&terms.reinforce, 4),
@@ -54,7 +53,6 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         (&terms.whole_quality, 2),
         (&terms.prospect, 2),
         (&terms.hardship, 2),
-        (&terms.pull, 2),
     ];
     let typed = flags.map(|flag| (flag, FactType::Flag)).into_iter().chain(numbers.map(|own| (own, FactType::Number)));
     for ((formula, count), holds) in typed {

@@ -1,22 +1,15 @@
 //! Reads how a goal's plans are chosen among, and the soft goals that learners judge by.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, did_you_mean};
+use quipwright_lang::facts::{Name, ValueRef, did_you_mean};
 use quipwright_lang::{Mention, parse_expression};
-use quipwright_program::mind::agency::{ChoiceMethod, Goal, GoalKind, Measure};
+use quipwright_program::mind::agency::{ChoiceMethod, Goal, GoalKind, Measure, Way, WayId};
 
 use super::fields::Fields;
-use super::{Reader, conditions, expressions, values};
+use super::{Reader, conditions, expressions, tasks, values};
 use crate::forms::keys;
+use crate::packs;
 use crate::yaml::Node;
-
-const WAYS: [(&str, ChoiceMethod); 5] = [
-    ("tree", ChoiceMethod::Tree),
-    ("influence", ChoiceMethod::Influence),
-    ("fit", ChoiceMethod::Fit),
-    ("learning", ChoiceMethod::Learning),
-    ("quality", ChoiceMethod::Quality),
-];
 
 /// Reads `choose` and `context`, or for a soft goal the keys that say how it is measured.
 pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fields<'_>) {
@@ -26,7 +19,7 @@ pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fi
         return;
     }
     fields.refuse_all(&keys::SOFT_ONLY, "is for a goal with `kind: soft`", &mut reader.report);
-    goal.way = fields.one_of(keys::CHOOSE, &WAYS, &mut reader.report);
+    goal.way = fields.get(keys::CHOOSE).and_then(|node| read_way(reader, node));
     if fields.first_of(&[keys::PERFORM, keys::PLANS]).is_none() {
         fields.refuse(keys::CHOOSE, "is among a goal's `perform` or `plans`, and this has neither", &mut reader.report);
     }
@@ -40,6 +33,50 @@ pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fi
             goal.methods[at].label = reader.intern(&format!("{}~{}", goal.methods[at].label, at + 1));
         }
     }
+}
+
+/// Any way but the tree is a few facts that are named after it.
+fn read_way(reader: &mut Reader, node: Node<'_>) -> Option<ChoiceMethod> {
+    let name = node.expect_name("a way of choosing", &mut reader.report)?;
+    if node.is_word("tree") {
+        return Some(ChoiceMethod::Tree);
+    }
+    let [score, floor, group, chance, learns] =
+        ["score", "floor", "group", "chance", "learns"].map(|part| reader.intern(&format!("choose.{name}.{part}")));
+    if !reader.declared.contains(&score) {
+        report_unknown_way(reader, name, node);
+        return None;
+    }
+    let learns = reader.contents.vocabulary.default_of(&learns).is_some_and(ValueRef::is_true);
+    let [group, chance] = [group, chance].map(|fact| if reader.declared.contains(&fact) { Some(fact) } else { None });
+    let ways = &mut tasks::agency_mut(reader)?.ways;
+    let known = ways.iter().position(|way| way.score == score).unwrap_or(ways.len());
+    if known == ways.len() {
+        let (reads_influence, reads_misfit, reads_quality, reads_step) = Default::default();
+        ways.push(Way {
+            score,
+            floor,
+            group,
+            chance,
+            learns,
+            reads_influence,
+            reads_misfit,
+            reads_quality,
+            reads_step,
+        });
+    }
+    Some(ChoiceMethod::Way(WayId::new(known)))
+}
+
+fn report_unknown_way(reader: &mut Reader, name: &str, node: Node<'_>) {
+    if reader.files.is_incomplete() {
+        return;
+    }
+    let declared = reader.declared.iter().map(|(fact, _)| fact.as_str());
+    let own = declared.filter_map(|fact| fact.strip_prefix("choose.")?.strip_suffix(".score"));
+    let hint = did_you_mean(name, own.chain(packs::ways()).chain(["tree"]))
+        .unwrap_or_else(|| format!("for a way of your own, declare the fact `choose.{name}.score`"));
+    reader.error("bad-value", node, format!("there is no way of choosing called `{name}`")).hint(hint);
 }
 
 fn read_measure(reader: &mut Reader, fields: &Fields<'_>) -> Option<Measure> {

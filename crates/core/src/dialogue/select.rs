@@ -2,7 +2,8 @@
 
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, NameId};
-use quipwright_matcher::{Found, Rank};
+use quipwright_lang::pool::{Pooled, PooledVec, Reusable};
+use quipwright_matcher::{Found, Frame, Index, Rank};
 use quipwright_program::{Program, Rule, RuleId};
 use smallvec::SmallVec;
 
@@ -12,7 +13,7 @@ use crate::eval::seams::LinkedProgram;
 use crate::notes::Notes;
 use crate::plan::{bindings, blockers};
 use crate::query::Query;
-use crate::query::frame::{SearchKeys, load_plain_query, load_probes, load_resolved_query};
+use crate::query::frame::{SearchKeys, load_into, load_plain_query, load_probes, load_resolved_query};
 use crate::query::resolve::LazyQuery;
 use crate::state::State;
 
@@ -155,6 +156,47 @@ fn probe(keys: &SearchKeys<'_>, lazy: &LazyQuery<'_>, program: &LinkedProgram, s
 fn break_ties_by_name(program: &Program, who: NameId, found: &mut Found) {
     let who = program.vocabulary.names.all().get(who.index());
     keep_named_over_kinds(&mut found.hits, |hit| &program.rules[hit.0], who);
+}
+
+/// All the rules in an index that match the context's query on any of these topics, in the order written. It works on a
+/// copy of the frame, so that the world need not be lent for writing.
+pub fn search_apart<'n>(
+    index: &Index,
+    topics: impl Iterator<Item = &'n Name>,
+    context: &EvalContext<'_>,
+    confirm: &mut dyn FnMut(RuleId, Rank) -> Option<Rank>,
+) -> PooledVec<(RuleId, Rank)> {
+    let (program, mut scratch, mut hits) = (context.program, Pooled::<Scratch>::default(), PooledVec::new());
+    let Scratch { frame, found } = &mut *scratch;
+    frame.copy_from(&context.state.frame);
+    let keys = load_into(frame, context.query, program, &context.state.cast);
+    (found.wants_all, found.confirms_all) = (true, !context.state.tags_off().is_empty());
+    for topic in topics {
+        let roots = index.roots(program.vocabulary.names.id(topic).unwrap_or(NameId::UNKNOWN), keys.name, keys.kind);
+        if index.has_probes() {
+            for lane in index.probed_lanes(&roots) {
+                frame.lay(lane, program.lanes.probe(lane, context));
+            }
+        }
+        index.search(roots, frame, found, confirm);
+        hits.extend(found.hits.iter().copied());
+    }
+    hits.sort_unstable();
+    hits.edit().dedup();
+    hits
+}
+
+/// The memory that one search apart needs.
+#[derive(Default)]
+struct Scratch {
+    frame: Frame,
+    found: Found,
+}
+
+impl Reusable for Scratch {
+    fn empty(&mut self) -> (usize, usize) {
+        (1, 0)
+    }
 }
 
 /// Among rules that tie, one for the speaker's name beats one for its kind. A rule for anyone ties with both.

@@ -149,11 +149,7 @@ impl<'a> EvalContext<'a> {
 
     /// What a variable can stand for.
     pub fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
-        self.state
-            .cast
-            .candidates(among)
-            .filter(|(place, name)| place.is_none() || Some(*name) != self.speaker)
-            .map(|(_, name)| name)
+        self.state.cast.candidates(among, self.speaker).map(|(_, name)| name)
     }
 
     pub fn kind(&self) -> Option<&'a Name> {

@@ -6,7 +6,7 @@ use quipwright_program::{Program, RngKey};
 
 use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
 use super::{EncodedQuery, Query};
-use crate::cast::CharacterId;
+use crate::cast::{Cast, CharacterId};
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
 use crate::resolved_query::ResolvedQuery;
@@ -27,9 +27,9 @@ pub struct SearchKeys<'b> {
 struct QueryNames([NameId; 3], Option<CharacterId>);
 
 impl QueryNames {
-    fn of(names: [Option<&Name>; 3], program: &Program, state: &State) -> Self {
+    fn of(names: [Option<&Name>; 3], program: &Program, cast: &Cast) -> Self {
         let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(NameId::UNKNOWN);
-        Self(names.map(|name| name.map_or(NameId::NONE, number)), state.cast.id_of(names[1]))
+        Self(names.map(|name| name.map_or(NameId::NONE, number)), cast.id_of(names[1]))
     }
 
     /// From the numbers alone, if they are all there and any speaker is a declared one.
@@ -57,22 +57,16 @@ impl QueryNames {
         who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, None))
     }
 
-    /// Brings in the speaker, the built-in facts and the rolled ones. `rng` is the world's unless given.
+    /// Brings in the speaker, the built-in facts and the rolled ones. With no `rng`, nothing is rolled.
     #[inline(always)]
-    fn load<'b>(
-        &self,
-        uses_chance: bool,
-        rng: Option<RngKey>,
-        program: &'b Program,
-        state: &mut State,
-    ) -> SearchKeys<'b> {
+    fn load<'b>(&self, rng: Option<RngKey>, program: &'b Program, cast: &Cast, frame: &mut Frame) -> SearchKeys<'b> {
         let Self(names, speaker) = self;
         // Each read from memory is started a step before it is needed.
         program.index.expect(names[0], names[1]);
-        let speaker = speaker.map(|id| state.cast.member(id));
+        let speaker = speaker.map(|id| cast.member(id));
         let (row, kind) = speaker.map_or((&NO_FACTS, NameId::NONE), |speaker| (&speaker.row, speaker.kind_id()));
         program.index.expect(names[0], kind);
-        state.frame.begin(row, &program.lanes);
+        frame.begin(row, &program.lanes);
         let roots = program.index.roots(names[0], names[1], kind);
         for (name, lane) in [
             (names[0], program.builtin_lanes[0]),
@@ -82,11 +76,13 @@ impl QueryNames {
             if let Some(lane) = lane
                 && name != NameId::NONE
             {
-                load_text(lane, name, program, &mut state.frame);
+                load_text(lane, name, program, frame);
             }
         }
-        if uses_chance && !program.rolled_lanes.is_empty() {
-            load_rolls(rng.unwrap_or(state.rng), program, &mut state.frame);
+        if !program.rolled_lanes.is_empty()
+            && let Some(rng) = rng
+        {
+            load_rolls(rng, program, frame);
         }
         SearchKeys { roots, name: names[1], kind }
     }
@@ -114,10 +110,11 @@ pub(crate) fn load_plain_query<'b>(
 ) -> Option<SearchKeys<'b>> {
     let encoded = &query.encoded;
     let is_ours = encoded.stamp == program.vocabulary.names.stamp();
+    let rng = if encoded.ignores_chance { None } else { Some(state.rng) };
     // Two calls, so that the quick one keeps its numbers in registers.
     let keys = match QueryNames::from_encoded(encoded, program) {
-        Some(names) if is_ours => names.load(!encoded.ignores_chance, None, program, state),
-        _ => QueryNames::look_up(query, program, state)?.load(!encoded.ignores_chance, None, program, state),
+        Some(names) if is_ours => names.load(rng, program, &state.cast, &mut state.frame),
+        _ => QueryNames::look_up(query, program, state)?.load(rng, program, &state.cast, &mut state.frame),
     };
     let coded = if is_ours { encoded.codes_from(0) } else { &[] };
     state.frame.lay_all(coded);
@@ -187,16 +184,23 @@ fn load_plain_fact(
 
 #[inline(never)]
 pub fn load_resolved_query<'b>(resolved: &ResolvedQuery, program: &'b Program, state: &mut State) -> SearchKeys<'b> {
-    let names = QueryNames::of([resolved.on.as_ref(), resolved.who.as_ref(), resolved.from.as_ref()], program, state);
-    let keys = names.load(resolved.uses_chance, Some(resolved.rng), program, state);
+    load_into(&mut state.frame, resolved, program, &state.cast)
+}
+
+pub(crate) fn load_into<'b>(
+    frame: &mut Frame,
+    resolved: &ResolvedQuery,
+    program: &'b Program,
+    cast: &Cast,
+) -> SearchKeys<'b> {
+    let names = QueryNames::of([resolved.on.as_ref(), resolved.who.as_ref(), resolved.from.as_ref()], program, cast);
+    let keys = names.load(if resolved.uses_chance { Some(resolved.rng) } else { None }, program, cast, frame);
     for passed in &resolved.facts {
         let is_at_hand = !matches!(&passed.whose, FactOwner::Character(name) if Some(name) != resolved.who.as_ref());
         if let Some(lane) = program.lanes.of_key(&passed.name, &passed.args, &program.vocabulary)
             && is_at_hand
         {
-            state
-                .frame
-                .lay(lane, program.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &program.vocabulary));
+            frame.lay(lane, program.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &program.vocabulary));
         }
     }
     keys
@@ -214,15 +218,4 @@ pub fn load_probes(
         let code = program.lanes.probe(lane, &EvalContext::new(program, state, query));
         state.frame.lay(lane, code);
     }
-}
-
-/// A frame of its own for the speaker, with no query, for a search that may not change the world.
-pub fn frame_for_speaker(who: &Name, program: &Program, state: &State) -> (Frame, [NameId; 2]) {
-    let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(NameId::UNKNOWN));
-    let speaker = state.cast.get(Some(who));
-    frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
-    if let Some(lane) = program.builtin_lanes[1] {
-        load_text(lane, name, program, &mut frame);
-    }
-    (frame, [name, speaker.map_or(NameId::NONE, |speaker| speaker.kind_id())])
 }

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::{Name, Value};
+use crate::pool::PooledVec;
 
 /// A fact's arguments. Up to two take no memory of their own, and unlike a `SmallVec`, no word for their count.
 #[derive(Clone, Default)]
@@ -15,7 +16,7 @@ enum Repr {
     None,
     One([Value; 1]),
     Two([Value; 2]),
-    More(Box<[Value]>),
+    More(PooledVec<Value>),
 }
 
 impl Args {
@@ -46,7 +47,9 @@ impl FromIterator<Value> for Args {
         let Some(first) = values.next() else { return Self(Repr::None) };
         let Some(second) = values.next() else { return Self(Repr::One([first])) };
         let Some(third) = values.next() else { return Self(Repr::Two([first, second])) };
-        Self(Repr::More([first, second, third].into_iter().chain(values).collect()))
+        let mut all: PooledVec<_> = [first, second, third].into_iter().chain(values).collect();
+        all.shrink();
+        Self(Repr::More(all))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::agent::Agent;
 use crate::journal::Verb;
 use crate::memory::reserve_one;
 use crate::suggestion::Suggestion;
+use crate::will::branch_record::Reason;
 use crate::will::intention::{Ending, Intention, Task};
 use crate::will::joint_plans::PlanPart;
 use crate::will::{deliberate, goals, joint_plans, tasks, values};
@@ -71,9 +72,11 @@ pub(crate) fn adopt_suggestion(
             copy_suggestion_facts(agent, suggestion, &task);
         }
         None => {
-            let others: Vec<_> = taken.iter().map(|other| other.describe(agent.minds)).collect();
-            let clash = format!("{}: no one plan also reaches {}", task.describe(agent.minds), others.join(" and "));
-            made.out_of_reach.extend(made.steps.is_some().then_some(clash));
+            if made.steps.is_some() {
+                let others: Vec<_> = taken.iter().map(|other| other.describe(agent.minds)).collect();
+                let because = format!("no one plan also reaches {}", others.join(" and ")).into();
+                made.out_of_reach.push(Reason { task: Some(agent.label(&task).name), because });
+            }
             deliberate::note_decision(agent, &task, &mut made);
         }
     }

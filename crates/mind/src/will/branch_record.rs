@@ -8,10 +8,13 @@ use quipwright_lang::pool::PooledVec;
 use super::decision::Branch;
 
 /// A few words of a decision.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Phrase {
     /// Fixed words between two names, any of which may be absent.
     Joined(Option<Name>, &'static str, Option<Name>),
+    /// A name in backquotes, or a number, between fixed words.
+    Quoted(&'static str, Name, &'static str),
+    Counted(&'static str, usize, &'static str),
     Text(Box<str>),
 }
 
@@ -33,6 +36,12 @@ impl From<Name> for Phrase {
     }
 }
 
+impl From<&'static str> for Phrase {
+    fn from(words: &'static str) -> Self {
+        Self::words(words)
+    }
+}
+
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
         Self::Text(text.into())
@@ -46,7 +55,26 @@ impl fmt::Display for Phrase {
                 let [before, after] = [before, after].map(|name| name.as_ref().map_or("", Name::as_str));
                 write!(f, "{before}{words}{after}")
             }
+            Self::Quoted(before, name, after) => write!(f, "{before}`{name}`{after}"),
+            Self::Counted(before, count, after) => write!(f, "{before}{count}{after}"),
             Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+/// Why a task was out of reach.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Reason {
+    /// One from a save has it among its words.
+    pub(super) task: Option<Name>,
+    pub(super) because: Phrase,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.task {
+            Some(task) => write!(f, "{task}: {}", self.because),
+            None => self.because.fmt(f),
         }
     }
 }

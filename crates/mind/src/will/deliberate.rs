@@ -26,7 +26,7 @@ use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
-use crate::will::branch_record::BranchRecord;
+use crate::will::branch_record::{BranchRecord, Reason};
 use crate::{agent, reaction_plan};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
@@ -45,7 +45,7 @@ pub(super) struct Deliberation {
     /// Each first step's score, if there were several, and the likeliest move of each other character.
     pub(super) scores: PooledVec<(Name, f64)>,
     pub(super) predictions: PooledVec<(Name, Name)>,
-    pub(super) out_of_reach: Vec<String>,
+    pub(super) out_of_reach: PooledVec<Reason>,
 }
 
 /// One of its settings for planning, as a count.
@@ -65,7 +65,7 @@ pub(super) fn with_planner<'a, T: Default>(
     agent.read_beliefs(|now| {
         let searcher = Searcher::new(now, searches, allowance, most_steps);
         let chooser = Chooser::new(now, earlier, rng, agent.watch.is_some());
-        plan(Planner { minds, now, options, expansions: 0, searcher, chooser, failures: PlanningFailures::new(minds) })
+        plan(Planner { minds, now, options, expansions: 0, searcher, chooser, failures: PlanningFailures::new(now) })
     })
 }
 
@@ -234,11 +234,12 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
     let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
     let budget = setting(&agent, &agent.minds.terms.budget, limits::PLANNING_WORK);
     let made = deliberate(&mut agent, &task, budget, &mut PooledVec::new(), &[], false);
-    let (steps, out_of_reach) = made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
+    let (steps, out_of_reach) =
+        made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, PooledVec::new()));
     Ok(Plan {
         cost: cost_of(&agent, &steps),
         steps: steps.iter().map(|step| step.describe(agent.minds)).collect(),
-        out_of_reach,
+        out_of_reach: out_of_reach.iter().map(Reason::to_string).collect(),
     })
 }
 

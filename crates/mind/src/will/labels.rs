@@ -29,6 +29,8 @@ pub(crate) enum Form {
     Context,
     /// The option of taking no more steps.
     Stop,
+    /// One of a rule's terms.
+    Term,
 }
 
 /// One label, with what it was written from.

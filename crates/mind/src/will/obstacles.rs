@@ -4,33 +4,39 @@ use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Declaration, Name, NameMap};
+use quipwright_lang::facts::{Declaration, Name, NameMap, ValueRef};
 use quipwright_lang::{Condition, Facts, Location};
 use quipwright_program::mind::agency::Aim;
 
+use super::branch_record::Phrase;
 use super::choice::waiting;
 use super::intention::{Intention, Task};
 use super::{profiles, tasks, values};
 use crate::beliefs::Belief;
-use crate::state::Mind;
+use crate::state::{Mind, SharedState};
 use crate::viewpoint::Viewpoint;
+use crate::will::labels::Form;
 use crate::{agent, beliefs};
 
 /// The gate that keeps the speaker from a step, if one does.
-pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task) -> Option<String> {
+pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task) -> Option<Phrase> {
     let (rule, cast) = (step.rule(context.program), &context.state.cast);
     if let Some(gone) = step.args.iter().find(|arg| cast.is_removed(Some(arg))) {
-        return Some(format!("`{gone}` is gone"));
+        return Some(Phrase::Quoted("", gone.clone(), " is gone"));
     }
     if context.program.minds().agency.actions[step.goal].is_game
         && let Some(away) = step.args.iter().find(|arg| !cast.is_present(Some(arg)))
     {
-        return Some(format!("`{away}` is not present"));
+        return Some(Phrase::Quoted("", away.clone(), " is not present"));
     }
-    step.read(context, &[], |bound| match rule.when.iter().find(|term| !term.condition.holds(bound)) {
-        _ if !bound.is_for_speaker(rule) => Some("it is for someone else".to_owned()),
-        Some(term) => Some(format!("`{}` does not hold", term.condition)),
-        None => (profiles::reliability(bound, step) == 0.0).then(|| "it keeps failing".to_owned()),
+    step.read(context, &[], |bound| match rule.when.iter().position(|term| !term.condition.holds(bound)) {
+        _ if !bound.is_for_speaker(rule) => Some("it is for someone else".into()),
+        Some(at) => {
+            let write = || rule.when[at].condition.to_string();
+            let term = SharedState::label(context, Form::Term, (&rule.id, &[ValueRef::Number(at as f64)]), write);
+            Some(Phrase::Quoted("", term.name, " does not hold"))
+        }
+        None => (profiles::reliability(bound, step) == 0.0).then(|| "it keeps failing".into()),
     })
 }
 

@@ -5,7 +5,7 @@ use quipwright_lang::facts::ValueRef;
 use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::Minds;
-use quipwright_program::mind::agency::{Aim, Call, ChoiceMethod, Method};
+use quipwright_program::mind::agency::{Aim, Call, ChoiceMethod, Method, WayId};
 
 use super::choice::candidate::Candidate;
 use super::choice::chooser::Chooser;
@@ -32,7 +32,7 @@ pub(super) struct Planner<'a, 's> {
     pub(super) expansions: usize,
     pub(super) searcher: Searcher<'s>,
     pub(super) chooser: Chooser<'s>,
-    pub(super) failures: PlanningFailures<'a>,
+    pub(super) failures: PlanningFailures<'s>,
 }
 
 impl<'a> Planner<'a, '_> {
@@ -45,7 +45,7 @@ impl<'a> Planner<'a, '_> {
         }
         if let Err(cause) = now.state.budget.spend(WORK_OF_AN_EXPANSION + course.steps.len() + course.writes.len()) {
             self.failures.overflow(|| cause.clone());
-            return self.failures.give_up(task, &cause);
+            return self.failures.give_up(task, cause);
         }
         let is_too_long = course.steps.len() >= self.searcher.most_steps as usize;
         if above.depth > limits::GOAL_DEPTH || self.expansions > limits::EXPANSIONS || is_too_long {
@@ -55,7 +55,7 @@ impl<'a> Planner<'a, '_> {
         if minds.agency.is_action(task.goal) {
             return match offers::fill_open_parts(&mut self.chooser, task, &mut course, above.forks) {
                 Ok(step) => self.expand_action(&step, course),
-                Err(because) => self.failures.give_up(task, &because),
+                Err(because) => self.failures.give_up(task, because),
             };
         }
         let goal = &minds.agency.goals[task.goal];
@@ -68,7 +68,7 @@ impl<'a> Planner<'a, '_> {
         let below = GoalContext { depth: above.depth + 1, way: goal.way.unwrap_or(above.way), ..above };
         let found = match below.way {
             ChoiceMethod::Tree => self.every_plan(task, &course, below),
-            _ => self.choose_plan(task, &course, below),
+            ChoiceMethod::Way(way) => self.choose_plan(task, &course, way, below),
         };
         let found: PooledVec<_> = found.into_iter().map(|course| self.complete(&goal.aim, task, course)).collect();
         match (found.is_empty(), goal.aim.terms.is_empty()) {
@@ -85,7 +85,7 @@ impl<'a> Planner<'a, '_> {
     fn expand_action(&mut self, step: &Task, course: Course) -> PooledVec<Course> {
         let (now, action) = (self.now, &self.minds.agency.actions[step.goal]);
         if let Some(gate) = obstacles::gate_against(now, step) {
-            return self.failures.give_up(step, &gate);
+            return self.failures.give_up(step, gate);
         }
         let is_ready = now.after(&course.writes).forwarding(now, |then| tasks::is_ready_for(then, step));
         let mut courses =
@@ -170,9 +170,9 @@ impl<'a> Planner<'a, '_> {
         match self.tasks_for(call, caller, &course) {
             Err(because) => self.failures.give_up(&Task::bare(call.goal), because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
-            Ok(tasks) if above.way != ChoiceMethod::Tree => {
+            Ok(tasks) if let ChoiceMethod::Way(way) = above.way => {
                 let candidate = |step| Candidate::new(None, Some(step), PooledVec::new(), self.now);
-                self.choose(caller, tasks.into_iter().map(candidate).collect(), &course, above)
+                self.choose(caller, tasks.into_iter().map(candidate).collect(), &course, way, above)
             }
             Ok(tasks) => self.gather(caller, &tasks, |planner, task| planner.expand(task, course.clone(), above)),
         }
@@ -199,14 +199,14 @@ impl<'a> Planner<'a, '_> {
 
     /// A learner picks a plan, and then its arguments. The other ways weigh a plan by its first step, with each set of
     /// arguments that fits.
-    fn choose_plan(&mut self, task: &Task, course: &Course, above: GoalContext) -> PooledVec<Course> {
+    fn choose_plan(&mut self, task: &Task, course: &Course, way: WayId, above: GoalContext) -> PooledVec<Course> {
         let (now, mut candidates) = (self.now, PooledVec::new());
         for (at, plan) in self.minds.agency.goals[task.goal].methods.iter().enumerate() {
             let number = (task.goal, at);
             let Some((ratings, first)) = self.applies(plan, task, course).zip(plan.steps.first()) else { continue };
             let steps = self.tasks_for(first, task, course);
             let mut steps = steps.unwrap_or_else(|because| self.failures.give_up(&Task::bare(first.goal), because));
-            if above.way != ChoiceMethod::Learning {
+            if !self.minds.agency.ways[way].learns {
                 steps.retain(|step| self.passes_gate(step));
                 let candidate = |step| Candidate::new(Some(number), Some(step), ratings.clone(), now);
                 candidates.extend(steps.into_iter().map(candidate));
@@ -217,7 +217,7 @@ impl<'a> Planner<'a, '_> {
                 break;
             }
         }
-        self.choose(task, candidates, course, above)
+        self.choose(task, candidates, course, way, above)
     }
 
     /// One option is drawn and followed. If it leads nowhere, the draw is made again without it.
@@ -226,13 +226,14 @@ impl<'a> Planner<'a, '_> {
         task: &Task,
         candidates: PooledVec<Candidate>,
         course: &Course,
+        way: WayId,
         above: GoalContext,
     ) -> PooledVec<Course> {
         if candidates.len() > limits::CANDIDATES {
             let because = format!("it has over {} options; narrow their `args`", limits::CANDIDATES);
-            return self.failures.give_up(task, &because);
+            return self.failures.give_up(task, because);
         }
-        let mut choice = self.chooser.weigh(task, candidates, course, above);
+        let mut choice = self.chooser.weigh(task, candidates, course, way, above);
         while self.expansions <= limits::EXPANSIONS
             && let Some(drawn) = self.chooser.draw(&mut choice)
         {
@@ -285,7 +286,7 @@ impl<'a> Planner<'a, '_> {
     fn passes_gate(&mut self, step: &Task) -> bool {
         let is_whole = self.minds.agency.is_action(step.goal) && !step.args.contains(&self.minds.terms.anyone);
         if is_whole && let Some(gate) = obstacles::gate_against(self.now, step) {
-            self.failures.give_up::<()>(step, &gate);
+            self.failures.give_up::<()>(step, gate);
             return false;
         }
         true

@@ -11,6 +11,7 @@ use quipwright_program::mind::agency::GoalKind;
 use quipwright_program::mind::{Minds, Part};
 use smallvec::SmallVec;
 
+use super::branch_record::{Phrase, Reason};
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
 use super::values::HeldRole;
@@ -232,8 +233,8 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
         return Readiness::Waiting;
     } else if intention.plans_made >= limits::ATTEMPTS {
         let goal = agent.label(&agent.intentions()[at].task).name;
-        let reason = format!("{goal}: {} plans were tried, and none brought it about", limits::ATTEMPTS);
-        agent.notes.remark(format_args!("`{}` gave up {reason}", agent.name()));
+        let reason = Phrase::Counted("", limits::ATTEMPTS as usize, " plans were tried, and none brought it about");
+        agent.notes.remark(format_args!("`{}` gave up {goal}: {reason}", agent.name()));
         agent.mind().will.decisions.add_out_of_reach(&goal, reason);
         return Readiness::Over(Ending::Failed);
     }
@@ -255,8 +256,8 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     }
     let settled = goal.settles.then_some(made.second_best);
     let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
-        let reasons =
-            if made.out_of_reach.is_empty() { task.describe(agent.minds) } else { made.out_of_reach.join("; ") };
+        let reasons: Vec<_> = made.out_of_reach.iter().map(Reason::to_string).collect();
+        let reasons = if reasons.is_empty() { task.describe(agent.minds) } else { reasons.join("; ") };
         agent.notes.remark(format_args!("`{}` found no plan for {reasons}", agent.name()));
         return Readiness::Over(Ending::Failed);
     };

@@ -111,7 +111,7 @@ impl<'s> Searcher<'s> {
             let list = |then: &EvalContext<'_>| obstacles::obstacles(then, aim, now);
             let obstacles = if failures.has_room() { task.read(now, &course.writes, list) } else { String::new() };
             for at in search.unmet() {
-                failures.give_up::<()>(task, &format!("`{}` {how}{obstacles}", aim.terms[at]));
+                failures.give_up::<()>(task, format!("`{}` {how}{obstacles}", aim.terms[at]));
             }
             if is_top && self.second_best.is_none() {
                 self.second_best = Some(extended(&best).steps);

@@ -4,7 +4,7 @@ use quipwright_core::cast::Seniority;
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 use quipwright_lang::pool::PooledVec;
 
-use super::branch_record::BranchRecord;
+use super::branch_record::{BranchRecord, Phrase, Reason};
 use super::decision::Decision;
 use super::intention::Intention;
 use crate::memory::EpisodicMemory;
@@ -76,7 +76,7 @@ pub(crate) struct KeptDecision {
     pub(crate) goal: Name,
     pub(crate) time: f64,
     pub(crate) tree: PooledVec<BranchRecord>,
-    pub(crate) out_of_reach: Vec<String>,
+    pub(crate) out_of_reach: PooledVec<Reason>,
 }
 
 /// The latest decision for each of a character's latest few goals, the oldest first.
@@ -89,7 +89,7 @@ impl DecisionLog {
             goal: goal.as_str().into(),
             time,
             tree: tree.into_iter().map(BranchRecord::from).collect(),
-            out_of_reach,
+            out_of_reach: out_of_reach.into_iter().map(|text| Reason { task: None, because: text.into() }).collect(),
         };
         let mut log = Self::default();
         for decision in decisions {
@@ -103,7 +103,7 @@ impl DecisionLog {
             goal: goal.to_string(),
             time: *time,
             tree: tree.iter().map(BranchRecord::to_branch).collect(),
-            out_of_reach: out_of_reach.clone(),
+            out_of_reach: out_of_reach.iter().map(Reason::to_string).collect(),
         };
         self.0.iter().map(show).collect()
     }
@@ -115,6 +115,7 @@ impl DecisionLog {
     pub(crate) fn add(&mut self, mut decision: KeptDecision) {
         const KEPT: usize = 4;
         decision.tree.shrink();
+        decision.out_of_reach.shrink();
         for branch in decision.tree.iter_mut() {
             branch.parts.shrink();
         }
@@ -124,9 +125,9 @@ impl DecisionLog {
         self.0.push(decision);
     }
 
-    pub(super) fn add_out_of_reach(&mut self, goal: &Name, reason: String) {
+    pub(super) fn add_out_of_reach(&mut self, goal: &Name, because: Phrase) {
         if let Some(decision) = self.0.iter_mut().find(|decision| decision.goal == *goal) {
-            decision.out_of_reach.push(reason);
+            decision.out_of_reach.push(Reason { task: Some(goal.clone()), because });
         }
     }
 }

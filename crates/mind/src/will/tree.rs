@@ -444,7 +444,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                     value.branches.extend(below.branches);
                 }
                 if choices.len() > shown.len() {
-                    let label = format!("({} more, with lower scores)", choices.len() - shown.len()).into();
+                    let label = Phrase::Counted("(", choices.len() - shown.len(), " more, with lower scores)");
                     value.branches.push(BranchRecord { depth, label, ..BranchRecord::default() });
                 }
             }

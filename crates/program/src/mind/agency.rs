@@ -134,10 +134,31 @@ impl GoalKind {
 pub enum ChoiceMethod {
     #[default]
     Tree,
-    Influence,
-    Fit,
-    Learning,
-    Quality,
+    Way(WayId),
+}
+
+quipwright_lang::id_type! {
+    /// A way of choosing that some goal names.
+    WayId for Way
+}
+
+/// A way of choosing, which is the facts `choose.NAME.score` and the like.
+#[derive(Serialize, Deserialize)]
+pub struct Way {
+    pub score: Name,
+    /// No option is taken unless its score is above this.
+    pub floor: Name,
+    /// Sorts the options into groups, which `chance` can count.
+    pub group: Option<Name>,
+    /// An option's weight in a draw. With none, the best score is taken.
+    pub chance: Option<Name>,
+    /// Its options have markers, which are reinforced.
+    pub learns: bool,
+    /// What its formulas read of an option. Nothing else is worked out.
+    pub reads_influence: bool,
+    pub reads_misfit: bool,
+    pub reads_quality: bool,
+    pub reads_step: bool,
 }
 
 /// What a learner measures a soft goal by.
@@ -227,6 +248,7 @@ pub struct Agency {
     pub actions: Vec<Action>,
     pub goals: Vec<Goal>,
     pub roles: Vec<Role>,
+    pub ways: Vec<Way>,
     pub goal_by_name: NameMap<GoalId>,
     pub things: NameMap<Thing>,
     pub resources: Resources,
@@ -256,6 +278,16 @@ pub struct Agency {
 impl Agency {
     pub fn action_for(&self, event: &Name) -> Option<GoalId> {
         event.with_kinds().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
+    }
+
+    /// `None` for the tree.
+    pub fn way(&self, method: ChoiceMethod) -> Option<&Way> {
+        if let ChoiceMethod::Way(way) = method { Some(&self.ways[way]) } else { None }
+    }
+
+    /// Whether the goal has a `choose` of its own, which passes the test.
+    pub fn is_chosen_by(&self, goal: &Goal, test: impl FnOnce(&Way) -> bool) -> bool {
+        goal.way.and_then(|method| self.way(method)).is_some_and(test)
     }
 
     /// `None` for a goal that is no action.

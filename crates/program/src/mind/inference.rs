@@ -1,17 +1,16 @@
 //! Exact inference on a discrete Bayesian network, by variable elimination.
 
-use std::borrow::Cow;
-
+use quipwright_lang::pool::PooledVec;
 use smallvec::SmallVec;
 
 /// The positions of the variables that a [`Table`] ranges over.
-pub type Variables = SmallVec<[usize; 4]>;
+pub type Variables = SmallVec<[usize; 6]>;
 
 /// A number for each way of setting some variables. The first variable changes fastest.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub variables: Variables,
-    values: Vec<f64>,
+    values: PooledVec<f64>,
 }
 
 /// `sizes` has the number of states of every variable in the network.
@@ -22,7 +21,7 @@ pub fn cells(variables: &[usize], sizes: &[usize]) -> usize {
 impl Table {
     /// `value` is given the state of every variable in the network, of which only its own mean anything.
     pub fn new(variables: Variables, sizes: &[usize], mut value: impl FnMut(&mut [usize]) -> f64) -> Self {
-        let mut states = vec![0; sizes.len()];
+        let mut states = sizes.iter().map(|_| 0).collect::<PooledVec<_>>();
         let at = |mut cell: usize| {
             for variable in &variables {
                 (states[*variable], cell) = (cell % sizes[*variable], cell / sizes[*variable]);
@@ -48,20 +47,23 @@ impl Table {
 
 /// The variables that share a table with this one, itself among them.
 fn neighbours(variable: usize, tables: &[Variables]) -> Variables {
-    let mut found: Variables = tables.iter().filter(|table| table.contains(&variable)).flatten().copied().collect();
+    let mut found: PooledVec<_> = tables.iter().filter(|table| table.contains(&variable)).flatten().copied().collect();
     found.sort_unstable();
-    found.dedup();
-    found
+    found.chunk_by(usize::eq).map(|same| same[0]).collect()
 }
 
 /// The order in which to sum the variables out, always the cheapest next. Each cell is taken from `work`, and the
 /// error is the variable at which that runs out.
-pub fn elimination_order(mut tables: Vec<Variables>, sizes: &[usize], work: &mut usize) -> Result<Vec<usize>, usize> {
+pub fn elimination_order(
+    mut tables: PooledVec<Variables>,
+    sizes: &[usize],
+    work: &mut usize,
+) -> Result<PooledVec<usize>, usize> {
     let cost = |variable: usize, tables: &[Variables]| {
         Some(neighbours(variable, tables)).filter(|around| !around.is_empty()).map(|around| cells(&around, sizes))
     };
-    let mut costs: Vec<_> = (0..sizes.len()).map(|variable| cost(variable, &tables)).collect();
-    let mut order = Vec::new();
+    let mut costs: PooledVec<_> = (0..sizes.len()).map(|variable| cost(variable, &tables)).collect();
+    let mut order = PooledVec::new();
     while let Some((cells, next)) =
         costs.iter().zip(0..).filter_map(|(cost, variable)| Some(((*cost)?, variable))).min()
     {
@@ -78,12 +80,12 @@ pub fn elimination_order(mut tables: Vec<Variables>, sizes: &[usize], work: &mut
 }
 
 /// The sum, over every way of setting their variables, of the product of the tables. `None` if `work` runs out.
-pub fn total(tables: &[&Table], sizes: &[usize], work: &mut usize) -> Option<f64> {
+pub fn total(mut tables: PooledVec<Table>, sizes: &[usize], work: &mut usize) -> Option<f64> {
     let order = elimination_order(tables.iter().map(|table| table.variables.clone()).collect(), sizes, work).ok()?;
-    let mut left: Vec<_> = tables.iter().map(|table| Cow::Borrowed(*table)).collect();
     for variable in order {
-        let joined: Vec<_> = left.extract_if(.., |table| table.variables.contains(&variable)).collect();
-        let mut others = neighbours(variable, &joined.iter().map(|table| table.variables.clone()).collect::<Vec<_>>());
+        let joined: PooledVec<_> = tables.edit().extract_if(.., |table| table.variables.contains(&variable)).collect();
+        let mut others =
+            neighbours(variable, &joined.iter().map(|table| table.variables.clone()).collect::<PooledVec<_>>());
         others.retain(|other| *other != variable);
         let summed = Table::new(others, sizes, |states| {
             let product = |state| {
@@ -92,7 +94,7 @@ pub fn total(tables: &[&Table], sizes: &[usize], work: &mut usize) -> Option<f64
             };
             (0..sizes[variable]).map(product).sum()
         });
-        left.push(Cow::Owned(summed));
+        tables.push(summed);
     }
-    Some(left.iter().map(|table| table.values[0]).product())
+    Some(tables.iter().map(|table| table.values[0]).product())
 }

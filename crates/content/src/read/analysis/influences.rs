@@ -3,7 +3,6 @@
 use quipwright_lang::facts::{Name, NameMap, Value, fold};
 use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
 use quipwright_program::Contents;
-use quipwright_program::mind::agency::ChoiceMethod;
 use quipwright_program::mind::influences::{Packed, Test, TestId, Use};
 use quipwright_program::mind::{GoalId, Purpose, Purposes};
 
@@ -57,8 +56,11 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
     let agency = &mut minds.agency;
     let is_wish = |goal: &GoalId| agency.goals[*goal].name.has_kind_in(&topics);
     // An action counts too, where a goal picks it with no wish between.
-    let plans =
-        agency.goals.iter().filter(|goal| goal.way == Some(ChoiceMethod::Influence)).flat_map(|goal| &goal.methods);
+    let plans = agency
+        .goals
+        .iter()
+        .filter(|goal| agency.is_chosen_by(goal, |way| way.reads_influence))
+        .flat_map(|goal| &goal.methods);
     let direct = plans.filter_map(|plan| plan.steps.first()).filter(|step| step.args.is_empty()).map(|step| step.goal);
     let mut wishes: Vec<_> =
         GoalId::all().take(agency.goals.len()).skip(agency.actions.len()).chain(direct).filter(is_wish).collect();

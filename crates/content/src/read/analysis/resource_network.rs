@@ -3,7 +3,7 @@
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Owner, Vocabulary, limits};
 use quipwright_program::Contents;
-use quipwright_program::mind::agency::{Agency, ChoiceMethod};
+use quipwright_program::mind::agency::Agency;
 use quipwright_program::mind::inference::{Variables, cells, elimination_order};
 use quipwright_program::mind::resources::{Multiplier, ResourceId};
 use quipwright_program::mind::{GoalId, Minds};
@@ -120,7 +120,7 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
 
 /// Checks that `choose: quality` can put a value on each plan of its goal.
 fn check_weighable(agency: &Agency, place: impl Fn(&Name) -> Place, report: &mut Report) {
-    for goal in agency.goals.iter().filter(|goal| goal.way == Some(ChoiceMethod::Quality)) {
+    for goal in agency.goals.iter().filter(|goal| agency.is_chosen_by(goal, |way| way.reads_quality)) {
         let is_weighable =
             |action: &GoalId| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
         for step in goal.methods.iter().filter_map(|plan| plan.steps.first()).filter(|step| !is_weighable(&step.goal)) {
@@ -148,7 +148,7 @@ fn check_network(agency: &Agency, declared: &DeclaredNames, tasks: &Tasks, repor
         .collect();
     let is_too_costly = |question: &[Variables]| {
         let mut cells_left = limits::NETWORK_CELLS;
-        elimination_order([&priors[..], question].concat(), &sizes, &mut cells_left).is_err()
+        elimination_order(priors.iter().chain(question).cloned().collect(), &sizes, &mut cells_left).is_err()
     };
     let tables =
         |product: &[Multiplier]| product.iter().map(|multiplier| uncertain(&multiplier.resources)).collect::<Vec<_>>();

@@ -1,7 +1,6 @@
 //! Checks that each influence can be weighed, and that what needs an influence has one.
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
-use quipwright_program::mind::agency::ChoiceMethod;
 use quipwright_program::mind::{Influence, Minds};
 use quipwright_program::{Contents, Rule};
 
@@ -49,8 +48,9 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
     });
     let calls =
         |goal: usize| agency.goals[goal].methods.iter().flat_map(|plan| &plan.steps).map(|call| call.goal.index());
-    let mut open: Vec<_> =
-        (0..agency.goals.len()).filter(|goal| agency.goals[*goal].way == Some(ChoiceMethod::Influence)).collect();
+    let mut open: Vec<_> = (0..agency.goals.len())
+        .filter(|goal| agency.is_chosen_by(&agency.goals[*goal], |way| way.reads_influence))
+        .collect();
     let (mut is_called, mut is_weighed) = (vec![false; agency.goals.len()], vec![false; agency.goals.len()]);
     for called in (0..agency.goals.len()).flat_map(calls) {
         is_called[called] = true;

@@ -1,9 +1,10 @@
-//! One option of a choice, and how merits become chances.
+//! One option of a choice, and what is known of it.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_core::write::{Write, Writes};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
-use quipwright_program::mind::agency::Method;
+use quipwright_program::mind::agency::{Action, Method};
 use quipwright_program::mind::{GoalId, Minds};
 
 use super::tally::Tally;
@@ -22,7 +23,8 @@ pub(in crate::will) struct Candidate {
     pub(in crate::will) ratings: PooledVec<RatedValue>,
     /// What is learned about it, and whether it has failed, are kept under this.
     pub(super) label: Name,
-    /// What the way of choosing finds.
+    /// What the way of choosing is told of it, and what that finds.
+    pub(super) facts: Writes,
     pub(super) branch: BranchRecord,
     pub(super) tally: Tally,
 }
@@ -44,30 +46,36 @@ impl Candidate {
             (_, Some(step)) if plan.is_none() || !step.args.is_empty() => tasks::label(now, step).name,
             _ => plan.map_or(&now.program.minds().terms.nothing, |plan| &plan.label).clone(),
         };
-        Self { plan: number, step, ratings, label, branch: BranchRecord::default(), tally: Tally::default() }
+        let (facts, branch, tally) = Default::default();
+        Self { plan: number, step, ratings, label, facts, branch, tally }
     }
 
     pub(in crate::will) fn plan<'m>(&self, minds: &'m Minds) -> Option<&'m Method> {
         self.plan.map(|(goal, at)| &minds.agency.goals[goal].methods[at])
     }
 
-    pub(super) fn merit(&self) -> f64 {
+    /// The action or the goal that it starts with.
+    pub(super) fn first_goal(&self, minds: &Minds) -> Option<GoalId> {
+        self.step.as_ref().map(|step| step.goal).or_else(|| Some(self.plan(minds)?.steps.first()?.goal))
+    }
+
+    /// Its first step, if that is an action.
+    pub(super) fn action<'m>(&self, minds: &'m Minds) -> Option<(&Task, &'m Action)> {
+        self.step.as_ref().and_then(|step| Some((step, minds.agency.action(step.goal)?)))
+    }
+
+    /// Gives the formulas of the way of choosing a fact about it.
+    pub(super) fn tell(&mut self, now: &EvalContext<'_>, fact: &Name, value: Option<Value>) {
+        self.facts.push(Write::lasting(now.speaker, fact, &[], value));
+    }
+
+    pub(super) fn score(&self) -> f64 {
         self.branch.score.unwrap_or(0.0)
     }
 }
 
-/// The best share the chance equally, if they are above `floor`.
-pub(super) fn best_of(merits: &[f64], floor: f64) -> PooledVec<f64> {
-    let best = merits.iter().copied().fold(floor, f64::max);
-    in_proportion(merits.iter().map(|merit| f64::from(*merit > floor && best - merit < 1e-9)).collect())
-}
-
-pub(super) fn in_proportion(mut weights: PooledVec<f64>) -> PooledVec<f64> {
-    let total: f64 = weights.iter().sum();
-    if total > 0.0 {
-        for weight in weights.iter_mut() {
-            *weight /= total;
-        }
-    }
-    weights
+/// Weights for a draw among the best, if they are above `floor`.
+pub(super) fn best_of(scores: &[f64], floor: f64) -> PooledVec<f64> {
+    let best = scores.iter().copied().fold(floor, f64::max);
+    scores.iter().map(|score| f64::from(*score > floor && best - score < 1e-9)).collect()
 }

@@ -4,13 +4,14 @@ use quipwright_core::eval::EvalContext;
 use quipwright_lang::Score;
 use quipwright_lang::facts::Name;
 use quipwright_lang::pool::PooledVec;
-use quipwright_program::mind::agency::ChoiceMethod;
+use quipwright_program::mind::agency::WayId;
 use quipwright_program::{RngKey, RuleId};
 
-use super::candidate::{Candidate, best_of, in_proportion};
+use super::candidate::Candidate;
 use super::influence::{InfluenceEvaluator, InfluenceQuery};
+use super::scoring::Scorer;
 use super::tally::Tally;
-use super::{fit, influence, learning, quality};
+use super::{learning, measures, quality};
 use crate::will::branch_record::{BranchRecord, Phrase};
 use crate::will::course::{Course, GoalContext};
 use crate::will::intention::{Pick, Progress, Task};
@@ -25,6 +26,8 @@ pub(in crate::will) struct PendingChoice {
     goal: Name,
     task: Name,
     above: GoalContext,
+    way: WayId,
+    scorer: Scorer,
     /// What a learner tells this occasion apart by.
     context: Option<Name>,
     candidates: PooledVec<Candidate>,
@@ -66,7 +69,7 @@ impl PendingChoice {
 pub(in crate::will) struct ChoiceRecord {
     /// The options of the last choice that came to nothing.
     pub(in crate::will) failed_options: PooledVec<BranchRecord>,
-    /// The best merit that each first step had.
+    /// The best score that each first step had.
     pub(in crate::will) scores: PooledVec<(Name, f64)>,
     /// For a scene or a simulation: the influences that counted, and those that settled something.
     pub(in crate::will) influences: [Vec<RuleId>; 2],
@@ -94,7 +97,7 @@ impl<'s> Chooser<'s> {
         (self.record, self.evaluator.fault)
     }
 
-    pub(super) fn tally(&mut self, queries: &[InfluenceQuery<'_>]) -> Vec<Tally> {
+    pub(super) fn tally(&mut self, queries: &[InfluenceQuery]) -> PooledVec<Tally> {
         self.evaluator.tally(queries)
     }
 
@@ -105,28 +108,44 @@ impl<'s> Chooser<'s> {
         }
     }
 
-    pub(super) fn draw_among(&mut self, chances: PooledVec<f64>) -> Option<usize> {
-        self.rng.advance().among(chances.into_iter())
+    pub(super) fn draw_among(&mut self, weights: PooledVec<f64>) -> Option<usize> {
+        let total: f64 = weights.iter().sum();
+        self.rng.advance().among(weights.iter().map(|weight| weight / total))
     }
 
-    /// Gives each candidate its merit, and leaves out those that were tried and failed.
+    /// Gives each candidate its score, and leaves out those that were tried and failed.
     pub(in crate::will) fn weigh(
         &mut self,
         task: &Task,
         mut candidates: PooledVec<Candidate>,
         course: &Course,
+        way: WayId,
         above: GoalContext,
     ) -> PendingChoice {
-        let (now, minds) = (self.now, self.now.program.minds());
-        let (goal, mut context) = (minds.agency.goals[task.goal].name.clone(), None);
-        match above.way {
-            ChoiceMethod::Influence => influence::weigh(&mut self.evaluator, now, &mut candidates, above.wish),
-            ChoiceMethod::Learning => context = Some(learning::weigh(now, &mut candidates, task, &course.writes)),
-            ChoiceMethod::Quality => quality::weigh(now, &mut candidates, &course.writes),
-            ChoiceMethod::Fit | ChoiceMethod::Tree => fit::weigh(now, &mut candidates, task, &course.writes),
+        let (now, agency) = (self.now, &self.now.program.minds().agency);
+        let (goal, own) = (agency.goals[task.goal].name.clone(), &agency.ways[way]);
+        let context = now.after(&course.writes).forwarding(now, |then| {
+            if own.reads_influence {
+                measures::influence(&mut self.evaluator, now, &mut candidates, above.wish);
+            }
+            if own.reads_misfit {
+                measures::misfit(now, then, &mut candidates, task);
+            }
+            if own.reads_quality {
+                quality::measure(then, &mut candidates);
+            }
+            for candidate in candidates.iter_mut().filter(|_| own.reads_step) {
+                measures::first_step(then, candidate);
+            }
+            if own.learns { Some(learning::look_up_markers(then, &mut candidates, task)) } else { None }
+        });
+        let mut scorer = Scorer::new(now, &goal, &course.writes);
+        for candidate in candidates.iter_mut() {
+            scorer.score(now, own, candidate);
         }
         let (task, count) = (tasks::label(now, task).name, candidates.len());
-        let mut choice = PendingChoice { goal, task, above, context, candidates, open: (0..count).collect() };
+        let mut choice =
+            PendingChoice { goal, task, above, way, scorer, context, candidates, open: (0..count).collect() };
         for at in 0..count {
             if choice.earlier_pick(at, self.earlier, Progress::Failed).is_some() {
                 choice.close(at, "it was tried, and failed");
@@ -137,30 +156,11 @@ impl<'s> Chooser<'s> {
 
     /// The position of the option to try next. A choice stands while only a later one under it has failed.
     pub(in crate::will) fn draw(&mut self, choice: &mut PendingChoice) -> Option<usize> {
-        let chances = self.chances(choice);
+        let PendingChoice { way, scorer, context, candidates, open, .. } = choice;
+        let way = &self.now.program.minds().agency.ways[*way];
+        let weights = scorer.weights(self.now, way, (candidates, open), context.as_ref());
         let kept = choice.open.iter().find(|at| choice.earlier_pick(**at, self.earlier, Progress::Open).is_some());
-        kept.or_else(|| Some(&choice.open[self.draw_among(chances)?])).copied()
-    }
-
-    fn chances(&self, PendingChoice { above, context, candidates, open, .. }: &mut PendingChoice) -> PooledVec<f64> {
-        let merits: PooledVec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
-        let chances = match above.way {
-            ChoiceMethod::Influence => return best_of(&merits, 0.0),
-            ChoiceMethod::Fit | ChoiceMethod::Tree => return best_of(&merits, f64::MIN),
-            ChoiceMethod::Quality => in_proportion(merits),
-            ChoiceMethod::Learning => {
-                let (chances, groups) = learning::chances(self.now, &merits);
-                for (at, group) in open.iter().zip(groups) {
-                    candidates[*at].branch.note =
-                        context.as_ref().map(|context| Phrase::Joined(None, group, Some(context.clone())));
-                }
-                chances
-            }
-        };
-        for (at, chance) in open.iter().zip(&chances) {
-            candidates[*at].branch.probability = Some(*chance);
-        }
-        chances
+        kept.or_else(|| Some(&choice.open[self.draw_among(weights)?])).copied()
     }
 
     /// Ends a choice with the option that has led from `start` to these courses, and records it in each.
@@ -209,23 +209,24 @@ impl<'s> Chooser<'s> {
     /// Keeps the scores, for `scored`. Returns the best few options and the one that was chosen.
     fn end(
         &mut self,
-        PendingChoice { above, candidates, open, .. }: PendingChoice,
+        PendingChoice { above, context, candidates, open, .. }: PendingChoice,
         chosen: Option<usize>,
         depth: usize,
     ) -> PooledVec<BranchRecord> {
         let program = self.now.program;
-        for candidate in candidates.iter().filter(|_| above.way != ChoiceMethod::Learning) {
-            let plan = candidate.plan(program.minds());
-            let first = candidate.step.as_ref().map(|step| step.goal).or(plan.map(|plan| plan.steps[0].goal));
-            let Some(name) = first.map(|goal| &program.minds().agency.goals[goal].name) else { continue };
+        for candidate in candidates.iter().filter(|_| context.is_none()) {
+            let Some(name) = candidate.first_goal(program.minds()).map(|goal| &program.minds().agency.goals[goal].name)
+            else {
+                continue;
+            };
             match self.record.scores.iter_mut().find(|(known, _)| known == name) {
-                Some((_, score)) => *score = score.max(candidate.merit()),
-                None => self.record.scores.push((name.clone(), candidate.merit())),
+                Some((_, score)) => *score = score.max(candidate.score()),
+                None => self.record.scores.push((name.clone(), candidate.score())),
             }
         }
         self.audit(open.iter().map(|at| &candidates[*at].tally), above.wish);
         let mut ranked: PooledVec<_> = candidates.into_iter().enumerate().collect();
-        ranked.sort_by(|(_, left), (_, right)| right.merit().total_cmp(&left.merit()));
+        ranked.sort_unstable_by(|left, right| right.1.score().total_cmp(&left.1.score()).then(left.0.cmp(&right.0)));
         let mut branches = PooledVec::new();
         for (place, (at, Candidate { label, mut branch, tally, .. })) in ranked.into_iter().enumerate() {
             if place < SHOWN || Some(at) == chosen {

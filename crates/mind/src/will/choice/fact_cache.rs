@@ -7,6 +7,7 @@ use hashbrown::HashTable;
 use quipwright_core::eval::{Bound, EvalContext};
 use quipwright_lang::code::LoadedFacts;
 use quipwright_lang::facts::{Name, Value, ValueRef, key_hash};
+use quipwright_lang::pool::Pooled;
 use quipwright_lang::{Builtin, CustomId, FactKind, Facts, Holder, Location, Vocabulary};
 use quipwright_program::mind::Purpose;
 use smallvec::SmallVec;
@@ -16,14 +17,14 @@ struct CachedFact {
     hash: u64,
     name: Name,
     owner: Option<Name>,
-    args: SmallVec<[Value; 3]>,
+    args: SmallVec<[Value; 4]>,
     /// Text is not kept, since it could not be lent.
     value: Option<ValueRef<'static>>,
 }
 
 /// The computed facts that have been read so far. It is valid only while the world does not change.
 #[derive(Default)]
-pub(super) struct FactCache(RefCell<HashTable<CachedFact>>);
+pub(super) struct FactCache(RefCell<Pooled<HashTable<CachedFact>>>);
 
 /// An [`EvalContext`] that reads through the cache, for terms that read nothing of the event but its target.
 pub(super) struct CachingContext<'a> {

@@ -5,22 +5,21 @@
 
 use std::cell::OnceCell;
 
+use quipwright_core::dialogue::select;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::plan::bindings::Pairs;
-use quipwright_core::query::frame::frame_for_speaker;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
-use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, NameId, Value, ValueRef};
+use quipwright_core::write::{Write, passed_name};
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Among, Score, limits};
-use quipwright_matcher::Found;
 use quipwright_program::RuleId;
-use quipwright_program::mind::Minds;
 use quipwright_program::mind::influences::{Packed, Test, Use};
+use quipwright_program::mind::{GoalId, Minds};
 use smallvec::SmallVec;
 
-use super::candidate::Candidate;
 use super::fact_cache::{CachingContext, FactCache};
 use super::tally::Tally;
 use crate::will::intention::Task;
@@ -28,25 +27,34 @@ use crate::will::tasks;
 
 const BITS: usize = u64::BITS as usize;
 
-/// Asks how much `who` favours a task that `doer` would do.
-#[derive(Clone, Copy)]
-pub(super) struct InfluenceQuery<'q> {
-    pub(super) who: &'q Name,
-    pub(super) doer: &'q Name,
-    pub(super) task: &'q Task,
+/// Asks how much a character favours a task that `doer` would do.
+pub(super) struct InfluenceQuery {
+    /// As for a feeling, the arguments are facts, the doer is `from` and the target `to`.
+    pub(super) event: ResolvedQuery,
+    pub(super) goal: GoalId,
+    target: Option<Name>,
+    /// The parts that the character has in it.
+    pub(super) parts: SmallVec<[Name; 3]>,
 }
 
-impl InfluenceQuery<'_> {
-    /// As for a feeling, the arguments are facts, the doer is `from` and the target `to`. Also gives the speaker's parts.
-    pub(super) fn resolve(&self, now: &EvalContext<'_>, minds: &Minds) -> (ResolvedQuery, Vec<Name>) {
-        let (mut facts, target) = tasks::facts_of_task(now, self.task, Some(self.doer));
-        let is_me = |fact: &&Write| fact.value.as_ref().and_then(Value::as_name) == Some(self.who);
-        let mut parts: Vec<_> = facts.iter().filter(is_me).map(|fact| fact.name.clone()).collect();
-        parts.extend((self.who == self.doer).then(|| minds.terms.doer.clone()));
-        parts.extend((target.as_ref() == Some(self.who)).then(|| minds.terms.target.clone()));
+impl InfluenceQuery {
+    pub(super) fn new(now: &EvalContext<'_>, who: &Name, doer: &Name, task: &Task) -> Self {
+        let minds = now.program.minds();
+        let (mut facts, target) = tasks::facts_of_task(now, task, Some(doer));
+        let is_me = |fact: &&Write| fact.value.as_ref().and_then(Value::as_name) == Some(who);
+        let mut parts: SmallVec<_> = facts.iter().filter(is_me).map(|fact| fact.name.clone()).collect();
+        parts.extend((who == doer).then(|| minds.terms.doer.clone()));
+        parts.extend((target.as_ref() == Some(who)).then(|| minds.terms.target.clone()));
         facts.extend(target.map(|target| Write::passed(&minds.terms.to, Some(Value::Text(target)))));
-        let (on, from) = (Some(minds.agency.goals[self.task.goal].name.clone()), Some(self.doer.clone()));
-        (ResolvedQuery { on, from, facts, ..ResolvedQuery::by(Some(self.who.clone())) }, parts)
+        let (on, from) = (Some(minds.agency.goals[task.goal].name.clone()), Some(doer.clone()));
+        let target = passed_name(&facts, &minds.terms.to).cloned();
+        let event = ResolvedQuery { on, from, facts, ..ResolvedQuery::by(Some(who.clone())) };
+        Self { event, goal: task.goal, target, parts }
+    }
+
+    /// Whether the same rules are found for both.
+    fn is_like(&self, other: &Self) -> bool {
+        (&self.event.who, self.goal) == (&other.event.who, other.goal)
     }
 }
 
@@ -62,7 +70,7 @@ struct TestBits {
 struct TestCache {
     places: (u32, u32),
     /// By the place in the cast of whoever its variable stands for.
-    known: SmallVec<[TestBits; 1]>,
+    known: PooledVec<TestBits>,
 }
 
 /// Sums influences, and caches the results of their tests. It borrows the state, so the cache cannot go stale.
@@ -70,7 +78,7 @@ pub(super) struct InfluenceEvaluator<'s> {
     program: &'s LinkedProgram,
     state: &'s State,
     minds: &'s Minds,
-    results: Vec<TestCache>,
+    results: PooledVec<TestCache>,
     fact_cache: FactCache,
 
     /// Why a rule was passed over.
@@ -78,13 +86,12 @@ pub(super) struct InfluenceEvaluator<'s> {
 }
 
 /// Queries to one character about one task, which differ in their target at most.
-struct Batch<'q> {
+struct Batch {
     /// The speaker's place in the cast, and the word that the targets' places are in. `None` for a stranger.
     places: Option<(u32, u32)>,
-    parts: Vec<Name>,
-    /// By the target's bit: the query's position, the event, and the target.
-    queries: Vec<Option<(usize, &'q ResolvedQuery, Option<&'q Name>)>>,
-    speaker: &'q Name,
+    /// The position of its first query, and of the one for each target's bit.
+    first: usize,
+    queries: [u32; BITS],
     all: u64,
 }
 
@@ -102,52 +109,42 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 impl<'s> InfluenceEvaluator<'s> {
     pub(super) fn new(program: &'s LinkedProgram, state: &'s State) -> Self {
         let minds = program.minds();
-        Self { program, state, minds, results: Vec::new(), fact_cache: FactCache::default(), fault: None }
+        Self { program, state, minds, results: PooledVec::new(), fact_cache: FactCache::default(), fault: None }
     }
 
-    pub(super) fn tally(&mut self, queries: &[InfluenceQuery<'_>]) -> Vec<Tally> {
-        let nobody = ResolvedQuery::by(None);
-        let now = EvalContext::new(self.program, self.state, &nobody);
-        let query: Vec<_> = queries.iter().map(|item| item.resolve(&now, self.minds)).collect();
-        let place = |who: Option<&Name>| who.and_then(|who| self.state.cast.id_of(Some(who))).map(usize::from);
-        let mut batches: Vec<(InfluenceQuery<'_>, Batch<'_>)> = Vec::new();
-        for (at, (item, (query, parts))) in queries.iter().zip(&query).enumerate() {
-            let to = query
-                .facts
-                .iter()
-                .rfind(|fact| fact.name == self.minds.terms.to)
-                .map(|fact| fact.value.as_ref().and_then(Value::as_name));
-            // No target is the place of the nameless speaker, whom nothing is done to.
-            let target = to.map_or(Some(0), place);
-            let places = place(Some(item.who)).zip(target).map(|(own, target)| (own as u32, (target / BITS) as u32));
+    fn batches(&self, queries: &[InfluenceQuery]) -> PooledVec<Batch> {
+        let place = |who: Option<&Name>| self.state.cast.id_of(who).map(usize::from);
+        let mut batches = PooledVec::<Batch>::new();
+        for (at, query) in queries.iter().enumerate() {
+            // No target has the place of the nameless speaker, whom nothing is done to.
+            let (own, target) = (place(query.event.who.as_ref()), place(query.target.as_ref()));
+            let places = own.zip(target).map(|(own, target)| (own as u32, (target / BITS) as u32));
             let bit = target.unwrap_or(0) % BITS;
-            let has_room = |(first, batch): &&mut (InfluenceQuery<'_>, Batch<'_>)| {
-                (first.who, first.task.goal, batch.places, &batch.parts) == (item.who, item.task.goal, places, parts)
+            let has_room = |batch: &Batch| {
+                let first = &queries[batch.first];
+                first.is_like(query)
+                    && (batch.places, &first.parts) == (places, &query.parts)
                     && batch.all >> bit & 1 == 0
             };
-            let batch = match batches.iter_mut().rev().take(BITS).find(has_room) {
-                Some((_, batch)) => batch,
-                None => {
-                    &mut batches
-                        .push_mut((
-                            *item,
-                            Batch { places, parts: parts.clone(), queries: Vec::new(), speaker: item.who, all: 0 },
-                        ))
-                        .1
-                }
-            };
-            batch.queries.resize(batch.queries.len().max(bit + 1), None);
-            (batch.queries[bit], batch.all) = (Some((at, query, to.flatten())), batch.all | 1 << bit);
+            let back = batches.iter().rev().take(BITS).position(has_room).unwrap_or_else(|| {
+                batches.push(Batch { places, first: at, queries: [0; BITS], all: 0 });
+                0
+            });
+            if let Some(batch) = batches.iter_mut().nth_back(back) {
+                (batch.queries[bit], batch.all) = (at as u32, batch.all | 1 << bit);
+            }
         }
-        let mut tallies = vec![Tally::default(); queries.len()];
-        self.results.resize(self.minds.agency.influences.tests.len(), TestCache::default());
-        for alike in
-            batches.chunk_by(|(left, _), (right, _)| (left.who, left.task.goal) == (right.who, right.task.goal))
-        {
-            let rules = self.rules_for(alike[0].0);
-            for (_, batch) in alike {
+        batches
+    }
+
+    pub(super) fn tally(&mut self, queries: &[InfluenceQuery]) -> PooledVec<Tally> {
+        let mut tallies: PooledVec<_> = queries.iter().map(|_| Tally::default()).collect();
+        self.results.edit().resize_with(self.minds.agency.influences.tests.len(), TestCache::default);
+        for alike in self.batches(queries).chunk_by(|left, right| queries[left.first].is_like(&queries[right.first])) {
+            let rules = self.rules_for(&queries[alike[0].first]);
+            for batch in alike {
                 for rule in &rules {
-                    self.add_rule(*rule, batch, &mut tallies);
+                    self.add_rule(*rule, (batch, queries), &mut tallies);
                 }
             }
         }
@@ -155,25 +152,20 @@ impl<'s> InfluenceEvaluator<'s> {
     }
 
     /// Those that are on the task or its kind, and that the index lets through for the speaker.
-    fn rules_for(&self, item: InfluenceQuery<'_>) -> Vec<RuleId> {
-        let (program, names) = (self.program, &self.program.vocabulary.names);
-        let (frame, [name, kind]) = frame_for_speaker(item.who, program, self.state);
-        let (mut found, mut rules) = (Found::all(), Vec::new());
-        for on in self.minds.agency.goals[item.task.goal].name.with_kinds() {
-            let roots = program.influences.roots(names.id(on).unwrap_or(NameId::NONE), name, kind);
-            program.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
-            rules.extend(found.hits.iter().map(|(rule, _)| *rule));
-        }
-        rules.sort_unstable();
-        rules.dedup();
+    fn rules_for(&self, query: &InfluenceQuery) -> PooledVec<RuleId> {
+        let (program, nobody) = (self.program, ResolvedQuery::by(query.event.who.clone()));
+        let (now, topics) =
+            (EvalContext::new(program, self.state, &nobody), query.event.on.iter().flat_map(Name::with_kinds));
+        let hits = select::search_apart(&program.influences, topics, &now, &mut |_, bound| Some(bound));
+        let mut rules: PooledVec<_> = hits.iter().map(|(rule, _)| *rule).collect();
         rules.retain(|rule| self.state.switched_off(&program.rules[*rule].tags).is_none());
         rules
     }
 
-    fn add_rule(&mut self, rule: RuleId, batch: &Batch<'_>, tallies: &mut [Tally]) {
+    fn add_rule(&mut self, rule: RuleId, (batch, queries): (&Batch, &[InfluenceQuery]), tallies: &mut [Tally]) {
         let table = &self.minds.agency.influences;
         let packed = &table.rules[rule.index()];
-        if !table.parts[packed.parts as usize].iter().any(|part| batch.parts.contains(part)) {
+        if !table.parts[packed.parts as usize].iter().any(|part| queries[batch.first].parts.contains(part)) {
             return;
         }
         let mut walk = RuleWalk {
@@ -181,14 +173,15 @@ impl<'s> InfluenceEvaluator<'s> {
             rule,
             packed,
             batch,
+            queries,
             tallies,
             tries_left: limits::BINDINGS,
             failure: OnceCell::new(),
         };
         walk.from(&mut Pairs::new(), Some(0), batch.all);
         if let Some(cause) = walk.failure.take() {
-            for (at, ..) in batch.queries.iter().flatten() {
-                tallies[*at].0.pop_if(|(last, _)| *last == rule);
+            for bit in each_bit(batch.all) {
+                tallies[batch.queries[bit] as usize].0.edit().pop_if(|(last, _)| *last == rule);
             }
             self.fault.get_or_insert_with(|| {
                 format!("{} was passed over: {cause}", self.program.describe(&self.program.rules[rule]))
@@ -202,7 +195,8 @@ struct RuleWalk<'w, 's> {
     evaluator: &'w mut InfluenceEvaluator<'s>,
     rule: RuleId,
     packed: &'s Packed,
-    batch: &'w Batch<'w>,
+    batch: &'w Batch,
+    queries: &'w [InfluenceQuery],
     tallies: &'w mut [Tally],
     tries_left: usize,
     failure: OnceCell<String>,
@@ -244,10 +238,8 @@ impl<'s> RuleWalk<'_, 's> {
         alive: u64,
         is_one_enough: bool,
     ) -> u64 {
-        let (speaker, mut found) = (self.batch.speaker, 0);
-        for (place, name) in
-            self.evaluator.state.cast.candidates(among).filter(|(place, name)| place.is_none() || *name != speaker)
-        {
+        let (speaker, mut found) = (self.queries[self.batch.first].event.who.as_ref(), 0);
+        for (place, name) in self.evaluator.state.cast.candidates(among, speaker) {
             let Some(left) = self.tries_left.checked_sub(1) else {
                 self.failure.get_or_init(|| format!("its variables range over more than {} choices", limits::BINDINGS));
                 break;
@@ -268,17 +260,20 @@ impl<'s> RuleWalk<'_, 's> {
         found
     }
 
+    fn query(&self, bit: usize) -> &InfluenceQuery {
+        &self.queries[self.batch.queries[bit] as usize]
+    }
+
     fn spend(&self) -> bool {
         let spent = self.evaluator.state.budget.spend_sparingly(1);
         spent.map_err(|cause| self.failure.get_or_init(|| cause)).is_ok()
     }
 
     fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-        let Some((_, query, _)) = self.batch.queries[bit] else { return T::default() };
         if !self.spend() {
             return T::default();
         }
-        let now = EvalContext::new(self.evaluator.program, self.evaluator.state, query);
+        let now = EvalContext::new(self.evaluator.program, self.evaluator.state, &self.query(bit).event);
         let now = now.with_bound(bound);
         now.checked(read(&now)).unwrap_or_else(|cause| {
             self.failure.get_or_init(|| cause);
@@ -296,7 +291,7 @@ impl<'s> RuleWalk<'_, 's> {
         let places = (if test.on_speaker { speaker } else { 0 }, if test.on_target { word } else { 0 });
         let results = &mut self.evaluator.results[term.test.index()];
         if std::mem::replace(&mut results.places, places) != places {
-            results.known.clear();
+            results.known.edit().clear();
         }
         let known = results.known.get(place).copied().unwrap_or_default();
         if alive & !known.tested == 0 {
@@ -304,7 +299,7 @@ impl<'s> RuleWalk<'_, 's> {
         }
         let known = self.evaluate_test(test, bound, known, alive);
         if self.failure.get().is_none() {
-            let all = &mut self.evaluator.results[term.test.index()].known;
+            let all = self.evaluator.results[term.test.index()].known.edit();
             all.resize(all.len().max(place + 1), TestBits::default());
             all[place] = known;
         }
@@ -315,7 +310,7 @@ impl<'s> RuleWalk<'_, 's> {
     fn evaluate_test(&self, test: &Test, bound: &Pairs<'s>, known: TestBits, alive: u64) -> TestBits {
         let (condition, fact_cache) = (&test.condition, &self.evaluator.fact_cache);
         let holds = |bit: usize| {
-            let target = (&self.evaluator.minds.terms.to, self.batch.queries[bit].and_then(|(.., target)| target));
+            let target = (&self.evaluator.minds.terms.to, self.query(bit).target.as_ref());
             self.reading(bit, bound, |now| {
                 if test.on_more {
                     condition.holds(now)
@@ -338,29 +333,11 @@ impl<'s> RuleWalk<'_, 's> {
                 now.program.rules[self.rule].influence().map_or(0.0, |own| tasks::quantity(now, &own.weight))
             };
             let weight = self.packed.weight.unwrap_or_else(|| Score::from_number(self.reading(bit, bound, formula)));
-            if let Some((at, ..)) = self.batch.queries[bit] {
-                self.tallies[at].add(self.rule, weight);
-            }
+            self.tallies[self.batch.queries[bit] as usize].add(self.rule, weight);
         }
     }
 }
 
 pub(super) fn volition(context: &EvalContext<'_>, sum: Score) -> f64 {
     context.formula_number(&context.program.minds().terms.volition, &[sum.to_number()]).unwrap_or(0.0)
-}
-
-/// An option starts with the sum of the wish that it serves.
-pub(super) fn weigh(
-    evaluator: &mut InfluenceEvaluator<'_>,
-    now: &EvalContext<'_>,
-    candidates: &mut [Candidate],
-    wish: Score,
-) {
-    let Some(who) = now.speaker else { return };
-    let steps = candidates.iter().filter_map(|own| own.step.as_ref());
-    let queries: Vec<_> = steps.map(|task| InfluenceQuery { who, doer: who, task }).collect();
-    for (tally, candidate) in evaluator.tally(&queries).into_iter().zip(candidates) {
-        candidate.branch.score = Some(volition(now, wish + tally.sum()));
-        candidate.tally = tally;
-    }
 }

@@ -10,6 +10,7 @@ use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, to_thousandths};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Error, Score};
 use quipwright_program::Program;
 use quipwright_program::mind::Minds;
@@ -90,14 +91,14 @@ impl fmt::Display for Intent {
 }
 
 /// The plain scan that the [`InfluenceEvaluator`] has to agree with: each rule, for each binding.
-fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) -> Vec<Tally> {
-    let (program, mut tallies) = (now.program, Vec::new());
-    for alike in queries.chunk_by(|left, right| left.task.goal == right.task.goal) {
-        let on = &minds.agency.goals[alike[0].task.goal].name;
+fn scan(queries: &[InfluenceQuery], now: &EvalContext<'_>, minds: &Minds) -> PooledVec<Tally> {
+    let (program, mut tallies) = (now.program, PooledVec::new());
+    for alike in queries.chunk_by(|left, right| left.goal == right.goal) {
+        let on = &minds.agency.goals[alike[0].goal].name;
         let rules = program.rules.iter().filter(|rule| on.with_kinds().any(|name| rule.on.contains(name)));
         let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
-        for (query, parts) in alike.iter().map(|item| item.resolve(now, minds)) {
-            let (now, tally) = (EvalContext::new(program, now.state, &query), tallies.push_mut(Tally::default()));
+        for InfluenceQuery { event, parts, .. } in alike {
+            let (now, tally) = (EvalContext::new(program, now.state, event), tallies.edit().push_mut(Tally::default()));
             for (rule, influence) in &rules {
                 let is_switched_off = now.state.switched_off(&rule.tags).is_some();
                 if is_switched_off
@@ -138,7 +139,7 @@ pub fn form_intents(engine: &Engine, who: Option<&Name>, is_by_scan: bool) -> Ve
         let query = ResolvedQuery::by(Some(who.clone()));
         let now = engine.context(&query);
         let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| tasks::tasks_of(&now, *goal)).collect();
-        let queries: Vec<_> = tasks.iter().map(|task| InfluenceQuery { who, doer: who, task }).collect();
+        let queries: Vec<_> = tasks.iter().map(|task| InfluenceQuery::new(&now, who, who, task)).collect();
         let tallies = if is_by_scan { scan(&queries, &now, minds) } else { evaluator.tally(&queries) };
         let (first, counted) = (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));
         intents.extend(counted.map(|(task, tally)| Intent {

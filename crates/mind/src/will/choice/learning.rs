@@ -1,7 +1,6 @@
-//! Learning by somatic markers: a character comes to prefer the plans that left it better off.
+//! A learner's markers: the context that they are kept under, and how much of an outcome each can take credit for.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::write::Write;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
@@ -10,7 +9,7 @@ use quipwright_program::mind::agency::{Call, Goal, Measure, Method};
 use quipwright_program::mind::{GoalId, Minds};
 use smallvec::SmallVec;
 
-use super::candidate::{Candidate, in_proportion};
+use super::candidate::Candidate;
 use crate::state::SharedState;
 use crate::will::intention::Task;
 use crate::will::labels::Form;
@@ -34,8 +33,8 @@ pub(super) fn soft_goals<'m>(
 }
 
 /// Gives each candidate its marker, and returns the context that those are for: a letter for each soft goal, and then the
-/// goal's own `context`. `writes` are what the steps before this choice would do.
-pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], task: &Task, writes: &[Write]) -> Name {
+/// goal's own `context`.
+pub(super) fn look_up_markers(now: &EvalContext<'_>, candidates: &mut [Candidate], task: &Task) -> Name {
     let minds = now.program.minds();
     let goal = &minds.agency.goals[task.goal];
     let letter = |(_, measure, level): (_, &Measure, Option<f64>)| match level {
@@ -44,7 +43,7 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], task: &
         Some(_) => 'M',
         None => '-',
     };
-    let (letters, values) = task.read(now, writes, |then| {
+    let (letters, values) = task.read(now, now.staged, |then| {
         let letters: PooledVec<char> = soft_goals(then, minds).map(letter).collect();
         let value_of = |key: &Compiled<Expr>| key.evaluate(then).map(|value| value.to_value().rounded());
         (letters, goal.context.iter().map(value_of).collect::<PooledVec<_>>())
@@ -58,42 +57,11 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], task: &
     // No fact can hold an infinity, so it stands for one that is unset.
     parts.extend(values.iter().map(|value| value.as_ref().map_or(ValueRef::Number(f64::INFINITY), Value::by_ref)));
     let context = SharedState::label(now, Form::Context, (&goal.name, &parts), write).name;
-    for Candidate { label, branch, .. } in candidates {
-        branch.score =
-            now.number(&minds.terms.marker, &[&goal.name, label, &context].map(ValueRef::Text)).or(Some(0.0));
+    for candidate in candidates {
+        let marker = now.number(&minds.terms.marker, &[&goal.name, &candidate.label, &context].map(ValueRef::Text));
+        candidate.tell(now, &minds.terms.option_marker, marker.map(Value::Number));
     }
     context
-}
-
-/// The chance of each option, and the words for the group that its marker puts it in, to go before the context.
-pub(super) fn chances(now: &EvalContext<'_>, markers: &[f64]) -> (PooledVec<f64>, PooledVec<&'static str>) {
-    const GROUPS: [&str; 3] = ["desirable in ", "neutral in ", "undesirable in "];
-    let (terms, count) = (&now.program.minds().terms, markers.len() as f64);
-    let mean = markers.iter().sum::<f64>() / count;
-    let deviation = (markers.iter().map(|marker| (marker - mean) * (marker - mean)).sum::<f64>() / count).sqrt();
-    // Equal markers can differ from their mean by a rounding error.
-    let group = |marker: &f64| match now.formula_number(&terms.marking, &[*marker, mean, deviation]) {
-        Some(side) if side != 0.0 && deviation > 1e-12 => {
-            if side > 0.0 {
-                0
-            } else {
-                2
-            }
-        }
-        _ => 1,
-    };
-    let groups: PooledVec<usize> = markers.iter().map(group).collect();
-    let explores = now.number(&terms.explores, &[]).unwrap_or(0.0).clamp(0.0, 1.0);
-    let defies = now.number(&terms.defies, &[]).unwrap_or(0.0).clamp(0.0, explores);
-    let mut shares = [0.0; 3];
-    for (chance, order) in [(1.0 - explores, [0, 1, 2]), (explores - defies, [1, 0, 2]), (defies, [2, 1, 0])] {
-        if let Some(group) = order.into_iter().find(|group| groups.contains(group)) {
-            shares[group] += chance;
-        }
-    }
-    let sizes = [0, 1, 2].map(|group| groups.iter().filter(|own| **own == group).count() as f64);
-    let chances = in_proportion(groups.iter().map(|group| shares[*group] / sizes[*group]).collect());
-    (chances, groups.into_iter().map(|group| GROUPS[group]).collect())
 }
 
 /// The ways of carrying an option out. Each plan below it is one, for each set of the arguments that are left open.

@@ -7,6 +7,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
 use quipwright_lang::Location;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::inference::{Table, Variables, cells, total};
 use quipwright_program::mind::resources::{Multiplier, ResourceId};
 use quipwright_program::mind::{Minds, VAST};
@@ -38,14 +39,14 @@ pub(super) struct Network<'s> {
     pub(super) minds: &'s Minds,
     pub(super) view: View,
     /// What each variable's states stand for, and how many it has.
-    states: Vec<Vec<Option<Value>>>,
-    sizes: Vec<usize>,
+    states: PooledVec<PooledVec<Option<Value>>>,
+    sizes: PooledVec<usize>,
     /// For each variable, its chances given those that it depends on.
-    priors: Vec<Option<Table>>,
+    priors: PooledVec<Option<Table>>,
     /// What known resources say about unknown ones.
-    evidence: Vec<Table>,
+    evidence: PooledVec<Table>,
     /// For each resource, the variable that holds it.
-    variables: Vec<Option<usize>>,
+    variables: PooledVec<Option<usize>>,
 }
 
 /// A threat has to be of an action.
@@ -62,9 +63,9 @@ pub(crate) fn check_threat(context: &EvalContext<'_>, location: &Location<'_>) -
 }
 
 /// The likeliest first.
-fn threats(context: &EvalContext<'_>) -> Vec<Threat> {
+fn threats(context: &EvalContext<'_>) -> PooledVec<Threat> {
     let minds = context.program.minds();
-    let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
+    let (name, mut threats) = (&minds.terms.threat, PooledVec::<Threat>::new());
     let stored = context.state.cast.facts_of(context.speaker);
     let passed = context.staged.iter().chain(&context.query.facts).map(|write| (&write.name, &write.args[..]));
     for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
@@ -112,25 +113,18 @@ impl<'s> Network<'s> {
         let minds = now.program.minds();
         let resources = &minds.agency.resources.all;
         let (states, sizes, priors, evidence) = Default::default();
-        let mut network = Self {
-            now,
-            observed,
-            minds,
-            view,
-            states,
-            sizes,
-            priors,
-            evidence,
-            variables: vec![None; resources.len()],
-        };
-        let uncertain = resources.iter().enumerate().filter(|(_, resource)| !resource.states.is_empty());
-        let (unknown, known): (Vec<_>, Vec<_>) =
-            uncertain.partition(|(_, resource)| now.read(&resource.name, &[]).is_none());
-        for (at, resource) in &unknown {
+        let variables = resources.iter().map(|_| None).collect();
+        let mut network = Self { now, observed, minds, view, states, sizes, priors, evidence, variables };
+        let uncertain = (0..resources.len()).filter(|at| !resources[*at].states.is_empty());
+        let (unknown, known): (PooledVec<_>, PooledVec<_>) =
+            uncertain.partition(|at| now.read(&resources[*at].name, &[]).is_none());
+        for at in &unknown {
+            let resource = &resources[*at];
             network.variables[*at] =
                 Some(network.add_variable(resource.states.iter().map(|(state, _)| Some(state.clone())).collect()));
         }
-        for (at, resource) in known {
+        for at in known {
+            let resource = &resources[at];
             let state = resource
                 .states
                 .iter()
@@ -139,7 +133,7 @@ impl<'s> Network<'s> {
                 network.table(&resource.parents, |then| state.map_or(1.0, |state| network.chance(then, at, state)));
             network.evidence.extend((!table.variables.is_empty()).then(|| table.scaled_to_one()));
         }
-        network.add_priors(unknown.iter().map(|(at, _)| *at));
+        network.add_priors(unknown.into_iter());
         // What was thought impossible says nothing about its causes.
         if !network.evidence.is_empty() && network.sum(&[]) <= 0.0 {
             network.evidence.clear();
@@ -150,7 +144,7 @@ impl<'s> Network<'s> {
         network
     }
 
-    fn add_variable(&mut self, states: Vec<Option<Value>>) -> usize {
+    fn add_variable(&mut self, states: PooledVec<Option<Value>>) -> usize {
         self.sizes.push(states.len());
         self.states.push(states);
         self.priors.push(None);
@@ -159,7 +153,7 @@ impl<'s> Network<'s> {
 
     fn chance(&self, then: &EvalContext<'_>, resource: usize, state: usize) -> f64 {
         let states = &self.minds.agency.resources.all[resource].states;
-        let weights: Vec<_> = states.iter().map(|(_, product)| tasks::product(then, product).max(0.0)).collect();
+        let weights: PooledVec<_> = states.iter().map(|(_, product)| tasks::product(then, product).max(0.0)).collect();
         let total: f64 = weights.iter().sum();
         if total > 0.0 { weights[state] / total } else { 1.0 / states.len() as f64 }
     }
@@ -170,7 +164,7 @@ impl<'s> Network<'s> {
             let state_in = |then: &EvalContext<'_>| {
                 resource.states.iter().position(|(state, _)| Some(state.by_ref()) == then.read(&resource.name, &[]))
             };
-            let own_too = [&resource.parents[..], &[ResourceId::new(at)]].concat();
+            let own_too = resource.parents.iter().copied().chain([ResourceId::new(at)]).collect::<PooledVec<_>>();
             let table = self.table(&own_too, |then| state_in(then).map_or(0.0, |state| self.chance(then, at, state)));
             if let Some(variable) = self.variables[at] {
                 self.priors[variable] = Some(table);
@@ -187,42 +181,44 @@ impl<'s> Network<'s> {
         }
         let action = &minds.agency.actions[threat.step.goal];
         let carry_out = |first: Option<Write>| {
-            let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
+            let mut writes: PooledVec<_> = now.staged.iter().cloned().chain(first).collect();
             for rule in action.rules(if action.outcomes.is_empty() { None } else { Some(0) }) {
-                tasks::suppose(now, Some(&threat.doer), rule, &threat.step.args, &mut writes);
+                tasks::suppose(now, Some(&threat.doer), rule, &threat.step.args, writes.edit());
             }
-            writes.drain(..now.staged.len());
+            writes.edit().drain(..now.staged.len());
             writes.retain(|write| write.name.is_world_fact() || write.whose.name() == now.speaker);
             writes
         };
-        let (carried_out, chances) = (self.add_variable(vec![None; 2]), [1.0 - threat.chance, threat.chance]);
+        let (carried_out, chances) = (self.add_variable([None, None].into()), [1.0 - threat.chance, threat.chance]);
         self.priors[carried_out] =
             Some(Table::new([carried_out][..].into(), &self.sizes, |states| chances[states[carried_out]]));
-        let mut changed: Vec<_> = carry_out(None)
+        let mut changed: PooledVec<_> = carry_out(None)
             .iter()
             .filter_map(|write| minds.agency.resources.by_name.get(&write.name))
             .map(|at| at.index())
             .collect();
         changed.sort_unstable();
-        changed.dedup();
+        changed.edit().dedup();
         for at in changed {
             let (name, before) = (&minds.agency.resources.all[at].name, self.variables[at]);
             let mut states = before.map_or_else(
-                || vec![now.read(name, &[]).map(ValueRef::to_value)],
+                || [now.read(name, &[]).map(ValueRef::to_value)].into(),
                 |before| self.states[before].clone(),
             );
             if !self.take(4 * states.len() * states.len()) {
                 return;
             }
             // What it would do can depend on the state that it finds, as taking ten coins does.
-            let mut follows = Vec::new();
+            let mut follows = PooledVec::new();
             for state in 0..states.len() {
                 let left = carry_out(Some(self.setting(at, &states[state])))
-                    .into_iter()
+                    .iter()
                     .rfind(|write| write.name == *name)
-                    .and_then(|write| write.value);
+                    .and_then(|write| write.value.clone());
                 follows.push(states.iter().position(|known| *known == left).unwrap_or(states.len()));
-                states.extend((follows[state] == states.len()).then_some(left));
+                if follows[state] == states.len() {
+                    states.push(left);
+                }
             }
             let after = self.add_variable(states);
             self.priors[after] =
@@ -247,15 +243,16 @@ impl<'s> Network<'s> {
     /// What `value` comes to, for each way in which these resources may stand.
     pub(super) fn table(&self, resources: &[ResourceId], value: impl Fn(&EvalContext<'_>) -> f64) -> Table {
         const WORK_OF_A_READING: usize = 8;
-        let open: Vec<_> = resources.iter().filter_map(|at| Some((at.index(), self.variables[at.index()]?))).collect();
+        let open: PooledVec<_> =
+            resources.iter().filter_map(|at| Some((at.index(), self.variables[at.index()]?))).collect();
         let variables: Variables = open.iter().map(|(_, variable)| *variable).collect();
         let has_room = self.take(cells(&variables, &self.sizes).saturating_mul(WORK_OF_A_READING));
         if open.is_empty() || !has_room {
             return Table::new(Variables::new(), &[], |_| if has_room { value(self.now) } else { 0.0 });
         }
-        let mut writes = self.now.staged.to_vec();
+        let mut writes = PooledVec::from(self.now.staged);
         Table::new(variables, &self.sizes, |states| {
-            writes.truncate(self.now.staged.len());
+            writes.edit().truncate(self.now.staged.len());
             writes.extend(
                 open.iter().map(|(at, variable)| self.setting(*at, &self.states[*variable][states[*variable]])),
             );
@@ -264,29 +261,27 @@ impl<'s> Network<'s> {
     }
 
     /// A variable that nothing asked about or observed depends on sums to 1, and is left out.
-    fn sum(&self, influence_query: &[Table]) -> f64 {
-        let mut tables: Vec<&Table> = influence_query.iter().chain(&self.evidence).collect();
-        let (mut is_taken, mut next) = (vec![false; self.sizes.len()], 0);
-        while let Some(&table) = tables.get(next) {
-            let new = table.variables.iter().filter(|variable| !std::mem::replace(&mut is_taken[**variable], true));
-            tables.extend(new.filter_map(|variable| self.priors[*variable].as_ref()));
+    fn sum(&self, factors: &[Table]) -> f64 {
+        let mut tables: PooledVec<Table> = factors.iter().chain(&self.evidence).cloned().collect();
+        let (mut is_taken, mut next) = (self.sizes.iter().map(|_| false).collect::<PooledVec<_>>(), 0);
+        while let Some(variables) = tables.get(next).map(|table| table.variables.clone()) {
+            let new = variables.iter().filter(|variable| !std::mem::replace(&mut is_taken[**variable], true));
+            tables.extend(new.filter_map(|variable| self.priors[*variable].clone()));
             next += 1;
         }
         let available = self.now.state.budget.work_left();
         let mut left = available;
-        let sum = total(&tables, &self.sizes, &mut left);
+        let sum = total(tables, &self.sizes, &mut left);
         self.take(if sum.is_some() { available - left } else { available + 1 });
         sum.filter(|sum| !sum.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
     }
 
     /// The expected product of these tables.
-    pub(super) fn expect(&self, influence_query: &[Table]) -> f64 {
-        if influence_query.iter().all(|table| table.variables.is_empty()) {
-            return influence_query
-                .iter()
-                .fold(1.0, |product, table| (product * table.at(&[], &[])).clamp(-VAST, VAST));
+    pub(super) fn expect(&self, factors: &[Table]) -> f64 {
+        if factors.iter().all(|table| table.variables.is_empty()) {
+            return factors.iter().fold(1.0, |product, table| (product * table.at(&[], &[])).clamp(-VAST, VAST));
         }
-        self.sum(influence_query) / if self.evidence.is_empty() { 1.0 } else { self.sum(&[]).max(f64::MIN_POSITIVE) }
+        self.sum(factors) / if self.evidence.is_empty() { 1.0 } else { self.sum(&[]).max(f64::MIN_POSITIVE) }
     }
 
     /// The expected product of a designer's list, whose variables are those of `step`.
@@ -296,7 +291,7 @@ impl<'s> Network<'s> {
                 self.within(then, step, |then| tasks::product(then, std::slice::from_ref(own)))
             })
         };
-        self.expect(&multipliers.iter().map(table).collect::<Vec<_>>())
+        self.expect(&multipliers.iter().map(table).collect::<PooledVec<_>>())
     }
 
     pub(super) fn within<T: Default>(

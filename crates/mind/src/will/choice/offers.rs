@@ -5,6 +5,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Condition, Score};
 
 use super::candidate::best_of;
@@ -21,8 +22,8 @@ use crate::will::intention::Task;
 use crate::will::labels::Form;
 
 /// One character in one open part, and the step as it would then be.
-struct Bid<'s> {
-    who: &'s Name,
+struct Bid {
+    who: Name,
     part: usize,
     step: Task,
 }
@@ -34,40 +35,44 @@ pub(in crate::will) fn fill_open_parts(
     open: &Task,
     course: &mut Course,
     depth: usize,
-) -> Result<Task, String> {
+) -> Result<Task, Phrase> {
     let (now, mut step) = (chooser.now, open.clone());
-    let part_name = |part: usize| &open.rule(now.program).parameters()[part].as_str()[1..];
+    let (parameters, names) = (open.rule(now.program).parameters(), &now.program.vocabulary.names);
+    let part_name = |part: usize| now.program.minds().fact_for(&parameters[part], names).into_owned();
     while let Some(first) = step.args.iter().position(|arg| *arg == now.program.minds().terms.anyone)
         && let Some(doer) = now.speaker
     {
         let mut bids = bids(now, &step);
-        let queries: Vec<_> = bids.iter().map(|bid| InfluenceQuery { who: bid.who, doer, task: &bid.step }).collect();
+        let queries: PooledVec<_> =
+            bids.iter().map(|bid| InfluenceQuery::new(now, &bid.who, doer, &bid.step)).collect();
         let tallies = chooser.tally(&queries);
         chooser.audit(tallies.iter(), Score(0));
-        let volition = |(bid, tally): (&Bid<'_>, &Tally)| {
-            now.spoken_by(Some(bid.who)).forwarding(now, |theirs| influence::volition(theirs, tally.sum()))
+        let volition = |(bid, tally): (&Bid, &Tally)| {
+            now.spoken_by(Some(&bid.who)).forwarding(now, |theirs| influence::volition(theirs, tally.sum()))
         };
-        let sums: Vec<_> = bids.iter().zip(&tallies).map(volition).collect();
+        let sums: PooledVec<_> = bids.iter().zip(&tallies).map(volition).collect();
         let best = chooser.draw_among(best_of(&sums, 0.0));
-        let best = best.ok_or_else(|| format!("nobody is willing and able to be its `{}`", part_name(first)))?;
-        let mut ranked: Vec<_> = (0..bids.len()).collect();
-        ranked.sort_by(|left, right| sums[*right].total_cmp(&sums[*left]).then((*right == best).cmp(&(*left == best))));
+        let best = best.ok_or_else(|| Phrase::Quoted("nobody is willing and able to be its ", part_name(first), ""))?;
+        let mut ranked: PooledVec<_> = (0..bids.len()).collect();
+        ranked.sort_unstable_by(|left, right| {
+            sums[*right].total_cmp(&sums[*left]).then((*left != best, left).cmp(&(*right != best, right)))
+        });
         course.branches.extend(ranked.into_iter().take(SHOWN).map(|at| BranchRecord {
             depth,
-            label: format!("{} as {}", bids[at].who, part_name(bids[at].part)).into(),
+            label: Phrase::Joined(Some(bids[at].who.clone()), " as ", Some(part_name(bids[at].part))),
             score: Some(sums[at]),
             is_chosen: at == best,
             parts: tallies[at].parts(now.program),
             ..BranchRecord::default()
         }));
-        step = bids.swap_remove(best).step;
+        step = bids.edit().swap_remove(best).step;
     }
     Ok(step)
 }
 
 /// Everyone who is present, has no part yet and has a will of their own, in each open part that the gate allows them.
-fn bids<'s>(now: &'s EvalContext<'s>, step: &Task) -> Vec<Bid<'s>> {
-    let (rule, anyone, mut bids) = (step.rule(now.program), &now.program.minds().terms.anyone, Vec::new());
+fn bids(now: &EvalContext<'_>, step: &Task) -> PooledVec<Bid> {
+    let (rule, anyone, mut bids) = (step.rule(now.program), &now.program.minds().terms.anyone, PooledVec::new());
     let Some(variables) = &rule.variables else { return bids };
     for part in (0..step.args.len()).filter(|part| step.args[*part] == *anyone) {
         for who in now.candidates(&variables.among[part]).filter(|who| !step.args.contains(who)) {
@@ -84,7 +89,7 @@ fn bids<'s>(now: &'s EvalContext<'s>, step: &Task) -> Vec<Bid<'s>> {
             };
             let gate = || rule.when.iter().map(|term| &term.condition).filter(|term| !is_open(term));
             if step.read(now, &[], |bound| gate().all(|term| term.holds(bound))) {
-                bids.push(Bid { who, part, step });
+                bids.push(Bid { who: who.clone(), part, step });
             }
         }
     }
@@ -101,13 +106,16 @@ pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usi
     let event_context = agent::event_context(engine, 0, 0);
     let Some(mut agent) = agent::agent(engine, &query, event_context) else { return 1 };
     let mut evaluator = InfluenceEvaluator::new(agent.program, agent.state);
-    let tally = evaluator.tally(&[InfluenceQuery { who: &who, doer, task: step }]).pop().unwrap_or_default();
+    let offer = agent.read_facts(&query, |now| InfluenceQuery::new(now, &who, doer, step));
+    let tally = evaluator.tally(&[offer]).pop().unwrap_or_default();
     if let Some(cause) = evaluator.fault {
         agent.notes.fault(format_args!("{cause}"));
     }
     let (score, mut influences) =
         (agent.read_facts(&query, |now| influence::volition(now, tally.sum())), Default::default());
-    Tally::audit(&[&tally], Score(0), &mut influences);
+    if agent.watch.is_some() {
+        Tally::audit(&[&tally], Score(0), &mut influences);
+    }
     agent.note_influences(influences);
     let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };
     let rule = agent.goal(step).rule;
@@ -117,6 +125,6 @@ pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usi
     let write = || format!("{action}({doer})");
     let offer =
         agent.read_facts(&query, |now| SharedState::label(now, Form::Offer, (&action, &[ValueRef::Text(doer)]), write));
-    agent.keep_decision(offer.name, [answer].into(), Vec::new());
+    agent.keep_decision(offer.name, [answer].into(), PooledVec::new());
     usize::from(score <= 0.0)
 }

@@ -1,11 +1,12 @@
 //! Expected quality of life: what it is, what a change in it means, and the choices that follow from it.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_core::write::Writes;
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
-use quipwright_program::mind::{Stock, VAST};
+use quipwright_program::mind::{Emotion, Stock, VAST};
 
 use super::candidate::Candidate;
 use super::network::{Network, View};
@@ -41,7 +42,7 @@ fn preference(context: &EvalContext<'_>, on: &Name) -> f64 {
 }
 
 /// The plans for getting resources that could be tried now.
-fn ready_plans(context: &EvalContext<'_>) -> Vec<Task> {
+fn ready_plans(context: &EvalContext<'_>) -> PooledVec<Task> {
     let steps = context.program.minds().agency.resources.plans.iter().flat_map(|plan| tasks::tasks_of(context, *plan));
     steps.filter(|step| tasks::is_ready_for(context, step)).collect()
 }
@@ -89,13 +90,13 @@ impl Network<'_> {
                 profiles::outcomes(then, action).iter().find(|(own, _)| *own == at).map_or(0.0, |(_, chance)| *chance)
             })
         };
-        let mut ways: Vec<_> =
+        let mut ways: PooledVec<_> =
             action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(outcome.rule), chance(at))).collect();
         ways.push((None, 1.0 - ways.iter().map(|(_, chance)| chance).sum::<f64>()));
         let quality_after = |outcome: Option<RuleId>| {
-            let mut writes = now.staged.to_vec();
+            let mut writes = Writes::from(now.staged);
             for rule in [action.rule].into_iter().chain(outcome) {
-                tasks::suppose(now, now.speaker, rule, &plan.args, &mut writes);
+                tasks::suppose(now, now.speaker, rule, &plan.args, writes.edit());
             }
             now.after(&writes).forwarding(now, |then| self.after(then).best_from_here(steps - 1))
         };
@@ -110,7 +111,7 @@ impl Network<'_> {
 
     fn best_from_here(&self, steps: usize) -> f64 {
         let has_work = self.now.state.budget.work_left() > 0;
-        let plans = if steps > 0 && has_work { ready_plans(self.now) } else { Vec::new() };
+        let plans = if steps > 0 && has_work { ready_plans(self.now) } else { PooledVec::new() };
         let next =
             plans.iter().map(|plan| (self.prospect(plan, 1), plan)).max_by(|left, right| left.0.total_cmp(&right.0));
         next.map_or(f64::MIN, |(first, plan)| if steps > 1 { self.prospect(plan, steps) } else { first })
@@ -128,37 +129,33 @@ impl Network<'_> {
     }
 }
 
-/// `writes` are what the steps before this choice would do.
-pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate], writes: &[Write]) {
+/// Works out each option's expected worth, and how far what the character feels draws it to that.
+pub(super) fn measure(now: &EvalContext<'_>, candidates: &mut [Candidate]) {
     let minds = now.program.minds();
-    now.after(writes).forwarding(now, |then| {
-        with_sum(then, Stock::Quality, |then| {
-            let network = Network::new(then, View::Present);
-            let felt = minds.emotions.iter().filter_map(|emotion| {
-                Some((&emotion.name, then.number(&emotion.name, &[]).filter(|felt| *felt > 0.0)?))
-            });
-            let felt: Vec<_> = felt.collect();
-            for Candidate { step, branch, .. } in candidates {
-                let Some((step, action)) = step.as_ref().and_then(|step| Some((step, minds.agency.action(step.goal)?)))
-                else {
-                    continue;
-                };
-                let worth = match action.worth.is_empty() {
-                    false => network.worth(step),
-                    true if tasks::is_ready_for(then, step) => {
-                        network.prospect(step, lookahead(then)) * preference(then, &action.event)
-                    }
-                    true => 0.0,
-                };
-                let factor = |emotion| then.number(&minds.terms.appeal, &[&action.event, emotion].map(ValueRef::Text));
-                let appeal =
-                    felt.iter().map(|(emotion, felt)| felt * factor(emotion).unwrap_or(0.0)).sum::<f64>() + 0.0;
-                let [worth, appeal] =
-                    [worth, appeal].map(|number| if number.is_nan() { 0.0 } else { number.clamp(-VAST, VAST) });
-                branch.score =
-                    Some(then.formula_number(&minds.terms.pull, &[worth, appeal]).unwrap_or(0.0).clamp(0.0, 1e200));
-                branch.parts = [(Phrase::words("worth"), worth), (Phrase::words("appeal"), appeal)].into();
+    with_sum(now, Stock::Quality, |now| {
+        let network = Network::new(now, View::Present);
+        let felt = |emotion: &Emotion| {
+            Some((emotion.name.clone(), now.number(&emotion.name, &[]).filter(|felt| *felt > 0.0)?))
+        };
+        let felt: PooledVec<_> = minds.emotions.iter().filter_map(felt).collect();
+        for candidate in candidates {
+            let Some((step, action)) = candidate.action(minds) else { continue };
+            let worth = match action.worth.is_empty() {
+                false => network.worth(step),
+                true if tasks::is_ready_for(now, step) => {
+                    network.prospect(step, lookahead(now)) * preference(now, &action.event)
+                }
+                true => 0.0,
+            };
+            let factor = |emotion| now.number(&minds.terms.appeal, &[&action.event, emotion].map(ValueRef::Text));
+            let appeal = felt.iter().map(|(emotion, felt)| felt * factor(emotion).unwrap_or(0.0)).sum::<f64>() + 0.0;
+            for (fact, word, number) in
+                [(&minds.terms.option_worth, "worth", worth), (&minds.terms.option_appeal, "appeal", appeal)]
+            {
+                let number = if number.is_nan() { 0.0 } else { number.clamp(-VAST, VAST) };
+                candidate.tell(now, fact, Some(Value::Number(number)));
+                candidate.branch.parts.push((Phrase::words(word), number));
             }
-        })
+        }
     });
 }

@@ -7,6 +7,7 @@ use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Facts, Location};
 use quipwright_program::mind::{Part, Stock};
 
@@ -42,7 +43,7 @@ pub(crate) fn reassess(engine: &mut Engine, event: &ResolvedQuery, conversation:
     let undo = std::mem::take(&mut SharedState::of_mut(&mut engine.state).resource_undo_log);
     let is_affected =
         |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
-    for who in engine.state.cast.names().filter(is_affected).cloned().collect::<Vec<_>>() {
+    for who in engine.state.cast.names().filter(is_affected).cloned().collect::<PooledVec<_>>() {
         let event_context = agent::event_context(engine, conversation, lasts);
         if let Some(mut agent) = agent::agent(engine, &ResolvedQuery { who: Some(who), ..event.clone() }, event_context)
             .filter(|own| !own.is_off(Part::Quality))

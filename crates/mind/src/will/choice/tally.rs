@@ -8,7 +8,7 @@ use crate::will::branch_record::Phrase;
 
 /// Each rule with what it adds, in the order written.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Tally(pub(super) Vec<(RuleId, Score)>);
+pub(super) struct Tally(pub(super) PooledVec<(RuleId, Score)>);
 
 impl Tally {
     #[inline]
@@ -28,10 +28,11 @@ impl Tally {
     pub(super) fn parts(&self, program: &Program) -> PooledVec<(Phrase, f64)> {
         const MOST: usize = 16;
         let mut rules = self.0.clone();
-        rules.sort_by_key(|(_, weight)| std::cmp::Reverse(weight.0.abs()));
-        let rest = Self(rules.split_off(MOST.min(rules.len())));
-        let named = rules.iter().map(|(rule, weight)| (program.rules[*rule].id.clone().into(), weight.to_number()));
-        named.chain(rest.0.first().map(|_| (format!("{} more", rest.0.len()).into(), rest.sum().to_number()))).collect()
+        rules.sort_unstable_by_key(|(rule, weight)| (std::cmp::Reverse(weight.0.abs()), *rule));
+        let (named, rest) = rules.split_at(MOST.min(rules.len()));
+        let named = named.iter().map(|(rule, weight)| (program.rules[*rule].id.clone().into(), weight.to_number()));
+        let sum = rest.iter().fold(Score(0), |sum, (_, weight)| sum + *weight);
+        named.chain(rest.first().map(|_| (Phrase::Counted("", rest.len(), " more"), sum.to_number()))).collect()
     }
 
     /// Adds the rules that counted in a choice, and those without which other options would have been the best.
