@@ -47,7 +47,8 @@ facts:
   # How many of its latest thoughts each character keeps, for `why` to show. Nothing else reads them.
   world.journal.size: {range: 0..100000, default: 48}
 
-  # How many events it remembers, and which it forgets first.
+  # How many events it remembers. It keeps any whose importance is above 0, and forgets the least first.
+  # The formula can read the event: `on`, `from`, and its facts.
   memory.size: {range: 0..100000, default: 32}
   mind.importance:
     type: number

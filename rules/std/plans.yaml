@@ -31,6 +31,39 @@ facts:
   scored: {type: number, args: action}
   predicted: {type: text, args: other}
 
+  # For how many seconds a need, or a state to maintain, is left alone after it could not be met.
+  planning.rest: {range: 1..1000000000, default: 30}
+
+  # The next five formulas are about one of the character's goals. They can read its name as `pursuit`, and these.
+  pursuit.kind: {one_of: [command, story, need]}
+  pursuit.is_action: flag
+  pursuit.is_suggested: flag
+  pursuit.is_under_way: flag
+  pursuit.lacks_role: flag
+  pursuit.plans: number
+
+  # Goals go ahead by precedence, and within that by urgency. A need that is being met keeps its place among needs, so
+  # that nobody dithers between two.
+  mind.precedence:
+    type: number
+    formula:
+      - {if: pursuit.kind == command, is: 3}
+      - {if: pursuit.kind == story and planning.needs_wait, is: 2}
+      - {if: pursuit.kind == need and pursuit.is_under_way, is: 1}
+      - 0
+  # Whether it keeps the needs that come after it waiting, though they use nothing that it does.
+  mind.bars_needs:
+    type: flag
+    formula: not pursuit.is_action and (pursuit.kind != story or planning.needs_wait)
+  # Whether it is dropped, though it is still wanted.
+  mind.drops: {type: flag, formula: pursuit.lacks_role and pursuit.kind != command}
+  # Whether it fails, when it is about to need one more plan.
+  mind.gives_up: {type: flag, formula: pursuit.plans >= 16}
+  # Whether it is tried again when the world changes, if it has failed for want of a plan.
+  mind.retries:
+    type: flag
+    formula: pursuit.kind == story and not pursuit.is_action and not pursuit.is_suggested
+
   mind.urgency:
     type: number
     args: [goal_weight, role_weight, shortfall]
@@ -105,6 +138,20 @@ facts:
     type: number
     args: [profile, rating]
     formula: ?profile + $learning_rate * (?rating - ?profile)
+  # What is made of someone who has no profile yet, where strangers have none either.
+  mind.first_impression:
+    type: number
+    args: middle_of_scale
+    formula: '?middle_of_scale'
+  # The weight of another's move: by its fit with my profile of them, or where no move has a rating that the profile
+  # tells of, by how often I have seen them do the like.
+  mind.odds:
+    type: number
+    args: [is_rated, fit, seen]
+    formula:
+      - {if: mind.depth < 1, is: 1}
+      - {if: '?is_rated', is: '?fit'}
+      - '?seen'
 
   # How likely a step is to work. At 0 it is not tried.
   mind.reliability:

@@ -5,6 +5,7 @@ mod api;
 mod beats;
 mod beliefs;
 mod bystanders;
+mod changing_world;
 mod choosing;
 mod compiled;
 mod conditions;

@@ -130,8 +130,6 @@ pub const PROBLEM_PARTS: usize = 200_000;
 pub const FUTURES: usize = 1_024;
 /// Nodes of one decision's tree, with those of the decisions that it imagines.
 pub const TREE_NODES: usize = 50_000;
-/// Plans that a character makes for one goal before it gives up.
-pub const ATTEMPTS: u32 = 16;
 /// Goals that one character has at once.
 pub const INTENTIONS: usize = 508;
 /// Times that a character acts on its goals in a second of game time, or for each character or goal if that is more.

@@ -22,7 +22,7 @@ use crate::beliefs::Belief;
 use crate::expectation::outcomes;
 use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality, reassess};
-use crate::will::schedule::Scheduler;
+use crate::will::schedule::{Change, Scheduler};
 use crate::will::steps;
 use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, perform};
 
@@ -96,6 +96,9 @@ impl ComputedFacts for MindExtension {
                     commit::write(program, state, &group);
                 }
             }
+            Purpose::Want(goal) if let Some(mind) = Mind::find_mut(&mut state.cast, write.whose.name()) => {
+                mind.will.shelf.remove(goal, &write.args)
+            }
             Purpose::Switch => SharedState::of_mut(state).has_switches = true,
             _ => {}
         }
@@ -112,6 +115,11 @@ impl ComputedFacts for MindExtension {
             (Some(true), _) => Scheduler::new(state, program).wake_all(),
             (Some(false), Some(who)) => Scheduler::new(state, program).wake(who),
             _ => {}
+        }
+        for (facts, change) in [(&minds.agency.needed, Change::ToNeeds), (&minds.agency.planned_on, Change::ToPlans)] {
+            if let Some(is_shared) = facts.get(fact) {
+                Scheduler::new(state, program).wake_watchful(change, if *is_shared { None } else { owner });
+            }
         }
     }
 
@@ -167,7 +175,7 @@ impl Events for MindExtension {
     fn start(&self, Engine { program, state, .. }: &mut Engine) {
         let shared = SharedState::of_mut(state);
         shared.has_switches |= program.minds().has_computed_switches;
-        (shared.trigger_candidates, shared.attentive) = Default::default();
+        (shared.trigger_candidates, shared.attentive, shared.watchful) = Default::default();
         Scheduler::new(state, program).wake_all();
     }
 
@@ -196,7 +204,10 @@ impl Events for MindExtension {
         let shared = SharedState::of_mut(state);
         match change {
             // It may be back from a save, with facts that no write has brought.
-            CastChange::Joined => shared.attentive.add(character),
+            CastChange::Joined => {
+                shared.attentive.add(character);
+                shared.watchful.add(character);
+            }
             CastChange::Leaving => shared.attentive.set(character, None),
             CastChange::Left => shared.labels.clear(),
             CastChange::Presence => {}
@@ -206,6 +217,9 @@ impl Events for MindExtension {
             CastChange::Joined | CastChange::Left => scheduler.wake_for_cast_change(who),
             CastChange::Leaving => scheduler.forget(who),
             CastChange::Presence => scheduler.wake(who),
+        }
+        if let CastChange::Joined | CastChange::Presence = change {
+            scheduler.wake_watchful(Change::ToPlans, None);
         }
     }
 

@@ -62,6 +62,8 @@ pub struct SharedState {
     pub(crate) trigger_candidates: TriggerCandidates,
     /// Those who may have a goal, or may expect or ignore something.
     pub(crate) attentive: Shortlist,
+    /// Those who may have a shelved goal, or a running step that needs something.
+    pub(crate) watchful: Shortlist,
     pub(crate) labels: Labels,
     /// The characters whose goals or steps have a name among their arguments.
     pub(crate) involvements: Mentions<Seniority>,

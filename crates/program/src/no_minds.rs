@@ -28,6 +28,10 @@ impl Minds {
         match *self {}
     }
 
+    pub(crate) fn topic_of_task(&self, _: &Rule) -> Option<&Name> {
+        match *self {}
+    }
+
     pub(crate) fn can_fail(&self, _: &Name, _: &Purposes) -> bool {
         match *self {}
     }
@@ -42,7 +46,7 @@ impl Minds {
 }
 
 impl Reaction {
-    pub(crate) fn index_kind(&self) -> Option<IndexKind> {
+    pub(crate) fn index_kind(&self) -> IndexKind {
         match *self {}
     }
 

@@ -4,16 +4,16 @@ use std::fmt;
 use std::path::Path;
 
 use quipwright_lang::facts::{Name, NameId, NameMap, Value, did_you_mean, fold, with_hint};
-use quipwright_lang::{Builtin, FactRef, Locale, Owner, Score, Scripts, Template, Vocabulary};
+use quipwright_lang::{Builtin, Condition, FactRef, Locale, Owner, Score, Scripts, Template, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch_bytes};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Cooldown, Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Say, Step, lazy,
 };
-use crate::RuleId;
 use crate::language::LanguageId;
 use crate::mind::{Minds, Purposes};
+use crate::{RuleId, Term};
 
 /// A declared character, with the facts that it starts with.
 #[derive(Serialize, Deserialize)]
@@ -119,6 +119,8 @@ pub struct Program {
     pub reactions: Index,
     /// The influences, by the terms that are about the speaker alone.
     pub influences: Index,
+    /// Actions and goals, by the gates that are about the speaker alone.
+    pub tasks: Index,
     /// For `on`, `who` and `from`, where conditions test them.
     pub builtin_lanes: [Option<LaneId>; 3],
     pub rolled_lanes: Vec<RolledLane>,
@@ -160,6 +162,23 @@ fn can_fail(fact: &Name, vocabulary: &Vocabulary) -> bool {
     own.derivation.is_some() || own.drain.as_ref().is_some_and(|rate| vocabulary.derivation(rate).is_some())
 }
 
+/// Whether a term of an action or a goal has no variable, and reads the same whatever the character believes.
+fn is_open_gate(term: &Term, vocabulary: &Vocabulary) -> bool {
+    fn is_open(condition: &Condition, vocabulary: &Vocabulary) -> bool {
+        let mut are_facts_open = true;
+        condition.each_fact(&mut |fact| {
+            are_facts_open &= fact.is_plain()
+                && vocabulary.can_be_indexed(&fact.name)
+                && !vocabulary.declaration_or_any(Some(&fact.name)).heeds_overlays;
+        });
+        match condition {
+            Condition::Named(_, id) => is_open(&vocabulary.conditions[*id].condition, vocabulary),
+            _ => are_facts_open && condition.parts().iter().all(|part| is_open(part, vocabulary)),
+        }
+    }
+    is_open(&term.condition, vocabulary)
+}
+
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
 
@@ -167,8 +186,12 @@ impl Program {
     pub fn new(mut contents: Contents) -> Self {
         let Contents { vocabulary, rules, decks, minds, purposes, .. } = &mut contents;
         let mut survey = Survey::new(vocabulary);
-        for term in rules.iter().filter(|rule| !rule.is_task()).flat_map(|rule| rule.when.iter().chain(&rule.prefer)) {
-            survey.add(&term.condition);
+        for rule in rules.iter() {
+            for term in rule.when.iter().chain(&rule.prefer) {
+                if !rule.is_task() || is_open_gate(term, vocabulary) {
+                    survey.add(&term.condition);
+                }
+            }
         }
         let lanes = survey.finish(|fact| {
             can_fail(fact, vocabulary) || minds.as_ref().is_some_and(|minds| minds.can_fail(fact, purposes))
@@ -181,10 +204,20 @@ impl Program {
         let ids = |names: &[Name]| -> smallvec::SmallVec<[NameId; 4]> {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
-        let mut builders = [IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]
-            .map(|kind| Builder::new(&lanes, vocabulary, kind != IndexKind::Influences));
-        for rule in &mut rules.read {
-            let Some(kind) = rule.index_kind().filter(|_| !rule.is_only_jumped_to()) else { continue };
+        let mut builders = IndexKind::ALL
+            .map(|kind| Builder::new(&lanes, vocabulary, matches!(kind, IndexKind::Dialogue | IndexKind::Reactions)));
+        for rule in rules.read.iter_mut().filter(|rule| !rule.is_only_jumped_to()) {
+            let kind = rule.index_kind();
+            if kind == IndexKind::Tasks {
+                // A planner tests gates in imagined states too, so the index only narrows the field and settles no term.
+                let Some(topic) = minds.as_ref().and_then(|minds| minds.topic_of_task(rule)) else { continue };
+                let mut draft = builders[kind as usize].draft(&ids(std::slice::from_ref(topic)), &ids(&rule.who));
+                for term in rule.when.iter().filter(|term| is_open_gate(term, vocabulary)) {
+                    draft.require(&term.condition);
+                }
+                draft.finish(rule.number, 0, false);
+                continue;
+            }
             let mut draft = builders[kind as usize].draft(&ids(&rule.on), &ids(&rule.who));
             if let (IndexKind::Influences, Some(minds)) = (kind, minds.as_mut()) {
                 minds.index_influence(rule, &mut draft);
@@ -225,11 +258,11 @@ impl Program {
         Self::indexed(contents, lanes, indexes, tags)
     }
 
-    /// The indexes are of dialogue, of feelings and norms, and of influences.
+    /// The indexes are in the order of [`IndexKind::ALL`].
     pub fn indexed(
         contents: Contents,
         lanes: Lanes,
-        [index, reactions, influences]: [Index; 3],
+        [index, reactions, influences, tasks]: [Index; 4],
         tags: Vec<Name>,
     ) -> Self {
         let vocabulary = &contents.vocabulary;
@@ -249,6 +282,7 @@ impl Program {
             index,
             reactions,
             influences,
+            tasks,
             builtin_lanes,
             rolled_lanes,
             tags,

@@ -192,12 +192,12 @@ impl Rule {
 
     /// Whether it stands for an action, an outcome or a goal.
     pub fn is_task(&self) -> bool {
-        self.index_kind().is_none()
+        self.index_kind() == IndexKind::Tasks
     }
 
-    /// Which index holds this rule, if any does.
-    pub fn index_kind(&self) -> Option<IndexKind> {
-        self.reaction.as_ref().map_or(Some(IndexKind::Dialogue), |reaction| reaction.index_kind())
+    /// Which index is for rules of its sort.
+    pub fn index_kind(&self) -> IndexKind {
+        self.reaction.as_ref().map_or(IndexKind::Dialogue, |reaction| reaction.index_kind())
     }
 
     /// Of the feelings or norms in one group, only the best applies.

@@ -38,7 +38,7 @@ struct Texts<'a> {
 struct EagerParts {
     contents: Contents,
     scales: Vec<(FactRef, Scale)>,
-    indexes: [Index; 3],
+    indexes: [Index; 4],
     tags: Vec<Name>,
     /// The rules of minds and the shared groups, which others depend on.
     reactions: Vec<Rule>,
@@ -92,7 +92,7 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
     let core = (
         &program.contents,
         program.lanes.facts(),
-        [&program.index, &program.reactions, &program.influences],
+        [&program.index, &program.reactions, &program.influences, &program.tasks],
         &program.tags,
         program.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
         groups.into_iter().map(|group| (group, &program.decks[group])).collect::<Vec<_>>(),
@@ -189,8 +189,7 @@ fn read(
     if audit == Audit::AtOnce {
         bulk.audit(&reactions)?;
     }
-    // An action or a goal is in no index.
-    let mut homes = vec![Some(IndexKind::Dialogue); rule_count];
+    let mut homes = vec![IndexKind::Dialogue; rule_count];
     for rule in reactions.iter() {
         homes[rule.number.index()] = rule.index_kind();
     }
@@ -199,9 +198,9 @@ fn read(
     let vocabulary = &contents.vocabulary;
     audit::require(scales.iter().all(|(_, scale)| scale.is_sound(vocabulary.names.all().len())), "facts")?;
     let lanes = Lanes::new(scales, vocabulary);
-    for (index, which) in indexes.iter_mut().zip([IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]) {
+    for (index, which) in indexes.iter_mut().zip(IndexKind::ALL) {
         index.finish();
-        audit::require(index.is_sound(&lanes, |rule| homes.get(rule.index()) == Some(&Some(which))), "indexes")?;
+        audit::require(index.is_sound(&lanes, |rule| homes.get(rule.index()) == Some(&which)), "indexes")?;
     }
     Ok(Program::indexed(contents, lanes, indexes, tags))
 }

@@ -529,6 +529,8 @@ forms! {
         DURATION,
         /// It lasts until this holds.
         UNTIL = "until": CONDITIONS_OR_TERMS,
+        /// With false, it runs to its end once it has begun.
+        INTERRUPTIBLE = "interruptible": Text(FLAG),
         /// Who moves next, and how.
         ANSWER = "answer": form(Answer),
         /// With true, nobody witnesses it.

@@ -52,6 +52,9 @@ pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
         duration: fields.duration(keys::DURATION, &mut reader.report),
         until: fields.get(keys::UNTIL).map(|until| conditions::read_condition(reader, until).into()),
         is_secret: fields.flag(keys::SECRET, &mut reader.report),
+        is_interruptible: fields.get(keys::INTERRUPTIBLE).is_none()
+            || fields.flag(keys::INTERRUPTIBLE, &mut reader.report),
+        needs_fade: false,
         event,
     };
     let goal = goals::default_goal(reader, text, rule);

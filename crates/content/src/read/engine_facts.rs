@@ -27,7 +27,14 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         contents.set_purpose(switch, Purpose::Switch);
     }
     // The formulas that packs define and the engine calls, each with how many arguments it is given.
-    let flags = [(&terms.perceives, 0), (&terms.takes_long_view, 2)];
+    let flags = [
+        (&terms.perceives, 0),
+        (&terms.takes_long_view, 2),
+        (&terms.bars_needs, 0),
+        (&terms.drops, 0),
+        (&terms.gives_up, 0),
+        (&terms.retries, 0),
+    ];
     let numbers = [
         (&terms.felt_intensity, 5),
         (&terms.novelty, 1),
@@ -35,6 +42,9 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         (&terms.urge, 4),
         (&terms.importance, 3),
         (&terms.urgency, 3),
+        (&terms.precedence, 0),
+        (&terms.odds_of_move, 3),
+        (&terms.first_impression, 1),
         (&terms.affinity, 1),
         (&terms.leaf, 2),
         (&terms.gamble, 2),

@@ -38,6 +38,7 @@ pub(super) fn default_goal(reader: &mut Reader, text: &str, rule: RuleId) -> Goa
         commanded,
         status,
         starts_itself: false,
+        is_suggested: false,
         roles: Vec::new(),
         weight: make::number(1.0).into(),
         worth: make::number(10.0).into(),

@@ -13,6 +13,7 @@ use crate::suggestion::Suggestion;
 use crate::will::branch_record::Reason;
 use crate::will::intention::{Ending, Intention, Task};
 use crate::will::joint_plans::PlanPart;
+use crate::will::policy::PursuitFacts;
 use crate::will::{deliberate, goals, joint_plans, tasks, values};
 use crate::{ranking, react};
 
@@ -150,22 +151,15 @@ pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
     let mut wanted = wanted_tasks(agent);
     let held = agent.read_beliefs(|now| values::roles(now, minds));
     while let Some(at) = agent.intentions().iter().position(|own| {
-        let lacks_role = || {
-            agent.read_beliefs(|now| {
-                values::lacks_role_for(&own.task, &held, minds)
-                    && !now.flag(&agent.goal(&own.task).commanded, &own.task.refs())
-            })
-        };
-        !wanted.contains(&own.task) || lacks_role()
+        let is_dropped = || agent.read_beliefs(|now| PursuitFacts::of(own, &held, now).holds(&minds.terms.drops, now));
+        !own.is_committed(&minds.agency) && (!wanted.contains(&own.task) || is_dropped())
     }) {
         let task = goals::end(agent, at, Ending::Dropped);
         goals::note(agent, Verb::Dropped, &task);
         if wanted.contains(&task) {
-            agent.notes.remark(format_args!(
-                "`{}` dropped {}: it is for a role that is not held",
-                agent.name(),
-                task.describe(minds)
-            ));
+            let lacks_role = values::lacks_role_for(&task, &held, minds);
+            let because = if lacks_role { "it is for a role that is not held" } else { "`mind.drops` holds" };
+            agent.notes.remark(format_args!("`{}` dropped {}: {because}", agent.name(), task.describe(minds)));
         }
         wanted.edit().retain(|other| *other != task);
     }

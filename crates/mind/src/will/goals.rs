@@ -3,23 +3,20 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::Write;
-use quipwright_lang::Facts;
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
-use quipwright_program::mind::GoalId;
+use quipwright_lang::{Facts, to_nanos};
 use quipwright_program::mind::agency::Goal;
 use smallvec::SmallVec;
 
 use super::intention::{Ending, Intention, Task};
 use super::schedule::Scheduler;
-use super::{tasks, values};
+use super::{policy, tasks, values};
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
 
 /// How often a plan in the making gets more work.
 pub(super) const PLANNING_SLICE: Nanos = SECOND / 50;
-/// How long a need, or a state to maintain, is left alone after it could not be met.
-const REST_AFTER_FAILURE: Nanos = 30 * SECOND;
 
 /// How far a need is below its threshold.
 pub(super) fn shortfall(context: &EvalContext<'_>, goal: &Goal) -> Option<f64> {
@@ -70,7 +67,8 @@ pub(super) fn activate_goals(agent: &mut Agent<'_>) {
     let (mut wanted, mut unwatched, mut wait) = (PooledVec::new(), SmallVec::<[&Name; 8]>::new(), Nanos::MAX);
     agent.read_beliefs(|now| {
         let held = values::roles(now, minds);
-        for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
+        for number in tasks::open_to_speaker(now, &minds.terms.pursuit) {
+            let goal = &minds.agency.goals[number];
             for task in tasks::tasks_of(now, number) {
                 // One that is no longer wanted is dropped first, and may then start afresh.
                 if values::lacks_role_for(&task, &held, minds)
@@ -81,10 +79,13 @@ pub(super) fn activate_goals(agent: &mut Agent<'_>) {
                     continue;
                 }
                 let shortfall = task.read(now, &[], |now| shortfall(now, goal));
+                let is_dropped = || policy::holds_of(&Intention::new(task.clone()), &minds.terms.drops, now);
                 let Some(((level, _), ahead)) =
                     goal.need.as_ref().zip(shortfall.map(|shortfall| -shortfall).filter(|ahead| *ahead >= 0.0))
                 else {
-                    wanted.extend((goal.need.is_none() || shortfall.is_some()).then_some(task));
+                    if (goal.need.is_none() || shortfall.is_some()) && !is_dropped() {
+                        wanted.push(task);
+                    }
                     continue;
                 };
                 let drain = agent
@@ -114,15 +115,22 @@ pub(super) fn end(agent: &mut Agent<'_>, at: usize, ending: Ending) -> Task {
     cancel(agent, at);
     let task = agent.intention(at).task.clone();
     let goal = agent.goal(&task);
+    let (terms, has_failed) = (&agent.minds.terms, matches!(ending, Ending::Failed | Ending::OutOfReach));
     let status = match ending {
-        Ending::Achieved => Some(&agent.minds.terms.done),
-        Ending::Failed => Some(&agent.minds.terms.failed),
+        Ending::Achieved => Some(&terms.done),
+        Ending::Failed | Ending::OutOfReach => Some(&terms.failed),
         Ending::Dropped => None,
     };
-    let recurs = goal.is_maintained || goal.need.is_some();
-    let rest = goal.again.or(recurs.then_some(if ending == Ending::Achieved { 0 } else { REST_AFTER_FAILURE }));
-    // With `again: 0s`, a goal that has no plan would fail over and over in one moment.
-    let rest = rest.map(|rest| if ending == Ending::Failed { rest.max(SECOND) } else { rest });
+    let rest = match goal.again {
+        // With `again: 0s`, a goal that has no plan would fail over and over in one moment.
+        Some(again) => Some(if has_failed { again.max(SECOND) } else { again }),
+        None if !goal.is_maintained && goal.need.is_none() => None,
+        None if has_failed => agent.read_beliefs(|now| to_nanos(now.number(&terms.rest, &[])?).ok()),
+        None => Some(0),
+    };
+    let is_shelved = ending == Ending::OutOfReach
+        && rest.is_none()
+        && agent.read_beliefs(|now| policy::holds_of(&agent.intentions()[at], &terms.retries, now));
     set_status(agent, &task, status, rest);
     if goal.is_maintained && ending != Ending::Dropped && !is_about_the_removed(agent, &task) {
         *agent.intention(at) = Intention::new(task.clone());
@@ -131,6 +139,10 @@ pub(super) fn end(agent: &mut Agent<'_>, at: usize, ending: Ending) -> Task {
         for fact in [&goal.wanted, &goal.commanded] {
             agent.write(&Write::lasting(agent.who.as_ref(), fact, &task.refs(), None));
         }
+    }
+    if is_shelved {
+        agent.mind().will.shelf.add(task.clone());
+        Scheduler::new(agent.state, agent.program).mark_watchful(agent.who.as_ref());
     }
     task
 }

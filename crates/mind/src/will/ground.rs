@@ -249,7 +249,8 @@ pub(super) fn ground(
     let mut attempts = PooledVec::new();
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
     let has_failed = profiles::has_failures(present);
-    for action in &aim.means {
+    let open = tasks::open_to_speaker(present, &minds.terms.action);
+    for action in aim.means.iter().filter(|action| open.binary_search(action).is_ok()) {
         let rule = &now.program.rules[minds.agency.actions[*action].rule];
         for binding in tasks::fitting(present, rule) {
             let step = Task { goal: *action, args: binding.characters };

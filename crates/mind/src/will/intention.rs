@@ -8,6 +8,7 @@ use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Args, Name, Nanos, Value, ValueRef};
 use quipwright_lang::key_of;
 use quipwright_lang::pool::PooledVec;
+use quipwright_program::mind::agency::{Action, Agency};
 use quipwright_program::mind::planner::Search;
 use quipwright_program::mind::{GoalId, Minds};
 use quipwright_program::{Program, Rule};
@@ -112,6 +113,20 @@ impl Intention {
         }
     }
 
+    pub(super) fn is_under_way(&self) -> bool {
+        !self.is_suspended && !self.steps.is_empty()
+    }
+
+    /// The action that is with the game.
+    pub(super) fn running_action<'a>(&self, agency: &'a Agency) -> Option<&'a Action> {
+        self.running.and(agency.action(self.steps.first()?.goal))
+    }
+
+    /// Whether it has begun a step that nothing may interrupt.
+    pub(super) fn is_committed(&self, agency: &Agency) -> bool {
+        self.running_action(agency).is_some_and(|action| !action.is_interruptible)
+    }
+
     /// The arguments of its goal and of its steps.
     pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
         self.steps.iter().chain([&self.task]).flat_map(|task| &task.args)
@@ -214,6 +229,8 @@ pub(super) enum StepResult {
 pub(super) enum Ending {
     Achieved,
     Failed,
+    /// It has failed for want of a plan.
+    OutOfReach,
     /// The goal is no longer wanted.
     Dropped,
 }

@@ -50,7 +50,7 @@ pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Nam
     Some((other, tasks))
 }
 
-/// By the speaker's profile of the other. With no trait that tells, by the categories of what it has seen them do.
+/// By the speaker's profile of the other, and by the categories of what it has seen them do.
 pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: &[Task]) -> PooledVec<f64> {
     let minds = context.program.minds();
     let fit = |option: &Task| {
@@ -70,14 +70,13 @@ pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: 
             .filter_map(|name| context.number(&minds.terms.seen, &[other, &name].map(ValueRef::Text)))
             .reduce(|sum, count| sum + count)
     };
-    let is_tossed = context.number(&minds.terms.depth, &[]) < Some(1.0);
-    let mut weights: PooledVec<_> = options.iter().map(fit).collect();
-    if is_tossed {
-        weights.fill(None);
-    } else if weights.iter().all(Option::is_none) {
-        weights = options.iter().map(seen).collect();
-    }
-    let weights: PooledVec<_> = weights.into_iter().map(|weight| weight.unwrap_or(0.0).clamp(0.0, VAST)).collect();
+    let fits: PooledVec<_> = options.iter().map(fit).collect();
+    let is_rated = f64::from(fits.iter().any(Option::is_some));
+    let weight = |(option, fit): (&Task, &Option<f64>)| {
+        let numbers = [is_rated, fit.unwrap_or(0.0), seen(option).unwrap_or(0.0)];
+        context.formula_number(&minds.terms.odds_of_move, &numbers).unwrap_or(0.0).clamp(0.0, VAST)
+    };
+    let weights: PooledVec<_> = options.iter().zip(&fits).map(weight).collect();
     let total: f64 = weights.iter().sum();
     weights.iter().map(|weight| if total > 0.0 { weight / total } else { 1.0 / options.len() as f64 }).collect()
 }
@@ -133,13 +132,9 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
             let rated_values =
                 step.read_as(Some(doer), now, &[], |theirs| values::rated_values_of(theirs, &step, minds));
             let learned = |(scale, value): (TraitScale, f64)| {
-                Some((
-                    scale.profile.clone(),
-                    now.formula_number(
-                        &terms.learn,
-                        &[values::profile(now, &scale, doer).unwrap_or(scale.range.0.midpoint(scale.range.1)), value],
-                    )?,
-                ))
+                let first = || now.formula_number(&terms.first_impression, &[scale.range.0.midpoint(scale.range.1)]);
+                let before = values::profile(now, &scale, doer).or_else(first)?;
+                Some((scale.profile, now.formula_number(&terms.learn, &[before, value])?))
             };
             (rated_values.into_iter().filter_map(learned).collect::<PooledVec<_>>(), categories(now, action, minds))
         })

@@ -7,15 +7,16 @@ use quipwright_lang::code::{Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Comparison, Condition, Facts, limits};
+use quipwright_program::mind::Part;
 use quipwright_program::mind::agency::GoalKind;
-use quipwright_program::mind::{Minds, Part};
 use smallvec::SmallVec;
 
 use super::branch_record::{Phrase, Reason};
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
+use super::policy::PursuitFacts;
 use super::values::HeldRole;
-use super::{deliberate, goals, obstacles, tasks, values};
+use super::{deliberate, goals, obstacles, policy, retries, tasks, values};
 use crate::agent::Agent;
 use crate::beliefs;
 use crate::journal::{JournalEntry, Verb};
@@ -43,12 +44,22 @@ enum Readiness {
 struct IntentionStatus {
     at: usize,
     kind: GoalKind,
+    precedence: f64,
     urgency: f64,
+    bars_needs: bool,
     is_met: bool,
     is_resting: bool,
     is_engaged: bool,
     /// The facts that it wants, each with its value.
     wishes: Writes,
+}
+
+/// What a character's goals have to be ranked against, which says which formulas are worth asking.
+#[derive(Clone, Copy, PartialEq)]
+enum Rivals {
+    None,
+    WithoutNeeds,
+    WithNeeds,
 }
 
 /// Some of a character's intentions.
@@ -79,19 +90,26 @@ fn status(
     at: usize,
     intention: &Intention,
     held: &[HeldRole<'_>],
-    minds: &Minds,
+    rivals: Rivals,
 ) -> Option<IntentionStatus> {
+    let minds = context.program.minds();
+    let facts = if rivals != Rivals::None { Some(PursuitFacts::of(intention, held, context)) } else { None };
     let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal]);
     let role_weight = values::role_for(task, held, minds).map_or(1.0, |held| held.weight);
     task.read(context, &[], |now| {
         let numbers = [tasks::quantity(now, &goal.weight), role_weight, goals::shortfall(now, goal).unwrap_or(1.0)];
         Some(IntentionStatus {
             at,
-            kind: if now.flag(&goal.commanded, &task.refs()) { GoalKind::Command } else { goal.kind },
+            kind: policy::kind_of(intention, now),
+            precedence: facts.as_ref().map_or(0.0, |facts| facts.number(&minds.terms.precedence, now)),
+            bars_needs: rivals == Rivals::WithNeeds
+                && facts.as_ref().is_some_and(|facts| facts.holds(&minds.terms.bars_needs, now)),
             urgency: now.formula_number(&minds.terms.urgency, &numbers).unwrap_or(0.0),
-            is_met: !goal.aim.terms.is_empty() && tasks::all_hold(now, &goal.aim.terms),
+            is_met: !goal.aim.terms.is_empty()
+                && !intention.is_committed(&minds.agency)
+                && tasks::all_hold(now, &goal.aim.terms),
             is_resting: goal.is_maintained && goals::has_status(now, goal, task, &[&minds.terms.failed]),
-            is_engaged: !intention.is_suspended && !intention.steps.is_empty(),
+            is_engaged: intention.is_under_way(),
             wishes: goal.aim.terms.iter().filter_map(|term| wish(now, term)).collect(),
         })
     })
@@ -101,15 +119,21 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
     if agent.is_off(Part::Goals) {
         return None;
     }
+    retries::retry_shelved_goals(agent);
     goals::activate_goals(agent);
     adopt::sync_intentions(agent);
     if let Some(next) = (0..agent.intentions().len()).find_map(|at| check_running(agent, at)) {
         return Some(next);
     }
     let minds = agent.minds;
+    let rivals = match agent.intentions() {
+        [] | [_] => Rivals::None,
+        all if all.iter().any(|own| agent.goal(&own.task).kind == GoalKind::Need) => Rivals::WithNeeds,
+        _ => Rivals::WithoutNeeds,
+    };
     let mut statuses: PooledVec<_> = agent.read_beliefs(|now| {
         let held = values::roles(now, minds);
-        agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, minds)).collect()
+        agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, rivals)).collect()
     });
     let is_dormant = |own: &IntentionStatus, intention: &Intention| {
         own.is_resting || (own.is_met && intention.plans_made == 0 && agent.goal(&intention.task).is_maintained)
@@ -119,22 +143,12 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
     if let Some(met) = statuses.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
         return Some(ReviewAction::Conclude(met.at, Ending::Achieved));
     }
-    // A need that is being met keeps its place among needs, so that nobody dithers between two.
-    let needs_wait = statuses.len() > 1 && agent.read_beliefs(|now| now.flag(&minds.terms.needs_wait, &[]));
-    let class = |own: &IntentionStatus| {
-        (
-            own.kind == GoalKind::Command,
-            needs_wait && own.kind != GoalKind::Need,
-            own.kind == GoalKind::Need && own.is_engaged,
-        )
-    };
     statuses.sort_by(|left, right| {
-        class(right)
-            .cmp(&class(left))
+        (right.precedence.total_cmp(&left.precedence))
             .then(right.urgency.total_cmp(&left.urgency))
             .then(right.is_engaged.cmp(&left.is_engaged))
     });
-    allocate(agent, &statuses, &dormant, needs_wait)
+    allocate(agent, &statuses, &dormant)
 }
 
 /// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
@@ -154,24 +168,26 @@ fn uninhibited<'s>(agent: &Agent<'_>, mut open: Statuses<'s>) -> Statuses<'s> {
 }
 
 /// Lets each intention go ahead, the most urgent first, unless it needs something that one before it has.
-fn allocate(
-    agent: &mut Agent<'_>,
-    statuses: &[IntentionStatus],
-    dormant: &[usize],
-    needs_wait: bool,
-) -> Option<ReviewAction> {
+fn allocate(agent: &mut Agent<'_>, statuses: &[IntentionStatus], dormant: &[usize]) -> Option<ReviewAction> {
     let agency = &agent.minds.agency;
     let live: Statuses<'_> = statuses.iter().filter(|own| !dormant.contains(&own.at)).collect();
     let free = uninhibited(agent, live);
-    let mut are_needs_barred = free.iter().any(|own| {
-        (own.kind == GoalKind::Command || (needs_wait && own.kind != GoalKind::Need))
-            && !agency.is_action(agent.intentions()[own.at].task.goal)
-    });
     let (mut taken, mut wished, mut next) = (SmallVec::<[&Name; 16]>::new(), SmallVec::<[&Write; 16]>::new(), None);
-    for IntentionStatus { at, kind, wishes, .. } in statuses {
+    for own in agent.intentions().iter().filter(|own| own.is_committed(agency)) {
+        taken.extend(own.running_action(agency).iter().flat_map(|action| &action.uses));
+        taken.extend(&agent.goal(&own.task).uses);
+    }
+    let mut are_needs_barred = false;
+    for IntentionStatus { at, kind, wishes, bars_needs, .. } in statuses {
+        let is_free = free.iter().any(|own| own.at == *at);
+        if agent.intentions()[*at].is_committed(agency) {
+            wished.extend(wishes);
+            are_needs_barred |= *bars_needs;
+            continue;
+        }
         let task = agent.intention(*at).task.clone();
         let goal = agent.goal(&task);
-        let is_barred = !(dormant.contains(at) || free.iter().any(|own| own.at == *at))
+        let is_barred = !(dormant.contains(at) || is_free)
             || (*kind == GoalKind::Need && are_needs_barred)
             || goal.uses.iter().any(|thing| taken.contains(&thing))
             || wishes
@@ -192,10 +208,11 @@ fn allocate(
         let uses = step.into_iter().flat_map(|action| &action.uses);
         let is_barred = is_barred || uses.clone().any(|thing| taken.contains(&thing));
         suspend(agent, *at, is_barred);
+        // A need that is itself waiting holds up no other.
+        are_needs_barred |= *bars_needs && is_free && !(is_barred && *kind == GoalKind::Need);
         if !is_barred {
             taken.extend(goal.uses.iter().chain(uses));
             wished.extend(wishes);
-            are_needs_barred |= *kind == GoalKind::Need;
             next = next.or((is_ready && agent.intention(*at).running.is_none()).then_some(ReviewAction::Start(*at)));
         }
     }
@@ -231,13 +248,16 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
         let wait = intention.next_grant - now;
         goals::review_in(agent, wait);
         return Readiness::Waiting;
-    } else if intention.plans_made >= limits::ATTEMPTS {
+    }
+    let plans = intention.plans_made as usize;
+    if plans > 0 && agent.read_beliefs(|now| policy::holds_of(&agent.intentions()[at], &terms.gives_up, now)) {
         let goal = agent.label(&agent.intentions()[at].task).name;
-        let reason = Phrase::Counted("", limits::ATTEMPTS as usize, " plans were tried, and none brought it about");
+        let reason = Phrase::Counted("", plans, " plans were tried, and none brought it about");
         agent.notes.remark(format_args!("`{}` gave up {goal}: {reason}", agent.name()));
         agent.mind().will.decisions.add_out_of_reach(&goal, reason);
         return Readiness::Over(Ending::Failed);
     }
+    let intention = agent.intention(at);
     (intention.granted, intention.next_grant) =
         ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
     let (task, granted, mut searches) =
@@ -259,7 +279,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
         let reasons: Vec<_> = made.out_of_reach.iter().map(Reason::to_string).collect();
         let reasons = if reasons.is_empty() { task.describe(agent.minds) } else { reasons.join("; ") };
         agent.notes.remark(format_args!("`{}` found no plan for {reasons}", agent.name()));
-        return Readiness::Over(Ending::Failed);
+        return Readiness::Over(Ending::OutOfReach);
     };
     let entry = JournalEntry::new(Verb::Planned, &goal.name, task.values())
         .with(deliberate::cost_of(agent, &steps), &[steps.len() as f64, made.odds]);
@@ -273,7 +293,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     Readiness::Waiting
 }
 
-/// Whether the step that is with the game has come to an end by itself.
+/// Whether the step that is with the game has come to an end by itself. One that has lost what it needs is stopped.
 fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
     let intention = agent.intention(at);
     let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
@@ -286,11 +306,25 @@ fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
         return None;
     }
     let (minds, now) = (agent.minds, agent.state.now());
-    let until = minds.agency.actions[step.goal].until.as_ref();
-    let has_come = until.map(|until| agent.read_for(&step, |now| until.holds(now)));
+    let action = &minds.agency.actions[step.goal];
+    let has_come = action.until.as_ref().map(|until| agent.read_for(&step, |now| until.holds(now)));
     if has_come == Some(true) || ends <= now {
         let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
         return Some(ReviewAction::Finish(at, result));
+    }
+    if action.is_interruptible && !action.needs.terms.is_empty() {
+        if !agent.read_beliefs(|now| tasks::is_ready_for(now, &step)) {
+            agent.notes.remark(format_args!(
+                "`{}` stopped {}: what it needs no longer holds",
+                agent.name(),
+                agent.label(&step).name
+            ));
+            goals::cancel(agent, at);
+            abandon_plan(agent, at);
+            return None;
+        } else if action.needs_fade {
+            goals::review_in(agent, SECOND);
+        }
     }
     goals::review_in(agent, if ends == Nanos::MAX { ends } else { ends - now });
     None
@@ -320,12 +354,17 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
             return true;
         }
     }
+    abandon_plan(agent, at);
+    false
+}
+
+/// The event that the character has just perceived is remembered for having upset the plan.
+fn abandon_plan(agent: &mut Agent<'_>, at: usize) {
     agent.intention(at).drop_plan();
     let now = agent.state.now();
     if let Some(upsetting) =
         agent.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
     {
-        remember::keep(agent, upsetting, [0.0, 0.0, 1.0]);
+        remember::remember_setback(agent, upsetting);
     }
-    false
 }

@@ -20,6 +20,15 @@ pub fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
     Some((time, member.name()?))
 }
 
+/// What a change in the world bears on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Change {
+    /// What some action needs.
+    ToNeeds,
+    /// Whether there is a plan for some goal.
+    ToPlans,
+}
+
 /// Changes a character's timer on the agenda and its `review_at` together, so that they always agree.
 pub struct Scheduler<'a> {
     program: &'a Program,
@@ -88,6 +97,40 @@ impl<'a> Scheduler<'a> {
             }
             self.shared.reviews.awake = self.cast.newest();
         }
+    }
+
+    /// Call it when a character may have got a shelved goal, or a running step that needs something.
+    pub fn mark_watchful(&mut self, who: Option<&Name>) {
+        self.shared.watchful.add(self.cast.seniority(who));
+    }
+
+    /// Wakes those whose running step or shelved goals a change may bear on. With `who`, it can concern nobody else.
+    pub(crate) fn wake_watchful(&mut self, change: Change, who: Option<&Name>) {
+        if let Some(who) = who {
+            self.wake_if_watchful(change, who);
+            return;
+        }
+        self.shared.watchful.add_newcomers(self.cast);
+        let mut last = Seniority::default();
+        while let Some(next) = self.shared.watchful.next_after(last) {
+            let who = self.cast.by_seniority(next).and_then(Member::name).cloned();
+            if !who.is_some_and(|who| self.wake_if_watchful(change, &who)) {
+                self.shared.watchful.set(next, None);
+            }
+            last = next;
+        }
+    }
+
+    /// Returns whether any change could concern the character.
+    fn wake_if_watchful(&mut self, change: Change, who: &Name) -> bool {
+        let Some(Mind { will, .. }) = Mind::find_mut(self.cast, Some(who)) else { return false };
+        let (has_needs, has_shelf) = (will.relies_on_needs(&self.program.minds().agency), !will.shelf.tasks.is_empty());
+        let is_concerned = if change == Change::ToNeeds { has_needs } else { has_shelf };
+        will.shelf.is_due |= is_concerned && change == Change::ToPlans;
+        if is_concerned {
+            self.wake(who);
+        }
+        has_needs || has_shelf
     }
 
     /// Wakes a character that has come or gone, and all whom that could concern.

@@ -1,12 +1,15 @@
 //! What is stored of a character's goals between reviews.
 
 use quipwright_core::cast::Seniority;
-use quipwright_lang::facts::{Name, Nanos, SECOND};
+use quipwright_lang::facts::{Name, Nanos, SECOND, Value, same_keys};
+use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;
+use quipwright_program::mind::GoalId;
+use quipwright_program::mind::agency::Agency;
 
 use super::branch_record::{BranchRecord, Phrase, Reason};
 use super::decision::Decision;
-use super::intention::Intention;
+use super::intention::{Intention, Task};
 use crate::memory::EpisodicMemory;
 
 /// A character's intentions, and the state of its reviews of them.
@@ -22,6 +25,37 @@ pub struct Will {
     /// That event, if it has not been remembered.
     pub latest: Option<EpisodicMemory>,
     pub decisions: DecisionLog,
+    pub shelf: Shelf,
+}
+
+impl Will {
+    /// Whether it has a step under way that would stop if what that needs stopped holding.
+    pub(crate) fn relies_on_needs(&self, agency: &Agency) -> bool {
+        let mut running = self.intentions.iter().filter_map(|intention| intention.running_action(agency));
+        running.any(|action| action.is_interruptible && !action.needs.terms.is_empty())
+    }
+}
+
+/// The goals that have failed for want of a plan, and wait for the world to change.
+#[derive(Clone, Default)]
+pub struct Shelf {
+    /// The oldest first.
+    pub tasks: Vec<Task>,
+    /// Something has changed since they were last tried.
+    pub is_due: bool,
+    pub not_before: Nanos,
+}
+
+impl Shelf {
+    pub(super) fn add(&mut self, task: Task) {
+        self.tasks.drain(..(self.tasks.len() + 1).saturating_sub(limits::INTENTIONS));
+        self.tasks.push(task);
+    }
+
+    pub(crate) fn remove(&mut self, goal: GoalId, args: &[Value]) {
+        self.tasks.retain(|task| task.goal != goal || !same_keys(args, &task.refs()));
+        self.is_due &= !self.tasks.is_empty();
+    }
 }
 
 /// Counts a character's reviews, to back off while nothing changes and to stop a cycle.

@@ -56,11 +56,7 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
     let details =
         agent::facts_of_step(agent, step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
     let cause = Cause { time: agent.state.now(), event, from: agent.who.clone() };
-    remember::keep(
-        agent,
-        EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 },
-        [0.0, 0.0, 1.0],
-    );
+    remember::remember_setback(agent, EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
 }
 
 /// With `must_abort`, the character is left alone until something changes for it.
@@ -134,6 +130,9 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     tell(engine, Happening::Line(response), happenings);
     Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at].running =
         Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
+    if !action.needs.terms.is_empty() {
+        Scheduler::new(&mut engine.state, program).mark_watchful(Some(who));
+    }
     Scheduler::new(&mut engine.state, program).wake(who);
     if action.duration == Some(0) && action.until.is_none() {
         finish_step(engine, who, at, StepResult::Done, lasts);

@@ -1,5 +1,6 @@
 //! Reads facts from the point of view of one task: with its arguments bound, and after the steps before it.
 
+use quipwright_core::dialogue::select;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::bindings;
 use quipwright_core::plan::bindings::Binding;
@@ -49,6 +50,13 @@ pub(super) fn fitting(context: &EvalContext<'_>, rule: &Rule) -> PooledVec<Bindi
         Some(variables) => bindings::bindings(context, rule, variables),
         None => rule.when.iter().all(|term| term.condition.holds(context)).then(Binding::default).into_iter().collect(),
     }
+}
+
+/// The actions, or the goals that start themselves, that the index lets through for the speaker as things are now.
+/// `topic` says which. They are in the order of their ids.
+pub(super) fn open_to_speaker(now: &EvalContext<'_>, topic: &Name) -> PooledVec<GoalId> {
+    let hits = select::search_apart(&now.program.tasks, std::iter::once(topic), now, &mut |_, rank| Some(rank));
+    hits.iter().filter_map(|(rule, _)| now.program.minds().agency.goal_of_rule(*rule)).collect()
 }
 
 /// An action or a goal, with each set of arguments that fits.

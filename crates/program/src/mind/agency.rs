@@ -79,6 +79,10 @@ pub struct Action {
     pub duration: Option<Nanos>,
     pub until: Option<Compiled<Condition>>,
     pub is_secret: bool,
+    /// If not, it runs to its end once it has begun.
+    pub is_interruptible: bool,
+    /// What it needs can stop holding with no write.
+    pub needs_fade: bool,
     /// Its target accepts or refuses it. Those are its two outcomes, in that order.
     pub is_offer: bool,
     /// It is an offer, or some influence is on it. Nobody is in two at once.
@@ -203,6 +207,8 @@ pub struct Goal {
     pub status: Name,
     /// A character takes it up by itself, when its `when` holds.
     pub starts_itself: bool,
+    /// Some rule suggests it.
+    pub is_suggested: bool,
     /// The roles that have it. With none, it is everyone's.
     pub roles: Vec<RoleId>,
     pub weight: Compiled<Expr>,
@@ -265,7 +271,10 @@ pub struct Agency {
     pub valued: NameMap<()>,
     /// Facts that goals depend on, and whether any character's depends on another's or on the world's.
     pub watched: NameMap<bool>,
-    /// They could change when any character comes or goes.
+    /// In the same way, the facts that actions need, and all that can decide whether there is a plan.
+    pub needed: NameMap<bool>,
+    pub planned_on: NameMap<bool>,
+    /// The watched facts could change when any character comes or goes.
     pub watches_cast: bool,
     /// Some of those fade, and so change with no write.
     pub is_timed: bool,
@@ -278,6 +287,11 @@ pub struct Agency {
 impl Agency {
     pub fn action_for(&self, event: &Name) -> Option<GoalId> {
         event.with_kinds().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
+    }
+
+    /// The action or the goal that a rule stands for. Their rules are in the order of their ids.
+    pub fn goal_of_rule(&self, rule: RuleId) -> Option<GoalId> {
+        self.goals.binary_search_by_key(&rule, |goal| goal.rule).ok().map(GoalId::new)
     }
 
     /// `None` for the tree.

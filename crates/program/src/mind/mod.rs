@@ -121,8 +121,7 @@ impl Minds {
     }
 
     pub(crate) fn put_in_order(&mut self, rules: &[Rule]) {
-        let reactions =
-            rules.iter().filter(|rule| rule.index_kind() == Some(IndexKind::Reactions)).map(|rule| &rule.id);
+        let reactions = rules.iter().filter(|rule| rule.index_kind() == IndexKind::Reactions).map(|rule| &rule.id);
         let (goals, roles) = (self.agency.goals.iter(), self.agency.roles.iter());
         let mut names: Vec<_> =
             reactions.chain(goals.map(|goal| &goal.name)).chain(roles.map(|role| &role.name)).collect();
@@ -146,6 +145,15 @@ impl Minds {
         let uses = &mut table.uses[table.rules[rule.number.index()].uses.start as usize..];
         for (term, own) in rule.when.iter().zip(uses) {
             own.due.take_if(|_| table.tests[own.test].is_on_speaker_alone() && draft.require(&term.condition));
+        }
+    }
+
+    /// What the index files a task's rule under: one word for actions, and one for the goals that start themselves.
+    pub(crate) fn topic_of_task(&self, rule: &Rule) -> Option<&Name> {
+        match self.agency.goal_of_rule(rule.number)? {
+            goal if self.agency.is_action(goal) => Some(&self.terms.action),
+            goal if self.agency.goals[goal].starts_itself => Some(&self.terms.pursuit),
+            _ => None,
         }
     }
 

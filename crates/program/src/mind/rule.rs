@@ -52,7 +52,7 @@ pub struct Influence {
 /// What makes a rule a feeling, a norm, a trigger or an influence.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Reaction {
-    /// It is neither, but stands for an action, an outcome or a goal, and is in no index.
+    /// It is neither, but stands for an action, an outcome or a goal.
     pub is_task: bool,
     pub is_norm: bool,
     pub influence: Option<Influence>,
@@ -62,11 +62,11 @@ pub struct Reaction {
 }
 
 impl Reaction {
-    pub(crate) fn index_kind(&self) -> Option<IndexKind> {
+    pub(crate) fn index_kind(&self) -> IndexKind {
         match &self.influence {
-            _ if self.is_task => None,
-            Some(_) => Some(IndexKind::Influences),
-            None => Some(IndexKind::Reactions),
+            _ if self.is_task => IndexKind::Tasks,
+            Some(_) => IndexKind::Influences,
+            None => IndexKind::Reactions,
         }
     }
 

@@ -225,7 +225,7 @@ impl World {
         let inner = program.minds.as_ref().map(|_| Scan::new(self.engine.context(resolved), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
             let is_meant = |(_, (rule, status)): &(usize, &(&Rule, RuleStatus))| {
-                !status.misses_event && (rule.index_kind() == Some(IndexKind::Influences)) == are_influences
+                !status.misses_event && (rule.index_kind() == IndexKind::Influences) == are_influences
             };
             inner
                 .iter()

@@ -1,9 +1,9 @@
 //! Works out which actions could serve each aim, and which facts goals depend on.
 
-use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::facts::{Custom, Name, NameMap};
 use quipwright_lang::{Among, Formula, Vocabulary};
 use quipwright_program::mind::agency::{Agency, Goal, GoalKind};
-use quipwright_program::mind::{GoalId, Purpose, Purposes};
+use quipwright_program::mind::{GoalId, Purpose, Purposes, Terms};
 use quipwright_program::{Contents, Rule};
 
 use crate::read::Reads;
@@ -17,7 +17,13 @@ pub fn analyse_planning(contents: &mut Contents) {
     let (writers, reads) = find_writes_and_reads(agency, &rules.read, vocabulary);
     find_fluents(agency, &writers, vocabulary);
     find_means(agency, &writers, &reads, vocabulary);
-    find_watched_facts(agency, &rules.read, vocabulary, purposes);
+    find_watched_facts(agency, &minds.terms, &rules.read, vocabulary, purposes);
+    find_facts_planned_on(agency, &rules.read, vocabulary);
+    for prospect in rules.iter().filter_map(|rule| rule.reaction.as_ref()).flat_map(|reaction| &reaction.suggest) {
+        if let Some(&goal) = agency.goal_by_name.get(&prospect.event) {
+            agency.goals[goal].is_suggested = true;
+        }
+    }
     agency.is_plain = agency.valued.is_empty()
         && agency.things.values().all(|thing| thing.ratings.is_empty())
         && agency.actions.iter().all(|action| {
@@ -104,7 +110,13 @@ fn find_means(agency: &mut Agency, writers: &Writers, reads: &[Reads<'_>], vocab
 }
 
 /// Finds the facts that characters value, and those whose change makes a character reconsider its goals.
-fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary, purposes: &Purposes) {
+fn find_watched_facts(
+    agency: &mut Agency,
+    terms: &Terms,
+    rules: &[Rule],
+    vocabulary: &Vocabulary,
+    purposes: &Purposes,
+) {
     let (mut valued, mut watched) = (Reads::new(vocabulary), Reads::new(vocabulary));
     for role in &agency.roles {
         for (fact, _) in &role.rewards {
@@ -123,6 +135,7 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
             watched.named(fact, false);
         }
     }
+    watched.named(&terms.drops, false);
     watched.conditions(agency.actions.iter().filter_map(|action| action.until.as_ref()));
     for (switch, _) in
         vocabulary.facts.iter().filter(|(name, _)| purposes.of(name) == Purpose::Switch && !agency.goals.is_empty())
@@ -145,6 +158,35 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
     agency.is_timed = watched.facts.keys().any(fades);
     agency.heeds_events = agency.is_timed || may_change_unnoticed(agency, &watched, rules, vocabulary, purposes);
     (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
+}
+
+/// Finds the facts whose change can stop a running step, and those whose change can open a way to a goal that had none.
+fn find_facts_planned_on(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
+    let (mut needed, mut all) = (Reads::new(vocabulary), Reads::new(vocabulary));
+    for action in &mut agency.actions {
+        let mut own = Reads::new(vocabulary);
+        for reads in [&mut own, &mut needed, &mut all] {
+            reads.conditions(&action.needs.terms);
+        }
+        let changes_unwritten = |name| {
+            let fact = vocabulary.declaration_or_any(Some(name));
+            fact.half_life.is_some() || fact.drain.is_some() || fact.custom == Some(Custom::Computed)
+        };
+        action.needs_fade = own.is_scripted || own.facts.keys().any(changes_unwritten);
+        for rule in action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]) {
+            all.terms(&rules[rule.index()].when);
+        }
+    }
+    for goal in &agency.goals {
+        all.terms(&rules[goal.rule.index()].when);
+        all.conditions(goal.aim.terms.iter().chain(goal.methods.iter().filter_map(|plan| plan.when.as_ref())));
+    }
+    for effect in rules.iter().filter(|rule| rule.is_task()).flat_map(|rule| rule.effects.remember.iter()) {
+        if let Some(value) = effect.change.value() {
+            all.value(value);
+        }
+    }
+    (agency.needed, agency.planned_on) = (needed.facts, all.facts);
 }
 
 /// Whether an event could bear on a goal without writing one of the `watched` facts.

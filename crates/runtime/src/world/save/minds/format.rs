@@ -43,6 +43,16 @@ pub(crate) struct Will {
     pub(super) conversation: U64AsString,
     pub(super) latest: Option<Recollection>,
     pub(super) decisions: Vec<Decision>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) shelf: Option<Shelf>,
+}
+
+/// The goals that wait for the world to change, each as a name followed by its arguments.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Shelf {
+    pub(super) goals: Vec<Vec<String>>,
+    pub(super) is_due: bool,
+    pub(super) not_before: U64AsString,
 }
 
 /// An adopted goal with its plan. The goal and each step are a name followed by its arguments.

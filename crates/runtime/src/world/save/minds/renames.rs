@@ -52,6 +52,9 @@ impl Renamer<'_> {
         self.recollections(&mut mind.memories);
         let Some(will) = &mut mind.will else { return };
         self.recollections(&mut will.latest);
+        for task in will.shelf.iter_mut().flat_map(|shelf| &mut shelf.goals) {
+            self.people(task.iter_mut().skip(1));
+        }
         for intention in &mut will.intentions {
             self.facts(&mut intention.facts);
             for task in intention.steps.iter_mut().chain([&mut intention.goal]) {

@@ -8,7 +8,7 @@ use quipwright_mind::memory::EpisodicMemory;
 use quipwright_mind::state::Mind;
 use quipwright_mind::will::intention::{Intention, Pick, Task};
 use quipwright_mind::will::schedule::Scheduler;
-use quipwright_mind::will::state::{DecisionLog, ReviewPace, Will};
+use quipwright_mind::will::state::{DecisionLog, ReviewPace, Shelf, Will};
 use quipwright_program::Program;
 
 use super::format;
@@ -68,6 +68,11 @@ pub(super) fn will(program: &Program, will: &Will) -> format::Will {
         conversation: U64AsString(will.conversation),
         latest: will.latest.as_ref().map(memory),
         decisions: will.decisions.to_vec(),
+        shelf: (!will.shelf.tasks.is_empty() || will.shelf.not_before > 0).then(|| format::Shelf {
+            goals: will.shelf.tasks.iter().map(task).collect(),
+            is_due: will.shelf.is_due,
+            not_before: U64AsString(will.shelf.not_before),
+        }),
     }
 }
 
@@ -152,6 +157,11 @@ impl Restorer<'_> {
             return;
         }
         let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
+        let shelf = saved.shelf.as_ref().map(|shelf| Shelf {
+            tasks: shelf.goals.iter().filter_map(|goal| self.task(goal, false)).take(limits::INTENTIONS).collect(),
+            is_due: shelf.is_due,
+            not_before: shelf.not_before.0,
+        });
         let will = &mut Mind::find_or_add(&mut self.engine.state.cast, Some(&who)).will;
         let (second, count) = (saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1));
         *will = Will {
@@ -161,10 +171,13 @@ impl Restorer<'_> {
             conversation: saved.conversation.0,
             latest,
             decisions: DecisionLog::restored(saved.decisions.clone()),
+            shelf: shelf.unwrap_or_default(),
         };
         let review_at =
             if self.dropped.len() > lost { Some(self.engine.state.now()) } else { saved.review_at.map(|time| time.0) };
-        Scheduler::new(&mut self.engine.state, self.program).set_review(&who, review_at);
+        let mut scheduler = Scheduler::new(&mut self.engine.state, self.program);
+        scheduler.set_review(&who, review_at);
+        scheduler.mark_watchful(Some(&who));
     }
 }
 
