@@ -1,7 +1,7 @@
 # Ekman's six expressions, from the emotions of `occ`.
 # Read `face` and `face.strength` when you draw a character, or blend the six, each from 0 to 1.
 pack: ekman
-use: occ
+use: [occ, beliefs]
 
 facts:
   face.happiness:
@@ -46,6 +46,12 @@ feelings:
     do: {express: {face: surprise, strength: $intensity / 10}}
     group: ekman
     bonus: 1
+
+  - id: ekman.astonish
+    on: belief.contradicted
+    when: evidence.prevailed and evidence.held_strength > 0.2
+    remember: startled += 10 * $evidence.held_strength
+    do: {express: {face: surprise, strength: $evidence.held_strength}}
 
   # For a game that would rather be told. Replace it with `when: false` if you read `face` instead.
   - id: ekman.express

@@ -4,8 +4,9 @@ macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!($name, ".yaml")))),*] };
 }
 
-pub const PACKS: [(&str, &str); 12] = packs![
+pub const PACKS: [(&str, &str); 16] = packs![
     "mind",
+    "beliefs",
     "plans",
     "learning",
     "quality",
@@ -16,5 +17,8 @@ pub const PACKS: [(&str, &str); 12] = packs![
     "big-five",
     "manners",
     "perception",
-    "transactions"
+    "transactions",
+    "gossip",
+    "consensus",
+    "imitation"
 ];

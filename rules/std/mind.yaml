@@ -37,6 +37,7 @@ facts:
 
   # How far it reasons about what others know: 0 to 3.
   mind.depth: {range: 0..3, default: 1}
+  # Whether it gives any weight to what someone says. The formula can read the event, and what the pack `beliefs` tells of a claim.
   mind.trusts: {type: flag, args: speaker, formula: not enemy(?speaker)}
 
   # For how many seconds it holds a reply while others take their turns. After that, the reply is dropped.

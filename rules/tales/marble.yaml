@@ -1,4 +1,7 @@
 # The Sally-Anne test: Anne knows that Sally does not know.
+emotions:
+  surprise: {pleasant: false, half_life: 5s}
+
 characters:
   sally: {name: Sally}
   anne: {name: Anne, facts: {mind.depth: 2}}
@@ -30,7 +33,17 @@ roles:
   default:
     rewards: {has_marble: 5, fun: 1}
 
+feelings:
+  - id: not_what_i_thought
+    on: belief.contradicted
+    when: evidence.prevailed
+    feel: {surprise: 5 * $evidence.held_strength}
+
 rules:
+  - id: but_i_put_it_here
+    on: felt.surprise
+    when: intensity > 2
+    say: But I put it right here!
   - id: she_will_look
     on: watch
     say: "Watch her: {predicted($to)}."

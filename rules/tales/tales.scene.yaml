@@ -1,4 +1,4 @@
-- name: Anne expects Sally, who was out of the room, to look in the old place
+- name: Anne expects Sally, who was out of the room, to look in the old place. Sally does, and then in the new
   steps:
     - set sally->commanded.put_in(basket)=true
     - wait 1s
@@ -12,9 +12,11 @@
     - expect: {who: anne, do: put_in place=box}
     - expect: {say: "Watch her: look_in(basket)."}
     - set sally->wants.fetch_marble=true
-    - wait 1s
+    - wait 10s
     - expect: {who: sally, do: look_in place=basket}
-    - expect: {that: not sally->has_marble}
+    - expect: {who: sally, say: But I put it right here!}
+    - expect: {who: sally, do: look_in place=box}
+    - expect: {that: sally->has_marble}
 
 - name: Had Sally stayed, Anne would expect her to look in the new place
   steps:

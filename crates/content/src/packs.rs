@@ -18,7 +18,7 @@ pub(super) fn pack_name<'t>(document: Node<'t>) -> Option<&'t str> {
 }
 
 /// The packs whose formulas the engine calls, and cannot do without.
-const CALLED_BY_ENGINE: [&str; 4] = ["mind", "plans", "learning", "quality"];
+const CALLED_BY_ENGINE: [&str; 5] = ["mind", "beliefs", "plans", "learning", "quality"];
 
 /// Those of them that one of these files takes the place of. They still give the facts which that file leaves out.
 pub(super) fn parse_replaced<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &mut Report) -> Vec<Tree<'s>> {
@@ -74,10 +74,12 @@ fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
 }
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {
-    let is_hidden = |(_, fact): (Node<'_>, Node<'_>)| fact.verbatim(keys::HIDDEN).is_some();
-    has_any(document, &keys::MIND_SECTIONS)
-        || has_any(document, &keys::PLAN_SECTIONS)
-        || document.verbatim(keys::FILE_FACTS).is_some_and(|facts| facts.pairs().any(is_hidden))
+    has_any(document, &keys::MIND_SECTIONS) || has_any(document, &keys::PLAN_SECTIONS) || has_hidden_facts(document)
+}
+
+fn has_hidden_facts(document: Node<'_>) -> bool {
+    let sections = [keys::FILE_FACTS, keys::RESOURCES].into_iter().filter_map(|section| document.verbatim(section));
+    sections.flat_map(Node::pairs).any(|(_, fact)| fact.verbatim(keys::HIDDEN).is_some())
 }
 
 fn has_any(document: Node<'_>, sections: &[Key]) -> bool {
@@ -94,6 +96,9 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     };
     if has_minds(document) || pack_name(document).is_some() {
         want("mind");
+    }
+    if has_hidden_facts(document) {
+        want("beliefs");
     }
     if has_any(document, &keys::PLAN_SECTIONS) {
         want("plans");

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use quipwright_lang::facts::{Folded, Name, NameId, NameMap, Stored, Value, parse_number};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Among, Error};
@@ -281,8 +282,15 @@ impl Cast {
     ) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
         let (members, words) = match among {
             Among::Words(words) => (&[][..], &words[..]),
-            _ => (&self.members[..], &[][..]),
+            Among::ArgumentsOf(_) => (&[][..], &[][..]),
+            Among::Cast | Among::Kind(_) => (&self.members[..], &[][..]),
         };
+        let mut arguments = SmallVec::<[&Name; 8]>::new();
+        if let Among::ArgumentsOf(name) = among {
+            let facts = self.get(speaker).into_iter().flat_map(|member| member.blackboard.facts().iter());
+            arguments.extend(facts.filter(|fact| fact.name == *name).filter_map(|fact| fact.args.first()?.as_name()));
+            arguments.sort_unstable_by_key(|argument| argument.folded());
+        }
         let fitting = members.iter().enumerate().filter(move |(_, member)| {
             !member.is_removed
                 && member.name.as_ref() != speaker
@@ -290,7 +298,7 @@ impl Cast {
         });
         fitting
             .filter_map(|(place, member)| Some((Some(place), member.name.as_ref()?)))
-            .chain(words.iter().map(|word| (None, word)))
+            .chain(words.iter().chain(arguments).map(|word| (None, word)))
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker, by seniority.

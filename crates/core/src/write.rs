@@ -49,7 +49,7 @@ impl<'a> OwnerRef<'a> {
         }
     }
 
-    pub(crate) fn to_owner(self) -> FactOwner {
+    pub fn to_owner(self) -> FactOwner {
         match self {
             Self::World => FactOwner::World,
             Self::Character(name) => FactOwner::of(name),

@@ -6,7 +6,7 @@ use super::lexer::{Token, quote, unquote};
 use super::parser::{Parsed, Parser, parse_in_play};
 use super::syntax::{Function, Operator};
 use super::{Builtin, Expr, FactRef, Mention, Owner, Problem, Scope, Vocabulary, is_word, reserved_because};
-use crate::facts::{FactType, Name, Value, parse_number};
+use crate::facts::{Args, FactType, Name, Value, parse_number};
 use crate::limits;
 
 /// A value standing alone, such as `$gold * 2`.
@@ -44,6 +44,12 @@ pub fn parse_task(text: &str, vocabulary: &Vocabulary) -> Result<(Name, Vec<Name
     let (name, args) = parse_in_play(vocabulary, |scope| parse_call(text, scope))?;
     let args = args.iter().map(|arg| arg.constant()?.as_name().map(|name| vocabulary.as_declared(name).clone()));
     Ok((name, args.collect::<Option<_>>().ok_or_else(|| format!("the arguments of `{text}` should be names"))?))
+}
+
+/// Reads what [`key_of`](crate::key_of) has written, whether or not that is a fact which takes such arguments.
+pub fn parse_key_as_written(text: &str, vocabulary: &Vocabulary) -> Option<(Name, Args)> {
+    let (name, args) = parse_in_play(vocabulary, |scope| parse_call(text, scope)).ok()?;
+    Some((vocabulary.names.resolve(name.as_str()), args.iter().map(|arg| arg.constant().cloned()).collect::<Option<_>>()?))
 }
 
 /// A fact standing alone, with or without its `$`.

@@ -35,7 +35,7 @@ pub use effect::parse_effect;
 pub use error::Error;
 pub use eval::{Facts, Holder, Location};
 pub use expression::{
-    parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task,
+    parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_key_as_written, parse_number_expression, parse_task,
 };
 pub use id::ConditionId;
 pub use lexer::{is_word, quote, starts_with_fact};

@@ -275,4 +275,12 @@ pub enum Among {
     Cast,
     Kind(Name),
     Words(Box<[Name]>),
+    /// The first argument of each fact of this name that the speaker has. It is how a variable ranges over beliefs.
+    ArgumentsOf(Name),
+}
+
+impl Among {
+    pub fn is_of_characters(&self) -> bool {
+        matches!(self, Self::Cast | Self::Kind(_))
+    }
 }

@@ -14,7 +14,7 @@ use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;
 use quipwright_matcher::Found;
 use quipwright_program::mind::agency::Goal;
-use quipwright_program::mind::{Minds, Part, Purpose};
+use quipwright_program::mind::{Minds, Part, Purpose, Terms};
 use quipwright_program::{RngKey, RuleId};
 use smallvec::SmallVec;
 
@@ -141,10 +141,19 @@ fn parts_off(context: &EvalContext<'_>) -> u16 {
     minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
 }
 
+/// The rules that revise beliefs are switched off with those, whichever list they are in.
+pub(super) fn switch_for(on: Option<&Name>, is_norm: bool, terms: &Terms) -> Part {
+    match is_norm {
+        _ if on == Some(&terms.evidence_came) => Part::Beliefs,
+        true => Part::Norms,
+        false => Part::Feelings,
+    }
+}
+
 /// The switch that keeps a feeling or a norm from applying, if one does.
 pub fn switch_against<'a>(context: &EvalContext<'a>, is_norm: bool) -> Option<&'a Name> {
     let switches = &context.program.minds().terms.switches;
-    let parts = [Part::Mind, if is_norm { Part::Norms } else { Part::Feelings }];
+    let parts = [Part::Mind, switch_for(context.query.on.as_ref(), is_norm, &context.program.minds().terms)];
     parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| context.flag(switch, &[]))
 }
 
@@ -289,7 +298,10 @@ impl<'a> Agent<'a> {
 
     /// Notes each write in the journal of the character whose fact it is.
     pub(super) fn record_writes(&mut self, rule: Option<RuleId>, writes: &[Write]) {
-        for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
+        // A belief has one entry, and not one for each thing that is kept about it.
+        let purposes = &self.program.purposes;
+        let is_told = |write: &&Write| !write.name.is_world_fact() && !purposes.of(&write.name).takes_beliefs();
+        for write in writes.iter().filter(is_told) {
             let entry = JournalEntry::new(Verb::Set, &write.name, write.args.iter().cloned());
             let entry = JournalEntry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
             self.record_for(write.whose.name(), entry);

@@ -15,7 +15,9 @@ use quipwright_program::mind::{GoalId, Part, Participation};
 
 use crate::agent::{EventContext, InheritedEffects};
 use crate::audience::{self, Audience};
-use crate::beliefs::disclosures;
+use crate::beliefs::findings::Finding;
+use crate::beliefs::revise::Manner;
+use crate::beliefs::{disclosures, evidence, revise};
 use crate::expectation::outcomes;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::remember;
@@ -90,16 +92,26 @@ impl<'a> Event<'a> {
 struct EventInfo {
     on: Name,
     disclosed: Writes,
+    manner: Manner,
+    findings: PooledVec<Finding>,
     /// The action that it is a doing of.
     action: Option<GoalId>,
     is_valued: bool,
-    is_spoken: bool,
     /// It has no targets.
     is_for_all: bool,
     /// It could do something even to a character who does not expect it.
     matters: bool,
     /// The game has not said who saw it, so the senses of each witness decide.
     needs_senses: bool,
+}
+
+/// Whom an event is done to, and who sees it.
+pub(super) struct Occurrence<'a> {
+    pub(super) targets: &'a [Name],
+    /// With none, they are all in earshot who notice.
+    pub(super) witnesses: Option<PooledVec<Name>>,
+    /// For a step of a plan, what its outcome shows. Its hidden facts are then those that it changes.
+    pub(super) findings: Option<PooledVec<Finding>>,
 }
 
 /// Why an event set off no feelings or norms in a character.
@@ -140,7 +152,7 @@ fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
         targets.extend(passed_name(&query.facts, &program.minds().terms.to).cloned());
     }
     let (conversation, from) = (engine.floor().conversation_for(query.from.as_ref()), query.from.clone());
-    if !broadcast(engine, query, &targets, witnesses, conversation, 0) {
+    if !broadcast(engine, query, Occurrence { targets: &targets, witnesses, findings: None }, conversation, 0) {
         engine.notes.remark(format_args!(
             "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
         ));
@@ -153,7 +165,7 @@ fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
 /// A character's own act is an event like any other.
 pub(super) fn perform(engine: &mut Engine, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
     let query = ResolvedQuery { on: Some(on.clone()), from: from.clone(), facts, ..ResolvedQuery::by(None) };
-    broadcast(engine, query, to.as_slice(), None, conversation, lasts);
+    broadcast(engine, query, Occurrence { targets: to.as_slice(), witnesses: None, findings: None }, conversation, lasts);
     aftermath::aftermath(engine, Some(&on), from.as_ref(), conversation, lasts);
 }
 
@@ -162,11 +174,11 @@ pub(super) fn perform(engine: &mut Engine, Act { on, from, to, facts }: Act, con
 pub(super) fn broadcast(
     engine: &mut Engine,
     mut query: ResolvedQuery,
-    targets: &[Name],
-    witnesses: Option<PooledVec<Name>>,
+    Occurrence { targets, witnesses, findings }: Occurrence<'_>,
     conversation: u64,
     lasts: Nanos,
 ) -> bool {
+    evidence::spell_out_claims(engine, &mut query);
     let program = &engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
     let (terms, doer) = (&minds.terms, query.from.as_ref());
@@ -184,12 +196,19 @@ pub(super) fn broadcast(
     query.facts.push(Write::passed(&terms.part, None));
 
     let disclosed = disclosures(&query, minds);
+    let manner = match &findings {
+        _ if is_spoken => Manner::Told,
+        Some(_) => Manner::Changed,
+        None => Manner::Shown,
+    };
+    let findings = findings.unwrap_or_default();
+    let tells_secrets = !disclosed.is_empty() || !findings.is_empty();
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&on);
-    let is_news = !disclosed.is_empty() || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
+    let is_news = tells_secrets || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
     let mut matters = is_news || action.is_some() || on.has_kind_in(&minds.reacted_to);
     let (is_for_all, needs_senses) = (targets.is_empty(), witnesses.is_none());
-    let info = EventInfo { on, disclosed, action, is_valued, is_spoken, is_for_all, matters, needs_senses };
+    let info = EventInfo { on, disclosed, manner, findings, action, is_valued, is_for_all, matters, needs_senses };
     let spares = !is_news && !reaches_the_idle(engine, &query, matters || is_for_all, lasts);
     let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer.as_ref()));
     let mut audience = Audience::new(engine, (&info.on, doer.as_ref()), reached, witnesses, spares);
@@ -213,7 +232,7 @@ pub(super) fn broadcast(
         let perceived = perceive(engine, &info, &mut query, part, has_rule, event_context);
         // Only a doer who is also a target comes twice.
         if matches!(perceived, Ok(()) | Err(MissReason::Expected))
-            && !info.disclosed.is_empty()
+            && tells_secrets
             && present.first() != Some(&who)
         {
             present.push(who.clone());
@@ -228,7 +247,9 @@ pub(super) fn broadcast(
             audience::review_attention(&mut engine.state, &engine.program, &who);
         }
     }
-    beliefs::share_knowledge(engine, &info.disclosed, &present);
+    let found: Writes = info.findings.iter().map(|finding| finding.fact.clone()).filter(|fact| fact.value.is_some()).collect();
+    beliefs::share_knowledge(engine, &found, &present, false);
+    beliefs::share_knowledge(engine, &info.disclosed, &present, is_spoken);
     if info.action.is_some() {
         let terms = &engine.program.minds().terms;
         let size = engine.context(&ResolvedQuery::by(None)).number(&terms.history_size, &[]).unwrap_or(0.0);
@@ -291,7 +312,10 @@ fn perceive(
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();
         react::react_with(&mut agent, on, query, InheritedEffects::default(), reward);
     }
-    beliefs::update_beliefs(&mut agent, &info.disclosed, query, info.is_spoken);
+    for finding in &info.findings {
+        finding.show_to(&mut agent, query);
+    }
+    revise::weigh_all(&mut agent, &info.disclosed, info.manner, query);
     if let Some(action) = info.action {
         profiles::update_profile(&mut agent, action, query);
     }

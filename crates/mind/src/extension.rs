@@ -18,7 +18,8 @@ use quipwright_lang::{Facts, Location};
 use quipwright_program::mind::Purpose;
 use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
 
-use crate::beliefs::Belief;
+use crate::beliefs::{Belief, evidence};
+use quipwright_lang::code::LoadedFacts;
 use crate::expectation::outcomes;
 use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality, reassess};
@@ -30,7 +31,7 @@ use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, p
 pub struct MindExtension;
 
 impl ComputedFacts for MindExtension {
-    fn read<'a>(&self, context: &EvalContext<'a>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
+    fn read<'a>(&self, context: &'a EvalContext<'_>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
         match beliefs::belief_in(context, declaration, location) {
             Belief::Truth => {}
             Belief::Unknown => return Reading::Computed(None),
@@ -49,6 +50,10 @@ impl ComputedFacts for MindExtension {
             Purpose::History(question) => SharedState::of(state)
                 .and_then(|shared| shared.history.recall(question, args, state.now(), &context.program.minds().terms))
                 .map(ValueRef::Number),
+            Purpose::Evidence => return evidence::read_by_parts(context, location),
+            Purpose::OfBelief(part) => {
+                who.and_then(|who| evidence::read_part(context, who, part, args)).map(|value| context.keep(value))
+            }
             Purpose::Expectation if mind().is_some_and(|mind| mind.expectations.has_open_option(args, state.now())) => {
                 Some(ValueRef::Flag(true))
             }
@@ -63,6 +68,10 @@ impl ComputedFacts for MindExtension {
         location: &Location<'_>,
     ) -> Reading<'static> {
         if beliefs::belief_in(context, declaration, location) != Belief::Truth {
+            return Reading::Computed(None);
+        }
+        // By its parts, it has been read already under the belief's name.
+        if location.args.len() > 1 && context.program.purposes.of(location.name) == Purpose::Evidence {
             return Reading::Computed(None);
         }
         // A role toward a kind is held toward each of that kind.
@@ -99,6 +108,9 @@ impl ComputedFacts for MindExtension {
             Purpose::Want(goal) if let Some(mind) = Mind::find_mut(&mut state.cast, write.whose.name()) => {
                 mind.will.shelf.remove(goal, &write.args)
             }
+            purpose @ (Purpose::Belief | Purpose::Evidence | Purpose::OfBelief(_)) => {
+                return evidence::take_write(program, state, write, purpose);
+            }
             Purpose::Switch => SharedState::of_mut(state).has_switches = true,
             _ => {}
         }
@@ -123,14 +135,14 @@ impl ComputedFacts for MindExtension {
         }
     }
 
-    /// A marker has names inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`.
+    /// A marker has names inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`. So has a belief's name.
     fn add_inner_names(&self, program: &Program, fact: &Name, args: &Args, names: &mut PooledVec<Name>) {
-        if *fact != program.minds().terms.marker {
+        if *fact != program.minds().terms.marker && !program.purposes.of(fact).takes_beliefs() {
             return;
         }
         for label in args.names() {
             for marks in [&['(', ',', ')'][..], &['.']] {
-                names.extend(label.as_str().split(marks).skip(1).map(|part| Name::from(part.trim())));
+                names.extend(label.as_str().split(marks).skip(1).map(|part| Name::from(part.trim().trim_matches('"'))));
             }
         }
     }

@@ -8,7 +8,7 @@
 mod aftermath;
 pub mod agent;
 mod audience;
-mod beliefs;
+pub mod beliefs;
 pub mod effects;
 pub mod emotion;
 mod evaluate_effects;

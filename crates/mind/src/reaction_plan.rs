@@ -19,7 +19,7 @@ use quipwright_matcher::Rank;
 use quipwright_program::mind::Part;
 use quipwright_program::{Program, Rule, RuleId};
 
-use crate::agent::Agent;
+use crate::agent::{Agent, switch_for};
 use crate::emotion::feel;
 use crate::expectation::store::Expectation;
 use crate::suggestion::Suggestion;
@@ -71,7 +71,7 @@ pub(crate) fn matches(agent: &mut Agent<'_>, on: &Name, query: &ResolvedQuery) -
         let applies = |rule: &Rule| {
             let is_norm = rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
             on.with_kinds().find(|name| rule.on.contains(name)) == Some(name)
-                && !agent.is_off(if is_norm { Part::Norms } else { Part::Feelings })
+                && !agent.is_off(switch_for(Some(on), is_norm, &agent.minds.terms))
         };
         hits.extend(agent.found.hits.iter().filter(|(rule, _)| applies(&program.rules[*rule])).copied());
     }

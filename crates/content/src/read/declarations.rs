@@ -1,6 +1,6 @@
 //! Declares every name, before anything that uses one is read.
 
-use quipwright_lang::facts::{FactType, SetBy, Value};
+use quipwright_lang::facts::{FactType, Name, SetBy, Value};
 use quipwright_program::mind::{EmotionId, Minds, Terms};
 
 use super::outline::Outline;
@@ -61,6 +61,7 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
     let terms = Terms::new(&mut reader.contents.vocabulary.names);
     engine_facts::declare_terms(&terms, &mut reader.contents, &reader.declared, &mut reader.report);
     reader.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
+    reader.events.add_all([&terms.evidence_came, &terms.contradicted]);
     let mut emotions = Vec::new();
     for item in outline.emotions.named() {
         emotions.extend(emotions::declare_emotion(reader, item, EmotionId::new(emotions.len())));
@@ -74,6 +75,9 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
     reader.contents.minds = Some(Box::new(Minds { emotions, moods, ..Minds::new(terms) }));
     traits::declare_traits(reader, &outline.traits);
     engine_facts::declare_beliefs(&mut reader.contents);
+    if reader.declared.contains(&Name::from("belief.since")) {
+        engine_facts::declare_evidence(&mut reader.contents, &outline.facts);
+    }
     engine_facts::declare_memory_facts(&mut reader.contents);
     engine_facts::mark_computed_facts(&mut reader.contents, &reader.declared);
     things::declare_things(reader, &outline.things);

@@ -92,6 +92,10 @@ impl<'a> Reads<'a> {
         if let Some(belief) = belief_about(name, self.vocabulary) {
             self.named(&belief, false);
         }
+        // What is known of a belief changes when this does.
+        if name.folded().starts_with("belief.") {
+            self.named(&self.vocabulary.names.resolve("belief.since"), is_others);
+        }
         let Some(derivation) = self.vocabulary.derivation(name) else { return };
         for (when, formula) in derivation.cases.iter() {
             self.condition_of(when, is_others);

@@ -3,9 +3,13 @@
 use quipwright_lang::facts::{FactType, Name};
 use quipwright_lang::{Vocabulary, limits};
 use quipwright_program::Contents;
-use quipwright_program::mind::{Purpose, Recall, Stock, Terms};
+use quipwright_program::mind::{BeliefPart, Purpose, Recall, Stock, Terms};
 
+use super::outline::Section;
 use super::state::DeclaredNames;
+use super::variables::count_variables;
+use crate::forms::keys;
+use crate::yaml::Node;
 use crate::report::Report;
 
 const MEMORY_FACTS: [(&str, Recall); 6] = [
@@ -15,6 +19,13 @@ const MEMORY_FACTS: [(&str, Recall); 6] = [
     ("memory.age", Recall::Age),
     ("memory.doer", Recall::Doer),
     ("memory.detail", Recall::Detail),
+];
+
+const BELIEF_PARTS: [(&str, BeliefPart); 4] = [
+    ("belief.value", BeliefPart::Value),
+    ("belief.topic", BeliefPart::Topic),
+    ("belief.about", BeliefPart::About),
+    ("belief.age", BeliefPart::Age),
 ];
 
 const HISTORY_FACTS: [(&str, Recall); 3] =
@@ -41,6 +52,7 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         (&terms.worth, 2),
         (&terms.urge, 4),
         (&terms.importance, 3),
+        (&terms.weight_of_evidence, 0),
         (&terms.urgency, 3),
         (&terms.precedence, 0),
         (&terms.odds_of_move, 3),
@@ -70,7 +82,7 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         let declaration = contents.vocabulary.declaration_mut(formula);
         declaration.holds = holds;
         if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
-            let hint = "`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`";
+            let hint = "`quip pack NAME` shows them, for `mind`, `beliefs`, `plans`, `learning` and `quality`";
             report.error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`")).advise(hint);
         }
     }
@@ -83,19 +95,47 @@ pub(super) fn belief_about(fact: &Name, vocabulary: &Vocabulary) -> Option<Name>
 }
 
 /// Declares `believed.x` for each hidden fact `x`, then `believed.believed.x`, and so on to a limit.
-pub(super) fn declare_beliefs(Contents { vocabulary, minds, .. }: &mut Contents) {
+pub(super) fn declare_beliefs(Contents { vocabulary, minds, purposes, .. }: &mut Contents) {
     let Some(minds) = minds else { return };
     let hidden: Vec<_> = vocabulary.facts.iter().filter(|(_, fact)| fact.heeds_overlays).cloned().collect();
     for (mut name, fact) in hidden {
         minds.hidden.insert(name.clone(), ());
         let mut arguments = fact.arguments.map_or(0, |count| *count.start()) + usize::from(!name.is_world_fact());
-        for _ in 0..limits::BELIEF_DEPTH {
+        for level in 0..limits::BELIEF_DEPTH {
             let belief = vocabulary.names.intern(&format!("believed.{name}"));
             minds.beliefs.insert(name.clone(), belief.clone());
+            if level == 0 {
+                minds.topics.insert(belief.clone(), name.clone());
+                purposes.set(&belief, Purpose::Belief, vocabulary);
+            }
             vocabulary.declaration_mut(&name).heeds_overlays = true;
             let declaration = vocabulary.declaration_mut(&belief);
             (declaration.holds, declaration.arguments) = (fact.holds.clone(), Some(arguments..=limits::FACT_ARGUMENTS));
             (name, arguments) = (belief, arguments + 1);
+        }
+    }
+}
+
+/// Marks the facts that have a belief among their `args`. One that has nothing else also takes a topic and whom it is about,
+/// as in `belief.source(stole, bob)`.
+pub(super) fn declare_evidence(contents: &mut Contents, facts: &Section<'_>) {
+    for (text, _, body) in facts.named() {
+        let args = || body.verbatim(keys::ARGS).into_iter().flat_map(Node::items).flat_map(Node::pairs);
+        let name = contents.vocabulary.names.resolve(text);
+        if contents.vocabulary.declaration(&name).is_none() || !args().any(|(_, kind)| kind.is_word("belief")) {
+            continue;
+        }
+        let purpose = match BELIEF_PARTS.iter().find(|(own, _)| *own == name.folded()) {
+            Some((_, part)) => Purpose::OfBelief(*part),
+            None if body.verbatim(keys::ARGS).map(count_variables) == Some(1) => Purpose::Evidence,
+            None => Purpose::AboutBelief,
+        };
+        contents.set_purpose(&name, purpose);
+        if purpose != Purpose::AboutBelief {
+            contents.vocabulary.declaration_mut(&name).arguments = Some(1..=limits::FACT_ARGUMENTS);
+        }
+        if let (Purpose::Evidence, Some(minds)) = (purpose, &mut contents.minds) {
+            minds.evidence.push(name);
         }
     }
 }

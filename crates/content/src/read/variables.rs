@@ -26,6 +26,7 @@ pub(super) fn bind_variables(reader: &mut Reader, list: Option<Node<'_>>) -> Vec
             Some(words) if words.shape() == Shape::List => {
                 Among::Words(words.items().filter_map(|word| read_listed_word(reader, word)).collect())
             }
+            Some(kind) if let Some(among) = range_of_beliefs(reader, kind) => among,
             Some(kind) => {
                 match reader.read_name_as(Role::Speaker, kind, "a kind").filter(|kind| kind.folded() != "anyone") {
                     Some(kind) if let Some(things) = reader.things.get(&kind) => Among::Words(things[..].into()),
@@ -46,6 +47,23 @@ pub(super) fn bind_variables(reader: &mut Reader, list: Option<Node<'_>>) -> Vec
         }
     }
     names
+}
+
+/// Where there are beliefs, `belief` ranges over the speaker's and `topic` over the hidden facts. A project's own kind of
+/// that name comes first.
+fn range_of_beliefs(reader: &Reader, kind: Node<'_>) -> Option<Among> {
+    let (minds, name) = (reader.contents.minds.as_ref()?, Name::from(kind.plain()?));
+    let is_own_kind = reader.things.contains_key(&name) || reader.contents.lexicon.kinds.contains_key(&name);
+    if is_own_kind || is_kind(reader, &name) || !reader.declared.contains(&minds.terms.belief_since) {
+        return None;
+    }
+    let mut topics: Vec<_> = minds.hidden.keys().cloned().collect();
+    topics.sort_by(|left, right| left.folded().cmp(right.folded()));
+    match name.folded() {
+        "belief" => Some(Among::ArgumentsOf(minds.terms.belief_since.clone())),
+        "topic" => Some(Among::Words(topics.into())),
+        _ => None,
+    }
 }
 
 fn read_listed_word(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
@@ -118,6 +136,7 @@ fn check_combinations(reader: &mut Reader, variables: &Variables, fields: &Field
         Among::Cast => characters.len().saturating_sub(1),
         Among::Kind(kind) => characters.iter().filter(|character| character.kind.as_ref() == Some(kind)).count(),
         Among::Words(words) => words.len(),
+        Among::ArgumentsOf(_) => 1,
     };
     let combinations = variables.among.iter().map(count).fold(1, usize::saturating_mul);
     if let Some(place) = fields.first_of(&[keys::EACH, keys::ANY, keys::ARGS]).and_then(|key| fields.key_place(key))

@@ -180,7 +180,7 @@ impl<'a> EvalContext<'a> {
     }
 
     /// The value in the world, ignoring the query's facts.
-    fn stored(&self, location: &Location<'_>) -> Option<ValueRef<'a>> {
+    fn stored(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         if let Some(write) = self.latest(self.staged, None, location) {
             return write.value.as_ref().map(Value::by_ref);
         }

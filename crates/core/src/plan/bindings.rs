@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_lang::pool::PooledVec;
-use quipwright_lang::{Among, limits};
+use quipwright_lang::limits;
 use quipwright_program::{Rule, Variables};
 use smallvec::SmallVec;
 
@@ -67,7 +67,7 @@ impl<'a> BindingSearch<'a> {
             if !context.can_afford(1) {
                 return;
             }
-            if matches!(among, Among::Words(_)) || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
+            if !among.is_of_characters() || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
                 bound.push((variable, ValueRef::Text(name)));
                 self.from(bound, visit);
                 bound.pop();

@@ -94,7 +94,7 @@ impl<'a> ValueRef<'a> {
 
     /// As an argument of a fact, where the number 17 and the name `17` are one thing.
     #[inline]
-    pub(crate) fn as_key(self) -> Self {
+    pub fn as_key(self) -> Self {
         self.text().and_then(Name::as_whole_number).map_or(self, Self::Number)
     }
 

@@ -43,7 +43,7 @@ impl Task {
     }
 
     /// As [`Self::read`], where someone else does it.
-    pub(super) fn read_as<T: Default>(
+    pub(crate) fn read_as<T: Default>(
         &self,
         actor: Option<&Name>,
         context: &EvalContext<'_>,

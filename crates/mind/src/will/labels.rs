@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use hashbrown::HashTable;
-use quipwright_lang::facts::{Name, Value, ValueRef, key_hash, stable_hash};
+use quipwright_lang::facts::{Args, Name, NameMap, Value, ValueRef, key_hash, stable_hash};
 use quipwright_lang::limits;
 use quipwright_program::Program;
 use smallvec::SmallVec;
@@ -31,6 +31,7 @@ pub(crate) enum Form {
     Stop,
     /// One of a rule's terms.
     Term,
+    Belief,
 }
 
 /// One label, with what it was written from.
@@ -45,7 +46,11 @@ struct Entry {
 
 /// The labels that have been written lately. It only saves work, so it can be emptied at any time.
 #[derive(Clone, Default)]
-pub(crate) struct Labels(RefCell<HashTable<Entry>>);
+pub(crate) struct Labels {
+    entries: RefCell<HashTable<Entry>>,
+    /// What the names of beliefs have been read as.
+    parts: RefCell<NameMap<(Name, Args)>>,
+}
 
 fn is_written_alike(kept: &Value, given: &ValueRef<'_>) -> bool {
     match (kept.by_ref(), *given) {
@@ -71,7 +76,7 @@ impl Labels {
         parts: &[ValueRef<'_>],
         write: impl FnOnce() -> Label,
     ) -> Label {
-        let (hash, mut entries) = (key_hash(subject, parts.iter().copied()), self.0.borrow_mut());
+        let (hash, mut entries) = (key_hash(subject, parts.iter().copied()), self.entries.borrow_mut());
         let is_it = |entry: &Entry| {
             (entry.form, entry.parts.len()) == (form, parts.len())
                 && entry.subject.is_spelled_as(subject)
@@ -86,6 +91,18 @@ impl Labels {
         let (subject, parts, label) = (subject.clone(), parts.iter().map(|part| part.to_value()).collect(), write());
         entries.insert_unique(hash, Entry { hash, form, subject, parts, label: label.clone() }, |entry| entry.hash);
         label
+    }
+
+    /// `read` gives the parts of a label, if they are not kept yet.
+    pub(crate) fn parts_of(&self, label: &Name, read: impl FnOnce() -> Option<(Name, Args)>) -> Option<(Name, Args)> {
+        let mut kept = self.parts.borrow_mut();
+        if !kept.contains_key(label) {
+            if kept.len() >= limits::KEPT_LABELS {
+                kept.clear();
+            }
+            kept.insert(label.clone(), read()?);
+        }
+        kept.get(label).cloned()
     }
 
     /// Lets go of the names of characters who have left.

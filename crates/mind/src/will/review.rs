@@ -4,9 +4,9 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::code::{Compiled, Input, Op, Operation};
-use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::facts::{Name, Nanos, SECOND, Value};
 use quipwright_lang::pool::PooledVec;
-use quipwright_lang::{Comparison, Condition, Facts, limits};
+use quipwright_lang::{Comparison, Condition, limits};
 use quipwright_program::mind::Part;
 use quipwright_program::mind::agency::GoalKind;
 use smallvec::SmallVec;
@@ -18,10 +18,10 @@ use super::policy::PursuitFacts;
 use super::values::HeldRole;
 use super::{deliberate, goals, obstacles, policy, retries, tasks, values};
 use crate::agent::Agent;
-use crate::beliefs;
+use crate::beliefs::revise::Manner;
+use crate::beliefs::{findings, revise};
 use crate::journal::{JournalEntry, Verb};
 use crate::memory::remember;
-use crate::viewpoint::Viewpoint;
 use crate::will::adopt;
 
 /// What the world has to do for the character next.
@@ -336,20 +336,13 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
     let needs = &agent.minds.agency.actions[step.goal].needs.terms;
     if agent.read_beliefs(|now| obstacles::gate_against(now, &step).is_none() && tasks::is_ready_for(now, &step)) {
         // Trying it shows what the hidden facts that it needs really are.
-        let mut found = Writes::new();
-        agent.read_beliefs(|now| {
-            step.read(&now.under(&Viewpoint::default()), &[], |truth| {
-                for term in needs {
-                    term.code(truth).each_read(&mut |read, name| {
-                        if agent.minds.is_hidden(name) {
-                            let value = read.locate(truth).and_then(|at| truth.value(&at)).map(ValueRef::to_value);
-                            found.extend(truth.write_to(read.locate(truth), value));
-                        }
-                    });
-                }
-            });
-        });
-        beliefs::update_beliefs(agent, &found, &ResolvedQuery::by(None), false);
+        let mine = ResolvedQuery::by(agent.who.clone());
+        let in_needs = |truth: &EvalContext<'_>| -> Writes {
+            needs.iter().flat_map(|term| findings::hidden_facts_in(truth, &step, term)).collect()
+        };
+        let found = if agent.minds.hidden.is_empty() { Writes::new() } else { agent.read_facts(&mine, in_needs) };
+        revise::weigh_all(agent, &found, Manner::Shown, &mine);
+        adopt::choose_suggestions(agent);
         if found.is_empty() || agent.read_beliefs(|now| tasks::is_ready_for(now, &step)) {
             return true;
         }

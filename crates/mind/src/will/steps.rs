@@ -23,11 +23,15 @@ use super::review::ReviewAction;
 use super::schedule::Scheduler;
 use super::{endings, goals, review, tasks};
 use crate::agent::Agent;
+use crate::beliefs::findings::Finding;
+use crate::beliefs::revise::Manner;
+use crate::beliefs::{evidence, revise};
+use crate::event::Occurrence;
 use crate::journal::{Cause, Verb};
 use crate::memory::{EpisodicMemory, remember};
 use crate::state::Mind;
 use crate::will::adopt;
-use crate::{aftermath, agent, beliefs, emotion, event, perform};
+use crate::{aftermath, agent, emotion, event, perform};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
@@ -158,13 +162,16 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         }
     };
     let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
-    let Some((event, query, target, effects)) = agent::with_agent(engine, who, Some(&action.event), |agent| {
+    let Some((event, query, target, mut effects, findings)) = agent::with_agent(engine, who, Some(&action.event), |agent| {
         let (facts, target) = facts_of_intended_step(agent, at, &step);
         let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
         let outcome = outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query));
         let rules: SmallVec<[_; 2]> = action.rules(outcome).collect();
         let effects = endings::plan_effects(agent, &rules, &step, &query);
-        (outcome.map_or(&action.event, |at| &action.outcomes[at].event).clone(), query, target, effects)
+        let shown = |truth: &EvalContext<'_>| Some(Finding::all_of(truth, &step, action.outcomes[outcome?].rule));
+        let findings = if minds.hidden.is_empty() { None } else { agent.read_facts(&ResolvedQuery::by(Some(who.clone())), shown) };
+        let event = outcome.map_or(&action.event, |at| &action.outcomes[at].event).clone();
+        (event, query, target, effects, findings.unwrap_or_default())
     }) else {
         return;
     };
@@ -177,12 +184,14 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     );
     let earlier = lines::follow_ups_in(engine, conversation);
     let targets = if action.is_secret { &[] } else { target.as_slice() };
-    event::broadcast(engine, seen, targets, action.is_secret.then(PooledVec::new), conversation, lasts);
+    let occurrence = Occurrence { targets, witnesses: action.is_secret.then(PooledVec::new), findings: Some(findings) };
+    event::broadcast(engine, seen, occurrence, conversation, lasts);
     lines::hold_for_finished(engine, conversation, earlier);
     engine.state.reschedule(conversation);
     agent::with_agent(engine, who, Some(&event), |agent| {
-        // The doer knows what it has brought about, even in secret or in another's mind.
-        beliefs::update_beliefs(agent, &effects.0.writes, &query, false);
+        // What an action has its doer believe is what it has seen by doing it.
+        let seen = agent.read_facts(&query, |now| evidence::take_own_beliefs(now, &mut effects.0.writes));
+        revise::weigh_all(agent, &seen, Manner::Shown, &query);
         endings::commit_effects(agent, action.rule, effects, &query);
     });
     // How it went is said by whoever settled that.

@@ -21,7 +21,7 @@ pub use concern::{Concern, Guarding, Participation, RuleHolders, Trigger};
 use derived_names::DerivedEvents;
 pub use derived_names::DerivedNames;
 pub use emotion::{Emotion, EmotionId, Mood};
-pub use purpose::{Purpose, Purposes, Recall, Stock};
+pub use purpose::{BeliefPart, Purpose, Purposes, Recall, Stock};
 use quipwright_lang::facts::{Name, NameMap, Names};
 use quipwright_matcher::Draft;
 pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
@@ -44,6 +44,10 @@ pub struct Minds {
     pub hidden: NameMap<()>,
     /// For each hidden fact, and each belief that can be believed in turn, the fact that a belief about it is kept in.
     pub beliefs: NameMap<Name>,
+    /// For each `believed.x` of the first level, the hidden fact `x`.
+    pub topics: NameMap<Name>,
+    /// The facts whose purpose is [`Purpose::Evidence`].
+    pub evidence: Vec<Name>,
     /// The events that some feeling or norm is `on`, with whom those are for in each [`Participation`].
     pub reacted_to: NameMap<[RuleHolders; 3]>,
     /// The events that some dialogue rule is `on`.
@@ -73,6 +77,8 @@ impl Minds {
             agency,
             hidden: NameMap::default(),
             beliefs: NameMap::default(),
+            topics: NameMap::default(),
+            evidence: Vec::new(),
             reacted_to,
             spoken_about,
             triggers: Vec::new(),

@@ -27,6 +27,23 @@ pub enum Purpose {
     History(Recall),
     /// An expected sum over a character's resources.
     Stock(Stock),
+    /// A belief about a hidden fact, such as `believed.rich`.
+    Belief,
+    /// A fact whose one argument is a belief, and which is unset when that belief changes.
+    Evidence,
+    /// A fact that has a belief among several arguments.
+    AboutBelief,
+    /// What the engine can tell of a belief.
+    OfBelief(BeliefPart),
+}
+
+/// What a fact such as `belief.value` reads of the belief that is its argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BeliefPart {
+    Value,
+    Topic,
+    About,
+    Age,
 }
 
 /// A total that resources add to: a character's quality of life, or its might.
@@ -56,18 +73,24 @@ impl Purpose {
             Self::Memory(_) => Some("the events that a character perceives"),
             Self::History(_) => Some("the actions that have been done"),
             Self::Stock(_) => Some("a character's resources"),
+            Self::OfBelief(BeliefPart::Topic | BeliefPart::About) => Some("the belief that it is about"),
             _ => None,
         }
+    }
+
+    /// Whether any of its arguments can be the name of a belief.
+    pub fn takes_beliefs(self) -> bool {
+        matches!(self, Self::Evidence | Self::AboutBelief | Self::OfBelief(_))
     }
 
     /// As much of it as the core needs to know.
     fn custom(self) -> Option<Custom> {
         match self {
             Self::Ordinary => None,
-            Self::Switch | Self::Want(_) => Some(Custom::Stored),
-            Self::Role(_) => Some(Custom::Inferred),
+            Self::Switch | Self::Want(_) | Self::Belief | Self::AboutBelief => Some(Custom::Stored),
+            Self::Role(_) | Self::Evidence => Some(Custom::Inferred),
             Self::Expectation => Some(Custom::Deadline),
-            Self::Emotion(_) | Self::Memory(_) | Self::History(_) | Self::Stock(_) => Some(Custom::Computed),
+            Self::Emotion(_) | Self::Memory(_) | Self::History(_) | Self::Stock(_) | Self::OfBelief(_) => Some(Custom::Computed),
         }
     }
 }

@@ -9,6 +9,8 @@ use quipwright_core::query::args::{FactArg, NameArg};
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thousandths};
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family, parse_key};
+use quipwright_core::write::by_ref;
+use quipwright_mind::beliefs::evidence::{self, Link};
 use quipwright_mind::emotion;
 use quipwright_mind::journal::{JournalEntry, Verb};
 use quipwright_program::Program;
@@ -100,6 +102,21 @@ impl Trace {
         }
     }
 
+    /// The `event` says how the character came by the belief.
+    fn of_link(Link { belief, how, source, strength, since }: Link) -> Self {
+        let holder = belief.whose.name().map(Name::to_string).unwrap_or_default();
+        Self {
+            time: since,
+            what: if how.is_some() { "holds" } else { "does_not_hold" },
+            value: belief.value.as_ref().filter(|_| how.is_some()).map(Value::rounded),
+            numbers: strength.filter(|_| how.is_some()).map(|strength| ("strength", rounded(strength))).into_iter().collect(),
+            event: Some(how.map_or("made up".to_owned(), |how| how.to_string())),
+            from: source.as_ref().map(Name::to_string),
+            rules: Vec::new(),
+            subject: format!("{holder}->{}", key_of(&belief.name, &belief.args)),
+        }
+    }
+
     /// What happened, without why.
     #[doc(hidden)]
     pub fn summary(&self) -> String {
@@ -111,7 +128,7 @@ impl Trace {
             "felt" | "recalled" => "",
             "moved" => " by",
             "planned" => ", at a cost of",
-            "set" | "appraised" | "learned" | "assessed" => " =",
+            "set" | "holds" | "appraised" | "learned" | "assessed" => " =",
             _ => ", worth",
         };
         format!("{what} {subject}{link} {}", Literal(&value))
@@ -257,6 +274,12 @@ impl World {
                 let numbers = ["intensity", "share"].into_iter().zip(moved.numbers.map(rounded)).collect();
                 traces.push(Trace { numbers, ..Trace::of(moved, program) });
             }
+        }
+        let mut beliefs: Vec<_> = context.state.cast.facts_of(context.speaker).collect();
+        beliefs.retain(|fact| wanted.iter().any(|wanted| wanted.covers(&fact.name, &fact.args)));
+        beliefs.sort_by_cached_key(|fact| key_of(&fact.name, &fact.args));
+        for (topic, fact) in beliefs.into_iter().filter_map(|fact| Some((minds.topics.get(&fact.name)?, fact))) {
+            traces.extend(evidence::trail(context, topic, &by_ref(&fact.args)).into_iter().map(Trace::of_link));
         }
         traces
     }

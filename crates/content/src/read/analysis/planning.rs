@@ -146,13 +146,12 @@ fn find_watched_facts(
         let is_emotion = matches!(purposes.of(name), Purpose::Emotion(_));
         vocabulary.declaration(name).is_some_and(|fact| fact.half_life.is_some() || is_emotion)
     };
-    let is_cast = |among: &Among| !matches!(among, Among::Words(_));
     let ranges_over_cast = |goal: &Goal| {
-        goal.starts_itself && rules[goal.rule.index()].variables.iter().flat_map(|own| &own.among).any(is_cast)
+        goal.starts_itself && rules[goal.rule.index()].variables.iter().flat_map(|own| &own.among).any(Among::is_of_characters)
     };
     let is_anothers = |(name, is_shared): (&Name, &bool)| {
         (*is_shared && !name.is_world_fact())
-            || vocabulary.derivation(name).and_then(|own| own.any.as_ref()).is_some_and(|(_, among)| is_cast(among))
+            || vocabulary.derivation(name).and_then(|own| own.any.as_ref()).is_some_and(|(_, among)| among.is_of_characters())
     };
     agency.watches_cast = agency.goals.iter().any(ranges_over_cast) || watched.facts.iter().any(is_anothers);
     agency.is_timed = watched.facts.keys().any(fades);

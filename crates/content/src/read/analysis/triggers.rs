@@ -1,7 +1,7 @@
 //! Finds the terms that can rule a trigger out for a character, until a fact is written or has had time to fade.
 
 use quipwright_lang::facts::{Custom, Name};
-use quipwright_lang::{Builtin, Condition, FactRef, Vocabulary};
+use quipwright_lang::{Builtin, Condition, FactRef, Vocabulary, Among};
 use quipwright_program::Contents;
 use quipwright_program::mind::{Concern, Guarding, Purpose, Trigger};
 
@@ -27,7 +27,10 @@ pub fn analyse_triggers(contents: &mut Contents) {
             each_leaf(&term.condition, &contents.vocabulary, &mut |test| {
                 cause = cause.max(changes_with(test, contents))
             });
-            if cause != ChangesWith::Anything {
+            // A belief can come or go with no write to what the term reads.
+            let mut ranges = rule.variables.iter().flat_map(|variables| &variables.among);
+            let ranges_over_beliefs = term.needs > 0 && ranges.any(|among| matches!(among, Among::ArgumentsOf(_)));
+            if cause != ChangesWith::Anything && !ranges_over_beliefs {
                 trigger.guards.push(position);
                 trigger.reads_what_fades |= cause == ChangesWith::Fading;
                 add_reads(&mut guarding, &term.condition, contents);

@@ -80,7 +80,9 @@ impl NameChecker<'_> {
             || vocabulary.declaration(name).is_some()
             || vocabulary.builtin(name).is_some()
             || name.is_world_fact();
-        if is_fact && !self.files.is_in_pack(word.place) {
+        // The name of a hidden fact is also a topic, as in `belief.source(stole, bob)`.
+        let is_topic = self.contents.minds.as_ref().is_some_and(|minds| minds.is_hidden(name));
+        if is_fact && !is_topic && !self.files.is_in_pack(word.place) {
             self.error("bare-word", word, format!("`{name}` is the name of a fact, but here it would be read as text"))
                 .hint(format!("for the fact, write `${name}`; for the text, write `{}`", quote(name.as_str())));
         }

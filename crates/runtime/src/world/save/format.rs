@@ -15,7 +15,7 @@ pub(super) use super::basics::{Fact, U64AsString};
 pub(super) use super::minds::format::{Episode, Mind, Recollection};
 
 pub(super) const FORMAT: &str = "quipwright-save";
-pub(super) const VERSION: u64 = 3;
+pub(super) const VERSION: u64 = 4;
 
 /// The top level of a save: the world, with its version and checksum.
 #[derive(Serialize, Deserialize)]

@@ -81,7 +81,7 @@ impl Renamer<'_> {
             self.value_of(&fact.name, fact.value.as_mut());
             self.people(&mut fact.of);
             #[cfg(feature = "minds")]
-            self.marker(&mut fact);
+            self.labels(&mut fact);
             if is_renamed { renamed.push(fact) } else { others.push(fact) }
         }
         // Where a save has a fact under both names, the newer is written last and stands.

@@ -122,9 +122,10 @@ pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program
         };
         let claim = match among {
             Among::Words(words) => is_among(variable, words),
+            Among::ArgumentsOf(_) => is_set(variable),
             _ => Claim::All([is_set(variable)].into_iter().chain(taken.iter().map(differs)).collect()),
         };
-        if !matches!(among, Among::Words(_)) {
+        if among.is_of_characters() {
             taken.push(variable);
         }
         requirements.push(Requirement { claim, cause: Cause::Variable(variable) });

@@ -88,7 +88,7 @@ impl RuleGround<'_> {
         match (among, self.vocabulary().character_index(name)) {
             (Among::Words(_), _) | (Among::Cast, Some(_)) => true,
             (Among::Kind(kind), Some(declared)) => self.kind_of(declared) == Some(kind),
-            (_, None) => self.scope == Scope::Any,
+            (Among::ArgumentsOf(_), _) | (_, None) => self.scope == Scope::Any,
         }
     }
 }

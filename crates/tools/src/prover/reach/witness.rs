@@ -42,6 +42,7 @@ impl Witness {
             let text = state.value.as_ref().and_then(Value::as_name);
             match unknown {
                 Unknown::Fact { name, .. } if name.is_variable() => match (ground.among(name), text) {
+                    (Some(Among::ArgumentsOf(_)), _) => witness.needs.push(format!("a belief fits `{name}`")),
                     (Some(Among::Words(_)) | None, _) | (_, None) => {}
                     (_, Some(known)) if vocabulary.character_index(known).is_some() => {}
                     (Some(Among::Kind(kind)), Some(new)) => witness.newcomers.push((new.clone(), Some(kind.clone()))),

@@ -8,6 +8,7 @@ use quipwright_core::cast::Member;
 use quipwright_core::state::State;
 use quipwright_core::write::FactOwner;
 use quipwright_lang::facts::{Name, Value};
+use quipwright_mind::beliefs::evidence;
 use quipwright_mind::effects::Utility;
 use quipwright_mind::emotion::episodes::Episode;
 use quipwright_mind::expectation::store::Expectation;
@@ -94,6 +95,9 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
 impl Restorer<'_> {
     /// Everyone's goals, and the history. It comes after the facts, since writing those has woken everyone.
     pub(super) fn goals_and_history(&mut self, saved: &World) {
+        if !self.program.minds().hidden.is_empty() {
+            evidence::date_beliefs(self.engine);
+        }
         for character in &saved.characters {
             self.will(character);
         }

@@ -2,6 +2,9 @@
 
 use quipwright_lang::facts::{Name, Value};
 
+use quipwright_lang::key_of;
+use quipwright_mind::beliefs::names;
+
 use super::format;
 use crate::world::save::format::Fact;
 use crate::world::save::renames::Renamer;
@@ -19,8 +22,24 @@ impl Renamer<'_> {
         *label = renamed;
     }
 
-    /// What a learner has marked is kept under such labels.
-    pub(in crate::world::save) fn marker(&self, fact: &mut Fact) {
+    /// The name of a belief has a fact and characters inside it, as in `stole(bob)`.
+    fn belief(&self, name: &mut Value) {
+        let Some((topic, args)) = name.as_name().and_then(|name| names::parts_of(name, self.program)) else { return };
+        let (mut topic, mut args) = (topic.to_string(), args.to_vec());
+        self.fact_name(&mut topic);
+        self.values(&mut args);
+        if self.program.minds().is_hidden(&topic.as_str().into()) {
+            *name = Value::Text(key_of(&topic.as_str().into(), &args).as_str().into());
+        }
+    }
+
+    /// Renames inside the labels that a learner's markers and the evidence for beliefs are kept under.
+    pub(in crate::world::save) fn labels(&self, fact: &mut Fact) {
+        if self.program.purposes.of(&fact.name.as_str().into()).takes_beliefs() {
+            for arg in &mut fact.args {
+                self.belief(arg);
+            }
+        }
         if self.program.minds.as_ref().is_some_and(|minds| minds.terms.marker.as_str() == fact.name) {
             for arg in &mut fact.args {
                 let mut label = arg.to_string();

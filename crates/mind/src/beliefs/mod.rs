@@ -1,18 +1,25 @@
 //! Beliefs. What Ann believes of `bob->rich` is her fact `believed.rich(bob)`, and what she thinks
 //! Cy believes of it is `believed.believed.rich(cy, bob)`. Unset, it is unknown.
+//!
+//! `names` gives each belief a name, under which `evidence` keeps its source and the like. `revise` puts new evidence to the
+//! pack `beliefs`, and `findings` works out what the outcome of an action shows.
 
+pub mod evidence;
+pub(crate) mod findings;
+pub mod names;
+pub(crate) mod revise;
+
+use quipwright_lang::pool::PooledVec;
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::write::{FactOwner, OwnerRef, Write, Writes, by_ref, passed_name};
+use quipwright_core::write::{FactOwner, OwnerRef, Write, Writes, passed_name};
 use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
 use quipwright_lang::{Location, limits};
 use quipwright_program::mind::{Minds, Part, Terms};
 use smallvec::SmallVec;
 
 use crate::agent;
-use crate::agent::Agent;
-use crate::journal::{JournalEntry, Verb};
 use crate::viewpoint::Viewpoint;
 
 /// How a fact appears from a viewpoint.
@@ -35,6 +42,7 @@ pub(crate) fn belief_in<'a>(
         return Belief::Truth;
     }
     let (minds, owner) = (context.program.minds(), context.owner(location.holder));
+    findings::note_read(context, location);
     let mut path = Viewpoint::of(context).believers();
     let beliefs = context.state.blackboard_of(OwnerRef::Character(path.first()));
     while let [outer @ .., last] = path {
@@ -64,51 +72,30 @@ pub(super) fn disclosures(query: &ResolvedQuery, minds: &Minds) -> Writes {
 }
 
 /// The write by which `believer` comes to believe a fact.
-fn belief_of(fact: &Write, believer: &Name, context: &EvalContext<'_>) -> Option<Write> {
-    let name = context.program.minds().beliefs.get(&fact.name)?;
+fn belief_of(fact: &Write, believer: &Name, minds: &Minds) -> Option<Write> {
+    let name = minds.beliefs.get(&fact.name)?;
     let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
     Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
 }
 
-/// Believes what is seen. What is said is believed only if the speaker is trusted, and never changes the speaker's
-/// own beliefs.
-pub(super) fn update_beliefs(agent: &mut Agent<'_>, facts: &[Write], query: &ResolvedQuery, is_spoken: bool) {
-    if facts.is_empty() || agent.is_off(Part::Beliefs) {
-        return;
-    }
-    let Some(me) = agent.who.clone() else { return };
-    if is_spoken && query.from.as_ref() == Some(&me) {
-        return;
-    }
-    let (news, is_trusted) = agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
-        let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
-        let news: Writes = others
-            .filter_map(|fact| belief_of(fact, &me, now))
-            .filter(|belief| now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref))
-            .collect();
-        let is_trusted = |from: &Name| now.flag(&agent.minds.terms.trusts, &[ValueRef::Text(from)]);
-        (news, !is_spoken || query.from.as_ref().is_none_or(is_trusted))
-    });
-    if !is_trusted {
-        for told in news {
-            agent.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args.iter().cloned()));
-        }
-        return;
-    }
-    for belief in &news {
-        agent.write(belief);
-    }
-    agent.record_writes(None, &news);
-    agent.impression.is_informative |= !news.is_empty();
+/// The value that a write would replace.
+fn value_before(write: &Write, context: &EvalContext<'_>) -> Option<Value> {
+    context.base(&write.location(&context.program.vocabulary)).map(ValueRef::to_value)
 }
 
-/// Each who took in an event knows that the others did too, as far as its depth goes.
-pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[Name]) {
-    for me in present {
+/// Each who took in an event knows that the others did too, as far as its depth goes. Words that have not
+/// convinced it are not taken to have changed anyone else's mind either.
+pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[Name], is_spoken: bool) {
+    for me in present.iter().filter(|_| !facts.is_empty()) {
         let query = ResolvedQuery::by(Some(me.clone()));
         let context = engine.context(&query);
         let depth = context.number(&engine.program.minds().terms.depth, &[]).unwrap_or(1.0) as usize;
-        let (mut layer, mut beliefs) = (facts.iter().cloned().collect::<Writes>(), Writes::new());
+        let (minds, mut beliefs) = (engine.program.minds(), Writes::new());
+        let is_accepted = |fact: &Write| {
+            let own = if fact.whose.name() == Some(me) { Some(fact.clone()) } else { belief_of(fact, me, minds) };
+            !is_spoken || own.is_some_and(|own| value_before(&own, &context) == own.value)
+        };
+        let mut layer: PooledVec<_> = facts.iter().map(|fact| (fact.clone(), depth > 1 && is_accepted(fact))).collect();
         for _ in 1..depth.min(limits::BELIEF_DEPTH) {
             if agent::is_off(&context, Part::Beliefs) {
                 continue;
@@ -120,20 +107,15 @@ pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[N
                     "of {count} witnesses, those from `{me}` on do not know what the others saw: {cause}"
                 ));
             }
-            let theirs = |fact: &Write| {
-                present
-                    .iter()
-                    .filter(|other| Some(*other) != fact.whose.name())
-                    .filter_map(|other| belief_of(fact, other, &context))
-                    .collect::<Writes>()
+            let theirs = |(fact, is_accepted): &(Write, bool)| {
+                let others = present.iter().filter(|other| Some(*other) != fact.whose.name());
+                others.filter_map(|other| Some((belief_of(fact, other, minds)?, *is_accepted))).collect::<PooledVec<_>>()
             };
             layer = layer.iter().flat_map(theirs).collect();
-            beliefs.extend(
-                layer
-                    .iter()
-                    .filter(|fact| fact.whose.name() != Some(me))
-                    .filter_map(|fact| belief_of(fact, me, &context)),
-            );
+            for (fact, is_accepted) in layer.iter().filter(|(fact, _)| fact.whose.name() != Some(me)) {
+                let mine = belief_of(fact, me, minds);
+                beliefs.extend(mine.filter(|mine| *is_accepted || value_before(mine, &context).is_none()));
+            }
         }
         drop(context);
         for belief in &beliefs {
