@@ -5,12 +5,15 @@ events: [belief.evidence, belief.contradicted]
 
 facts:
   # Each of these takes a belief: a variable that ranges over them, or a topic and whom it is about, as in
-  # `belief.source(stole, bob)`. The engine works the first five out.
+  # `belief.source(stole, bob)`. The engine works the first seven out.
   belief.value: {args: {belief: belief}}
   belief.topic: {type: text, args: {belief: belief}}
   belief.about: {type: character, args: {belief: belief}}
   belief.age: {type: number, args: {belief: belief}}
   belief.since: {type: number, args: {belief: belief}}
+  belief.name: {type: text, args: {belief: belief}}
+  # What it thinks that another believes. Only a character whose `mind.depth` is 2 or more keeps track.
+  belief.held_by: {args: {other: , belief: belief}}
   # The rules below keep these. A belief that was simply set is hearsay of unknown source.
   belief.how: {one_of: [did, saw, heard, guessed], args: {belief: belief}, default: heard}
   belief.source: {type: character, args: {belief: belief}, default: unknown}

@@ -4,7 +4,11 @@ use quipwright::{Event, Loader, World};
 
 use crate::support::*;
 
-const PACKS: [&str; 12] = [
+const PACKS: [&str; 16] = [
+    "beliefs",
+    "gossip",
+    "consensus",
+    "imitation",
     "mind",
     "plans",
     "learning",

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use smallvec::SmallVec;
 use quipwright_lang::facts::{Folded, Name, NameId, NameMap, Stored, Value, parse_number};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Among, Error};
 use quipwright_matcher::Row;
 use quipwright_program::Program;
+use smallvec::SmallVec;
 
 use crate::attachment::Attachment;
 use crate::blackboard::Blackboard;

@@ -49,7 +49,10 @@ pub fn parse_task(text: &str, vocabulary: &Vocabulary) -> Result<(Name, Vec<Name
 /// Reads what [`key_of`](crate::key_of) has written, whether or not that is a fact which takes such arguments.
 pub fn parse_key_as_written(text: &str, vocabulary: &Vocabulary) -> Option<(Name, Args)> {
     let (name, args) = parse_in_play(vocabulary, |scope| parse_call(text, scope)).ok()?;
-    Some((vocabulary.names.resolve(name.as_str()), args.iter().map(|arg| arg.constant().cloned()).collect::<Option<_>>()?))
+    Some((
+        vocabulary.names.resolve(name.as_str()),
+        args.iter().map(|arg| arg.constant().cloned()).collect::<Option<_>>()?,
+    ))
 }
 
 /// A fact standing alone, with or without its `$`.

@@ -35,7 +35,8 @@ pub use effect::parse_effect;
 pub use error::Error;
 pub use eval::{Facts, Holder, Location};
 pub use expression::{
-    parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_key_as_written, parse_number_expression, parse_task,
+    parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_key_as_written, parse_number_expression,
+    parse_task,
 };
 pub use id::ConditionId;
 pub use lexer::{is_word, quote, starts_with_fact};
@@ -44,8 +45,8 @@ pub use markup::{Markup, Span, may_have_markup};
 pub use parser::{Mention, Problem, Scope};
 pub use pattern::Pattern;
 pub use print::{Literal, key_of};
-pub use script_keys::keys_in;
-pub use scripts::{GameFunction, Host, ScriptEngine, Scripts};
+pub use script_keys::{events_in, keys_in};
+pub use scripts::{Entries, GameFunction, Host, ScriptEngine, ScriptedSuggestion, Scripts};
 pub use syntax::{
     Among, Change, Comparison, Condition, CustomId, Effect, Expr, FactRef, Formula, Function, Operator, Owner, Score,
 };

@@ -1,4 +1,4 @@
-//! Finds the facts that a script names, without running it.
+//! Finds the facts and the events that a script names, without running it.
 
 use std::ops::Range;
 
@@ -10,8 +10,17 @@ pub struct Key {
 }
 
 pub fn keys_in(script: &str) -> impl Iterator<Item = Key> {
-    let calls = [("get", false), ("has", false), ("set", true), ("forget", true)].into_iter();
-    calls.flat_map(move |(verb, is_written)| {
+    calls_in(script, &[("get", false), ("has", false), ("set", true), ("forget", true)])
+}
+
+/// The events that a script raises or suggests, where it names them in quotes.
+pub fn events_in(script: &str) -> impl Iterator<Item = &str> {
+    calls_in(script, &[("raise", true), ("suggest", true)]).filter_map(|call| script.get(call.literal?))
+}
+
+/// Each function comes with whether it writes.
+fn calls_in<'a>(script: &'a str, functions: &'static [(&str, bool)]) -> impl Iterator<Item = Key> + use<'a> {
+    functions.iter().copied().flat_map(move |(verb, is_written)| {
         script.match_indices(verb).filter_map(move |(at, _)| {
             let (before, after) = (&script[..at], script[at + verb.len()..].trim_start());
             if before.ends_with(|last: char| last.is_alphanumeric() || last == '_') {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::{CustomId, FactRef, Problem, Vocabulary, keys_in, parse_key};
 use crate::code::Compiled;
-use crate::facts::{Nanos, Value};
+use crate::facts::{Name, Nanos, Value};
 
 /// A function that the game gives to scripts.
 pub type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
@@ -22,6 +22,25 @@ pub trait Host {
     fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String>;
     /// A fraction, or with `range` a whole number, both ends included.
     fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String>;
+    /// The characters, or those of one kind, by seniority.
+    fn cast(&self, kind: Option<&str>) -> Result<Vec<Name>, String>;
+    /// The ids of the rules that match a query, the best first.
+    fn matches(&self, event: &str, facts: &Entries) -> Result<Vec<Name>, String>;
+    fn raise(&self, event: &str, facts: &Entries) -> Result<(), String>;
+    fn suggest(&self, option: &str, suggestion: &ScriptedSuggestion) -> Result<(), String>;
+}
+
+/// A map that a script has given, in the order of its keys.
+pub type Entries = [(String, Option<Value>)];
+
+/// What a script says of an option that it suggests, by the keys that `suggest` has in a rule.
+#[derive(Default)]
+pub struct ScriptedSuggestion {
+    pub to: Option<Value>,
+    pub after: Nanos,
+    pub attitude: f64,
+    pub feel: Vec<(String, Option<Value>)>,
+    pub facts: Vec<(String, Option<Value>)>,
 }
 
 /// Compiles and runs scripts. A script reaches the world through a [`Host`] and in no other way.

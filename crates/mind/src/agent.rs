@@ -1,5 +1,6 @@
 //! The context in which one character processes one event, and all the inner events that follow from it.
 
+use quipwright_core::changes::Changes;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::notes::Notes;
@@ -202,6 +203,14 @@ impl<'a> Agent<'a> {
 
     pub(super) fn write(&mut self, write: &Write) {
         commit::write(self.program, self.state, write);
+    }
+
+    /// Makes a rule's writes. The events that its script has raised wait until everyone has taken this one in.
+    pub(super) fn commit(&mut self, changes: &mut Changes) {
+        commit::apply(self.program, self.state, changes);
+        if !changes.acts.is_empty() {
+            SharedState::of_mut(self.state).raised.append(&mut changes.acts);
+        }
     }
 
     pub(super) fn mind(&mut self) -> &mut Mind {

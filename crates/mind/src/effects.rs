@@ -8,6 +8,8 @@ use quipwright_lang::pool::PooledVec;
 use quipwright_program::RuleId;
 use quipwright_program::mind::EmotionId;
 
+use crate::suggestion::Suggestion;
+
 /// An amount for each of some emotions.
 pub(super) type Amounts = PooledVec<(EmotionId, f64)>;
 
@@ -25,6 +27,8 @@ pub(crate) struct MindEffect {
     pub(super) from: Option<Name>,
     pub(super) appraisal: Writes,
     pub(super) recall: PooledVec<(Name, f64)>,
+    /// From a script.
+    pub(super) suggestions: PooledVec<Suggestion>,
 }
 
 /// The effects on minds that are among a rule's planned changes.

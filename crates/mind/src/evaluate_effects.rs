@@ -7,6 +7,7 @@ use quipwright_core::plan::{speakers, text};
 use quipwright_core::write::{Write, passed_name};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Argument, Expr, FactRef, Owner};
 use quipwright_program::Rule;
 use quipwright_program::mind::{Feel, MindEffects, Prospect};
@@ -14,7 +15,7 @@ use quipwright_program::mind::{Feel, MindEffects, Prospect};
 use crate::agent::Agent;
 use crate::effects;
 use crate::effects::{Amounts, MindEffect, Utility};
-use crate::suggestion::Suggestion;
+use crate::suggestion::{Suggestion, usual_target};
 use crate::will::tasks::within_bounds;
 
 fn amount_of(context: &EvalContext<'_>, amount: &Compiled<Expr>) -> Result<f64, String> {
@@ -58,6 +59,7 @@ pub(crate) fn plan_mind_effects(
         appraisal: text::pass(context, &mind_effects.appraise, &mut from, rule, notes)?,
         from,
         recall: mind_effects.recall.iter().cloned().collect(),
+        suggestions: PooledVec::new(),
     };
     effects::add_to_plan(changes, effect);
     if let Some((event, facts)) = &mind_effects.means {
@@ -93,7 +95,6 @@ pub(super) fn utility(context: &EvalContext<'_>, prospect: &Prospect) -> Result<
     Ok(Some(Utility { feel: amounts(context, &prospect.feel)?, social }))
 }
 
-/// With no `to`, it is done to the doer; by the doer, to the target.
 pub(crate) fn plan_suggestion(
     agent: &Agent<'_>,
     context: &EvalContext<'_>,
@@ -101,12 +102,11 @@ pub(crate) fn plan_suggestion(
     rule: &Rule,
 ) -> Result<Option<Suggestion>, String> {
     let Some(utility) = utility(context, prospect)? else { return Ok(None) };
-    let target = || context.read(&agent.minds.terms.to, &[]).and_then(ValueRef::text);
     let to = match &prospect.other {
         Some(other) => {
             Some(named(context, Some(other)).ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event))?)
         }
-        None => context.query.from.iter().chain(target()).find(|other| Some(*other) != agent.who.as_ref()).cloned(),
+        None => usual_target(context),
     };
     let facts = text::pass(context, &prospect.facts, &mut None, rule, agent.notes)?;
     let (event, delay) = (prospect.event.clone(), prospect.time);

@@ -163,10 +163,22 @@ fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
 }
 
 /// A character's own act is an event like any other.
-pub(super) fn perform(engine: &mut Engine, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
-    let query = ResolvedQuery { on: Some(on.clone()), from: from.clone(), facts, ..ResolvedQuery::by(None) };
-    broadcast(engine, query, Occurrence { targets: to.as_slice(), witnesses: None, findings: None }, conversation, lasts);
-    aftermath::aftermath(engine, Some(&on), from.as_ref(), conversation, lasts);
+pub(super) fn perform(engine: &mut Engine, act: Act, conversation: u64, lasts: Nanos) {
+    let event = broadcast_act(engine, act, conversation, lasts);
+    aftermath::aftermath(engine, event.on.as_ref(), event.from.as_ref(), conversation, lasts);
+}
+
+/// Returns the event without its facts.
+pub(super) fn broadcast_act(
+    engine: &mut Engine,
+    Act { on, from, to, facts }: Act,
+    conversation: u64,
+    lasts: Nanos,
+) -> ResolvedQuery {
+    let event = ResolvedQuery { on: Some(on), from, ..ResolvedQuery::by(None) };
+    let occurrence = Occurrence { targets: to.as_slice(), witnesses: None, findings: None };
+    broadcast(engine, ResolvedQuery { facts, ..event.clone() }, occurrence, conversation, lasts);
+    event
 }
 
 /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
@@ -231,10 +243,7 @@ pub(super) fn broadcast(
         query.who = Some(who.clone());
         let perceived = perceive(engine, &info, &mut query, part, has_rule, event_context);
         // Only a doer who is also a target comes twice.
-        if matches!(perceived, Ok(()) | Err(MissReason::Expected))
-            && tells_secrets
-            && present.first() != Some(&who)
-        {
+        if matches!(perceived, Ok(()) | Err(MissReason::Expected)) && tells_secrets && present.first() != Some(&who) {
             present.push(who.clone());
         }
         if let Err(missed) = perceived {
@@ -247,7 +256,8 @@ pub(super) fn broadcast(
             audience::review_attention(&mut engine.state, &engine.program, &who);
         }
     }
-    let found: Writes = info.findings.iter().map(|finding| finding.fact.clone()).filter(|fact| fact.value.is_some()).collect();
+    let found: Writes =
+        info.findings.iter().map(|finding| finding.fact.clone()).filter(|fact| fact.value.is_some()).collect();
     beliefs::share_knowledge(engine, &found, &present, false);
     beliefs::share_knowledge(engine, &info.disclosed, &present, is_spoken);
     if info.action.is_some() {
@@ -346,7 +356,7 @@ pub(crate) fn apply_mind_effects(
             adopt::choose_suggestions(&mut agent);
         }
     }
-    if !changes.writes.is_empty() || SharedState::has_resource_changes(&engine.state) {
+    if !changes.writes.is_empty() || SharedState::has_aftermath(&engine.state) {
         aftermath::aftermath(engine, speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
     }
     for act in changes.acts.take() {

@@ -19,19 +19,24 @@ use quipwright_program::mind::Purpose;
 use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
 
 use crate::beliefs::{Belief, evidence};
-use quipwright_lang::code::LoadedFacts;
 use crate::expectation::outcomes;
 use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality, reassess};
 use crate::will::schedule::{Change, Scheduler};
 use crate::will::steps;
 use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, perform};
+use quipwright_lang::code::LoadedFacts;
 
 /// The minds, as the engine sees them.
 pub struct MindExtension;
 
 impl ComputedFacts for MindExtension {
-    fn read<'a>(&self, context: &'a EvalContext<'_>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
+    fn read<'a>(
+        &self,
+        context: &'a EvalContext<'_>,
+        declaration: &Declaration,
+        location: &Location<'_>,
+    ) -> Reading<'a> {
         match beliefs::belief_in(context, declaration, location) {
             Belief::Truth => {}
             Belief::Unknown => return Reading::Computed(None),
@@ -244,7 +249,7 @@ impl Events for MindExtension {
     }
 
     fn after_step(&self, engine: &mut Engine) {
-        aftermath::settle_resource_changes(engine, None, None);
+        aftermath::settle_if_needed(engine, None, None);
     }
 
     fn line_finished(&self, engine: &mut Engine, speaker: Option<&Name>) {

@@ -23,7 +23,7 @@ mod react;
 mod reaction_plan;
 mod shortlist;
 pub mod state;
-mod suggestion;
+pub mod suggestion;
 mod trigger_candidates;
 mod trigger_guards;
 mod triggers;

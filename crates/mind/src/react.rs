@@ -1,6 +1,5 @@
 //! Applies the feelings and the norms that match an event: all of them, but of a group only the best.
 
-use quipwright_core::commit;
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::speech_state::Origin;
@@ -83,7 +82,7 @@ fn apply(
 }
 
 fn commit(agent: &mut Agent<'_>, mut plan: ReactionPlan, query: &ResolvedQuery, inherited: InheritedEffects) {
-    commit::apply(agent.program, agent.state, &plan.changes);
+    agent.commit(&mut plan.changes);
     let mut start = 0;
     for (rule, end) in plan.applied {
         agent.record_writes(Some(rule), &plan.changes.writes[std::mem::replace(&mut start, end)..end]);
@@ -169,6 +168,9 @@ pub(crate) fn apply_effects(
         }
     }
     for effect in mind_effects {
+        if !agent.is_off(Part::Suggestions) {
+            agent.suggestions.extend(effect.suggestions.iter().cloned());
+        }
         for Write { name, args, value, .. } in &effect.appraisal {
             let entry = JournalEntry::new(Verb::Appraised, name, args.iter().cloned());
             agent.record(effect.rule, JournalEntry { value: value.clone(), ..entry });

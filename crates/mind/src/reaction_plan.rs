@@ -110,6 +110,7 @@ pub(crate) fn plan(agent: &Agent<'_>, hits: &Hits, query: &ResolvedQuery) -> Res
             planned.flatten().map_err(|cause| (position, cause))?;
             let ReactionPlan { changes, expected, suggestions, follow_ups, .. } = &plan;
             if changes.writes.len()
+                + changes.acts.len()
                 + effects::planned(changes).len()
                 + expected.len()
                 + suggestions.len()

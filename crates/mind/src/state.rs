@@ -1,6 +1,7 @@
 //! What the minds keep, in the room that the engine has for an extension on each character and on the world.
 
 use quipwright_core::cast::{Cast, Member, Seniority};
+use quipwright_core::changes::Act;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::mentions::{Mentions, Table};
 use quipwright_core::state::State;
@@ -70,6 +71,8 @@ pub struct SharedState {
     pub history: History,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
     pub(crate) resource_undo_log: Writes,
+    /// The events that scripts have raised, and that nobody has perceived yet. It is empty between calls too.
+    pub(crate) raised: PooledVec<Act>,
     /// Some part of some mind may have been switched off, so the switches have to be read.
     pub has_switches: bool,
 }
@@ -80,8 +83,9 @@ impl SharedState {
         state.attachment.get()
     }
 
-    pub(crate) fn has_resource_changes(state: &State) -> bool {
-        Self::of(state).is_some_and(|shared| !shared.resource_undo_log.is_empty())
+    /// Whether a resource has changed or an event has been raised, and that has yet to be taken in.
+    pub(crate) fn has_aftermath(state: &State) -> bool {
+        Self::of(state).is_some_and(|shared| !shared.resource_undo_log.is_empty() || !shared.raised.is_empty())
     }
 
     /// Has the triggers looked at again for those whom a change of this character's concerns.

@@ -99,7 +99,7 @@ fn get(key: &str) -> Outcome<Dynamic> {
     Ok(value)
 }
 
-fn with_host<T>(call: impl FnOnce(&dyn Host) -> Result<T, String>) -> Outcome<T> {
+pub(super) fn with_host<T>(call: impl FnOnce(&dyn Host) -> Result<T, String>) -> Outcome<T> {
     RUN.with(|run| call(run.host)).map_err(Into::into)
 }
 

@@ -5,6 +5,7 @@ mod faults;
 mod host;
 mod maths;
 mod sandbox;
+mod society;
 
 use quipwright_lang::facts::{Value, work_to_name};
 use quipwright_lang::{CustomId, GameFunction, Host, Problem, ScriptEngine};

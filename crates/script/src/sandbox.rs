@@ -5,7 +5,7 @@ use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{Dynamic, Engine, OptimizationLevel};
 
 use super::host::{self, Outcome};
-use super::{builtins, maths};
+use super::{builtins, maths, society};
 
 pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {
     // rhai's hashing seed is left alone: to set it would break any engine that the game has already made.
@@ -42,6 +42,7 @@ pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {
     limit_data(&mut engine);
     builtins::register(&mut engine);
     maths::register(&mut engine);
+    society::register(&mut engine);
     host::register(&mut engine, game_functions);
     engine
 }

@@ -9,8 +9,8 @@ use super::outline::Section;
 use super::state::DeclaredNames;
 use super::variables::count_variables;
 use crate::forms::keys;
-use crate::yaml::Node;
 use crate::report::Report;
+use crate::yaml::Node;
 
 const MEMORY_FACTS: [(&str, Recall); 6] = [
     ("remembers", Recall::Count),
@@ -21,11 +21,13 @@ const MEMORY_FACTS: [(&str, Recall); 6] = [
     ("memory.detail", Recall::Detail),
 ];
 
-const BELIEF_PARTS: [(&str, BeliefPart); 4] = [
+const BELIEF_PARTS: [(&str, BeliefPart); 6] = [
     ("belief.value", BeliefPart::Value),
     ("belief.topic", BeliefPart::Topic),
     ("belief.about", BeliefPart::About),
     ("belief.age", BeliefPart::Age),
+    ("belief.name", BeliefPart::Name),
+    ("belief.held_by", BeliefPart::HeldBy),
 ];
 
 const HISTORY_FACTS: [(&str, Recall); 3] =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use quipwright_lang::facts::{Name, SetBy, Value};
-use quipwright_lang::{Builtin, Expr, FactRef, Mention, Problem, Scope, Vocabulary, keys_in, parse_fact};
+use quipwright_lang::{Builtin, Expr, FactRef, Mention, Problem, Scope, Vocabulary, events_in, keys_in, parse_fact};
 
 use super::{Reader, values};
 use crate::map::{Call, Role, Space, Use};
@@ -119,6 +119,10 @@ impl Reader {
     }
 
     pub(super) fn mark_script(&mut self, script: &str, place_of: PlaceOf<'_>) {
+        for event in events_in(script) {
+            let event = super::names::intern_event(self, event);
+            self.events.add_all(event.with_kinds());
+        }
         if self.map.is_none() {
             return;
         }

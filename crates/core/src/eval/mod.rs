@@ -9,7 +9,7 @@ use std::cell::{Cell, OnceCell};
 use quipwright_lang::code::{Compiled, LoadedFacts};
 use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys};
 use quipwright_lang::{
-    Among, Builtin, Change, CustomId, Effect, FactKind, FactRef, Facts, Holder, Location, Vocabulary,
+    Among, Builtin, Change, CustomId, Effect, FactKind, FactRef, Facts, Holder, Location, Owner, Vocabulary,
 };
 use quipwright_program::{Per, Rule};
 use seams::{ComputedFacts, LinkedProgram, Reading};
@@ -18,7 +18,7 @@ use typed_arena::Arena;
 use crate::blackboard::Blackboard;
 use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
-use crate::write::{OwnerRef, Write};
+use crate::write::{FactOwner, OwnerRef, Write};
 
 /// Variables, and what each stands for.
 pub type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
@@ -233,10 +233,11 @@ impl<'a> EvalContext<'a> {
         self.blackboard_for(&counter)?.rules_played().get(&rule.id, counter.value.as_slice())
     }
 
-    /// A fact for a query, where `from->weapon` is allowed even with no `from`.
-    pub(crate) fn plan_passing(&self, fact: &Compiled<FactRef>, value: Option<Value>) -> Result<Write, String> {
+    /// A fact for a query, where `from->weapon` is allowed even with no `from`. A bare name is a fact of whoever is asked.
+    pub fn plan_passing(&self, fact: &Compiled<FactRef>, value: Option<Value>) -> Result<Write, String> {
         let location = fact.locate(self).ok_or_else(|| no_such_fact(fact))?;
-        self.plan_at(&location, value, None)
+        let write = self.plan_at(&location, value, None)?;
+        Ok(if matches!(fact.owner, Owner::Speaker) { Write { whose: FactOwner::Speaker, ..write } } else { write })
     }
 
     /// A write to wherever some code has led. `None` if that is no fact that can be set.

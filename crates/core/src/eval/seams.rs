@@ -83,7 +83,12 @@ pub enum Reading<'a> {
 #[expect(unused_variables, reason = "the names say what an implementation is given")]
 pub trait ComputedFacts: Sync {
     /// The value that stands in for the stored one.
-    fn read<'a>(&self, context: &'a EvalContext<'_>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
+    fn read<'a>(
+        &self,
+        context: &'a EvalContext<'_>,
+        declaration: &Declaration,
+        location: &Location<'_>,
+    ) -> Reading<'a> {
         Reading::Ordinary
     }
 

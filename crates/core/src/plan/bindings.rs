@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use quipwright_lang::facts::{Name, ValueRef};
-use quipwright_lang::pool::PooledVec;
 use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
 use quipwright_program::{Rule, Variables};
 use smallvec::SmallVec;
 

@@ -3,14 +3,14 @@
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{FactType, Name, Value, ValueRef, rounded, work_to_name};
 use quipwright_lang::pool::Pooled;
-use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template, limits};
+use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Piece, Template, limits};
 use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::response::ActionList;
 use crate::words::Words;
-use crate::write::{FactOwner, Writes};
+use crate::write::Writes;
 
 /// Gives empty `words` those of a line, in the world's language.
 #[inline]
@@ -146,11 +146,7 @@ pub fn pass(
             *from = value.and_then(|value| value.as_name().cloned());
             continue;
         }
-        let write = writes.edit().push_mut(context.plan_passing(fact, value)?);
-        // A bare name is a fact of whoever is asked.
-        if matches!(fact.owner, Owner::Speaker) {
-            write.whose = FactOwner::Speaker;
-        }
+        writes.push(context.plan_passing(fact, value)?);
     }
     Ok(writes)
 }

@@ -7,9 +7,9 @@ use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{FactOwner, Write, Writes, by_ref};
 use quipwright_core::{Engine, commit};
+use quipwright_lang::code::LoadedFacts;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum, to_seconds};
 use quipwright_lang::{Facts, Location};
-use quipwright_lang::code::LoadedFacts;
 use quipwright_program::mind::{BeliefPart, Purpose};
 
 use super::{belief_of, names, value_before};
@@ -26,15 +26,26 @@ pub(crate) fn read_by_parts<'a>(context: &'a EvalContext<'_>, location: &Locatio
 }
 
 /// `holder` is the character whose belief it is. It knows a fact of its own outright.
-pub(crate) fn read_part(context: &EvalContext<'_>, holder: &Name, part: BeliefPart, args: &[ValueRef<'_>]) -> Option<Value> {
+pub(crate) fn read_part(
+    context: &EvalContext<'_>,
+    holder: &Name,
+    part: BeliefPart,
+    args: &[ValueRef<'_>],
+) -> Option<Value> {
+    let (other, args) = args.split_at_checked(usize::from(part == BeliefPart::HeldBy))?;
     let (minds, fact) = (context.program.minds(), names::fact_meant(context, args)?);
     match part {
+        BeliefPart::Name => Some(Value::Text(names::name_for(context, &fact))),
+        BeliefPart::HeldBy => {
+            value_before(&belief_of(&belief_of(&fact, other.first()?.text()?, minds)?, holder, minds)?, context)
+        }
         BeliefPart::Topic => Some(Value::Text(fact.name)),
         BeliefPart::About => fact.whose.name().cloned().map(Value::Text),
         BeliefPart::Value if fact.whose.name() == Some(holder) => value_before(&fact, context),
         BeliefPart::Value => value_before(&belief_of(&fact, holder, minds)?, context),
         BeliefPart::Age => {
-            let since = value_before(&about(holder, &minds.terms.belief_since, &names::name_for(context, &fact)), context)?;
+            let since =
+                value_before(&about(holder, &minds.terms.belief_since, &names::name_for(context, &fact)), context)?;
             Some(Value::Number(decimal_sum(to_seconds(context.state.now()), -since.as_number()?)))
         }
     }
@@ -89,7 +100,9 @@ fn meant_by(context: &EvalContext<'_>, write: &Write, purpose: Purpose) -> Optio
         (Purpose::OfBelief(_), age) => {
             value_before(&belief, context)?;
             let since = decimal_sum(to_seconds(context.state.now()), -age.as_ref()?.as_number()?);
-            return Some([Write { value: Some(Value::Number(since)), ..about(holder, &minds.terms.belief_since, &name) }].into());
+            return Some(
+                [Write { value: Some(Value::Number(since)), ..about(holder, &minds.terms.belief_since, &name) }].into(),
+            );
         }
         (_, value) => (about(holder, &write.name, &name), value.clone()),
     };
@@ -100,7 +113,9 @@ fn meant_by(context: &EvalContext<'_>, write: &Write, purpose: Purpose) -> Optio
 pub(crate) fn spell_out_claims(engine: &Engine, query: &mut ResolvedQuery) {
     let is_claim = |fact: &&mut Write| engine.program.purposes.of(&fact.name) == Purpose::OfBelief(BeliefPart::Value);
     for claim in query.facts.iter_mut().filter(|fact| !fact.args.is_empty()).filter(is_claim) {
-        let Some(fact) = names::fact_meant(&engine.context(&ResolvedQuery::by(None)), &by_ref(&claim.args)) else { continue };
+        let Some(fact) = names::fact_meant(&engine.context(&ResolvedQuery::by(None)), &by_ref(&claim.args)) else {
+            continue;
+        };
         match claim.value.as_ref().map(|value| engine.program.vocabulary.fit(&fact.name, value.by_ref())).transpose() {
             Ok(value) => *claim = Write { value, ..fact },
             Err(cause) => engine.notes.fault(format_args!("a claim was not passed on: {cause}")),
@@ -171,8 +186,11 @@ pub fn trail(context: &EvalContext<'_>, topic: &Name, args: &[ValueRef<'_>]) -> 
         let word = |fact| read(fact)?.as_name().cloned();
         let value = read_part(context, &who, BeliefPart::Value, &[ValueRef::Text(&name)]);
         let is_as_told = links.last().is_none_or(|told| told.belief.value == value);
-        let (belief, how) =
-            if fact.whose.name() == Some(&who) { (fact.clone(), Some(terms.did.clone())) } else { (belief, word(&terms.belief_how)) };
+        let (belief, how) = if fact.whose.name() == Some(&who) {
+            (fact.clone(), Some(terms.did.clone()))
+        } else {
+            (belief, word(&terms.belief_how))
+        };
         let how = if is_as_told { how } else { None };
         if how.as_ref() == Some(&terms.heard) {
             holder = word(&terms.belief_source).filter(|source| *source != terms.unknown);

@@ -56,7 +56,8 @@ impl Finding {
         let mut findings = PooledVec::new();
         for (at, term) in truth.program.rules[outcome].when.iter().enumerate() {
             let [fact] = &hidden_facts_in(truth, step, &term.condition)[..] else { continue };
-            let mut finding = Self { fact: fact.clone(), doer: truth.speaker.cloned(), step: step.clone(), term: (outcome, at) };
+            let mut finding =
+                Self { fact: fact.clone(), doer: truth.speaker.cloned(), step: step.clone(), term: (outcome, at) };
             let values = values_of(&fact.name, truth);
             let possible: PooledVec<_> = values.iter().filter(|value| finding.allows(value, truth)).cloned().collect();
             let is_equation = matches!(term.condition.source(), Condition::Compare(_, Comparison::Equal, _));
@@ -83,11 +84,14 @@ impl Finding {
             return revise::weigh(agent, &self.fact, Manner::Shown, event);
         }
         let Some(me) = agent.who.clone().filter(|me| self.fact.whose.name() != Some(me)) else { return };
-        let Some(belief) = belief_of(&self.fact, &me, agent.minds).filter(|_| !agent.is_off(Part::Beliefs)) else { return };
+        let Some(belief) = belief_of(&self.fact, &me, agent.minds).filter(|_| !agent.is_off(Part::Beliefs)) else {
+            return;
+        };
         let (ruled_out, rng) = (&agent.minds.terms.belief_ruled_out, agent.event_context.rng.advance());
         let (name, excluded, guess, is_refuted) = agent.read_facts(&ResolvedQuery::by(Some(me)), |now| {
             let (name, values) = (names::name_for(now, &self.fact), values_of(&self.fact.name, now));
-            let (possible, excluded): (PooledVec<_>, PooledVec<_>) = values.into_iter().partition(|value| self.allows(value, now));
+            let (possible, excluded): (PooledVec<_>, PooledVec<_>) =
+                values.into_iter().partition(|value| self.allows(value, now));
             let doubt = |(at, value): (usize, &Value)| {
                 (now.number(ruled_out, &[ValueRef::Text(&name), value.by_ref()]).unwrap_or(0.0), rng.of(at as u64).0)
             };

@@ -9,12 +9,12 @@ pub(crate) mod findings;
 pub mod names;
 pub(crate) mod revise;
 
-use quipwright_lang::pool::PooledVec;
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{FactOwner, OwnerRef, Write, Writes, passed_name};
 use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
+use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Location, limits};
 use quipwright_program::mind::{Minds, Part, Terms};
 use smallvec::SmallVec;
@@ -109,7 +109,9 @@ pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[N
             }
             let theirs = |(fact, is_accepted): &(Write, bool)| {
                 let others = present.iter().filter(|other| Some(*other) != fact.whose.name());
-                others.filter_map(|other| Some((belief_of(fact, other, minds)?, *is_accepted))).collect::<PooledVec<_>>()
+                others
+                    .filter_map(|other| Some((belief_of(fact, other, minds)?, *is_accepted)))
+                    .collect::<PooledVec<_>>()
             };
             layer = layer.iter().flat_map(theirs).collect();
             for (fact, is_accepted) in layer.iter().filter(|(fact, _)| fact.whose.name() != Some(me)) {

@@ -61,7 +61,8 @@ pub(super) fn weigh(agent: &mut Agent<'_>, fact: &Write, manner: Manner, event: 
         Write::passed(&terms.evidence_source, text(source)),
     ]);
     // The weight is worked out within the event itself, so that it can depend on what that is.
-    let told = ResolvedQuery { facts: event.facts.iter().chain(&facts).cloned().collect(), who: Some(me), ..event.clone() };
+    let told =
+        ResolvedQuery { facts: event.facts.iter().chain(&facts).cloned().collect(), who: Some(me), ..event.clone() };
     let weight = agent.read_facts(&told, |now| now.formula_number(&terms.weight_of_evidence, &[]));
     facts.push(Write::passed(&terms.evidence_weight, Some(Value::Number(weight.unwrap_or(0.0)))));
 

@@ -8,7 +8,7 @@ use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::response::ActionList;
 use quipwright_core::speech_state::FollowUps;
 use quipwright_core::write::Writes;
-use quipwright_core::{Engine, commit, plan};
+use quipwright_core::{Engine, plan};
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
 
@@ -66,10 +66,10 @@ pub(super) fn plan_effects(
 pub(super) fn commit_effects(
     agent: &mut Agent<'_>,
     rule: RuleId,
-    (changes, follow_ups): (Changes, FollowUps),
+    (mut changes, follow_ups): (Changes, FollowUps),
     query: &ResolvedQuery,
 ) {
-    commit::apply(agent.program, agent.state, &changes);
+    agent.commit(&mut changes);
     agent.record_writes(Some(rule), &changes.writes);
     for pending in follow_ups {
         agent.schedule(pending);
@@ -115,7 +115,7 @@ pub(super) fn conclude(engine: &mut Engine, who: &Name, cause: Option<&Name>, at
         let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
         let effects = &agent.program.rules[goal.rule].effects;
         let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
-        (has_written || SharedState::has_resource_changes(agent.state)).then(|| goal.name.clone())
+        (has_written || SharedState::has_aftermath(agent.state)).then(|| goal.name.clone())
     });
     if let Some(goal) = ended.flatten() {
         aftermath::settle_aftermath(engine, Some(&goal), Some(who));

@@ -162,17 +162,23 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         }
     };
     let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
-    let Some((event, query, target, mut effects, findings)) = agent::with_agent(engine, who, Some(&action.event), |agent| {
-        let (facts, target) = facts_of_intended_step(agent, at, &step);
-        let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
-        let outcome = outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query));
-        let rules: SmallVec<[_; 2]> = action.rules(outcome).collect();
-        let effects = endings::plan_effects(agent, &rules, &step, &query);
-        let shown = |truth: &EvalContext<'_>| Some(Finding::all_of(truth, &step, action.outcomes[outcome?].rule));
-        let findings = if minds.hidden.is_empty() { None } else { agent.read_facts(&ResolvedQuery::by(Some(who.clone())), shown) };
-        let event = outcome.map_or(&action.event, |at| &action.outcomes[at].event).clone();
-        (event, query, target, effects, findings.unwrap_or_default())
-    }) else {
+    let Some((event, query, target, mut effects, findings)) =
+        agent::with_agent(engine, who, Some(&action.event), |agent| {
+            let (facts, target) = facts_of_intended_step(agent, at, &step);
+            let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
+            let outcome = outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query));
+            let rules: SmallVec<[_; 2]> = action.rules(outcome).collect();
+            let effects = endings::plan_effects(agent, &rules, &step, &query);
+            let shown = |truth: &EvalContext<'_>| Some(Finding::all_of(truth, &step, action.outcomes[outcome?].rule));
+            let findings = if minds.hidden.is_empty() {
+                None
+            } else {
+                agent.read_facts(&ResolvedQuery::by(Some(who.clone())), shown)
+            };
+            let event = outcome.map_or(&action.event, |at| &action.outcomes[at].event).clone();
+            (event, query, target, effects, findings.unwrap_or_default())
+        })
+    else {
         return;
     };
     // Witnesses take it in before the facts change, so that they can tell what is new.
@@ -219,7 +225,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         }
         _ => {}
     }
-    aftermath::settle_resource_changes(engine, Some(&event), Some(who));
+    aftermath::settle_if_needed(engine, Some(&event), Some(who));
 }
 
 pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {

@@ -44,6 +44,9 @@ pub enum BeliefPart {
     Topic,
     About,
     Age,
+    Name,
+    /// What the character takes another to believe. That other is the first argument.
+    HeldBy,
 }
 
 /// A total that resources add to: a character's quality of life, or its might.
@@ -73,7 +76,9 @@ impl Purpose {
             Self::Memory(_) => Some("the events that a character perceives"),
             Self::History(_) => Some("the actions that have been done"),
             Self::Stock(_) => Some("a character's resources"),
-            Self::OfBelief(BeliefPart::Topic | BeliefPart::About) => Some("the belief that it is about"),
+            Self::OfBelief(BeliefPart::Topic | BeliefPart::About | BeliefPart::Name | BeliefPart::HeldBy) => {
+                Some("the belief that it is about")
+            }
             _ => None,
         }
     }
@@ -90,7 +95,9 @@ impl Purpose {
             Self::Switch | Self::Want(_) | Self::Belief | Self::AboutBelief => Some(Custom::Stored),
             Self::Role(_) | Self::Evidence => Some(Custom::Inferred),
             Self::Expectation => Some(Custom::Deadline),
-            Self::Emotion(_) | Self::Memory(_) | Self::History(_) | Self::Stock(_) | Self::OfBelief(_) => Some(Custom::Computed),
+            Self::Emotion(_) | Self::Memory(_) | Self::History(_) | Self::Stock(_) | Self::OfBelief(_) => {
+                Some(Custom::Computed)
+            }
         }
     }
 }

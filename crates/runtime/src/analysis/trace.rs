@@ -7,9 +7,9 @@ use quipwright_core::plan::speakers;
 use quipwright_core::plan::speakers::Speaker;
 use quipwright_core::query::args::{FactArg, NameArg};
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::write::by_ref;
 use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thousandths};
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family, parse_key};
-use quipwright_core::write::by_ref;
 use quipwright_mind::beliefs::evidence::{self, Link};
 use quipwright_mind::emotion;
 use quipwright_mind::journal::{JournalEntry, Verb};
@@ -109,7 +109,11 @@ impl Trace {
             time: since,
             what: if how.is_some() { "holds" } else { "does_not_hold" },
             value: belief.value.as_ref().filter(|_| how.is_some()).map(Value::rounded),
-            numbers: strength.filter(|_| how.is_some()).map(|strength| ("strength", rounded(strength))).into_iter().collect(),
+            numbers: strength
+                .filter(|_| how.is_some())
+                .map(|strength| ("strength", rounded(strength)))
+                .into_iter()
+                .collect(),
             event: Some(how.map_or("made up".to_owned(), |how| how.to_string())),
             from: source.as_ref().map(Name::to_string),
             rules: Vec::new(),

@@ -147,11 +147,15 @@ fn find_watched_facts(
         vocabulary.declaration(name).is_some_and(|fact| fact.half_life.is_some() || is_emotion)
     };
     let ranges_over_cast = |goal: &Goal| {
-        goal.starts_itself && rules[goal.rule.index()].variables.iter().flat_map(|own| &own.among).any(Among::is_of_characters)
+        goal.starts_itself
+            && rules[goal.rule.index()].variables.iter().flat_map(|own| &own.among).any(Among::is_of_characters)
     };
     let is_anothers = |(name, is_shared): (&Name, &bool)| {
         (*is_shared && !name.is_world_fact())
-            || vocabulary.derivation(name).and_then(|own| own.any.as_ref()).is_some_and(|(_, among)| among.is_of_characters())
+            || vocabulary
+                .derivation(name)
+                .and_then(|own| own.any.as_ref())
+                .is_some_and(|(_, among)| among.is_of_characters())
     };
     agency.watches_cast = agency.goals.iter().any(ranges_over_cast) || watched.facts.iter().any(is_anothers);
     agency.is_timed = watched.facts.keys().any(fades);

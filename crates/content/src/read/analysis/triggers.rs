@@ -1,7 +1,7 @@
 //! Finds the terms that can rule a trigger out for a character, until a fact is written or has had time to fade.
 
 use quipwright_lang::facts::{Custom, Name};
-use quipwright_lang::{Builtin, Condition, FactRef, Vocabulary, Among};
+use quipwright_lang::{Among, Builtin, Condition, FactRef, Vocabulary};
 use quipwright_program::Contents;
 use quipwright_program::mind::{Concern, Guarding, Purpose, Trigger};
 

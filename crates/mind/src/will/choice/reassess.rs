@@ -41,6 +41,9 @@ pub(crate) fn log_resource_changes(state: &mut State, program: &LinkedProgram, w
 /// Each character whose resources or threats have changed compares its quality of life with what it was.
 pub(crate) fn reassess(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
     let undo = std::mem::take(&mut SharedState::of_mut(&mut engine.state).resource_undo_log);
+    if undo.is_empty() {
+        return;
+    }
     let is_affected =
         |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
     for who in engine.state.cast.names().filter(is_affected).cloned().collect::<PooledVec<_>>() {

@@ -6,7 +6,7 @@ use quipwright_content::Rulebook;
 use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown};
-use quipwright_lang::{Among, Builtin, CustomId, Host, Vocabulary, limits, parse_key};
+use quipwright_lang::{Among, Builtin, CustomId, Entries, Host, ScriptedSuggestion, Vocabulary, limits, parse_key};
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 
@@ -182,7 +182,7 @@ impl Ground for RuleGround<'_> {
     }
 
     fn run_script(&self, script: CustomId, facts: &Trial<'_>) -> Option<Value> {
-        let host = ConditionHost { facts, vocabulary: self.vocabulary(), work_left: Cell::new(limits::CALL_WORK / 16) };
+        let host = ConditionHost { facts, program: self.start.program(), work_left: Cell::new(limits::CALL_WORK / 16) };
         self.start.program().scripts.run(script, &host).ok()?
     }
 }
@@ -190,7 +190,7 @@ impl Ground for RuleGround<'_> {
 /// The world as a script in a condition sees it, and the work that the script may still do.
 struct ConditionHost<'a> {
     facts: &'a Trial<'a>,
-    vocabulary: &'a Vocabulary,
+    program: &'a Program,
     work_left: Cell<usize>,
 }
 
@@ -200,11 +200,11 @@ impl Host for ConditionHost<'_> {
         Ok(())
     }
     fn get(&self, key: &str) -> Result<Option<Value>, String> {
-        Ok(parse_key(key, self.vocabulary)?.read(self.facts).map(ValueRef::to_value))
+        Ok(parse_key(key, &self.program.vocabulary)?.read(self.facts).map(ValueRef::to_value))
     }
 
     fn has(&self, key: &str) -> Result<bool, String> {
-        Ok(parse_key(key, self.vocabulary)?.given(self.facts).is_some())
+        Ok(parse_key(key, &self.program.vocabulary)?.given(self.facts).is_some())
     }
 
     fn set(&self, _: &str, _: Option<Value>, _: Option<Nanos>) -> Result<(), String> {
@@ -213,5 +213,24 @@ impl Host for ConditionHost<'_> {
 
     fn random(&self, _: Option<(i64, i64)>) -> Result<f64, String> {
         Err("a condition cannot draw a number".to_owned())
+    }
+
+    /// The declared characters.
+    fn cast(&self, kind: Option<&str>) -> Result<Vec<Name>, String> {
+        let cast = self.program.vocabulary.characters.iter().zip(&self.program.characters);
+        let fitting = cast.filter(|(_, character)| kind.is_none_or(|kind| character.kind == Some(kind.into())));
+        Ok(fitting.map(|(name, _)| name.clone()).collect())
+    }
+
+    fn matches(&self, _: &str, _: &Entries) -> Result<Vec<Name>, String> {
+        Err("there is no world to ask".to_owned())
+    }
+
+    fn raise(&self, _: &str, _: &Entries) -> Result<(), String> {
+        Err("a condition cannot raise an event".to_owned())
+    }
+
+    fn suggest(&self, _: &str, _: &ScriptedSuggestion) -> Result<(), String> {
+        Err("a condition cannot suggest".to_owned())
     }
 }
