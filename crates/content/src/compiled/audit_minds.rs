@@ -77,7 +77,7 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
         |product: &Vec<Multiplier>| product.iter().all(|factor| are_in(&resources.all, &factor.resources));
     let is_sound_action = |action: &Action| {
         action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]).all(|rule| rule.index() < rules)
-            && are_in(actions, action.answer.iter().flat_map(|(_, options)| options).chain(&action.needs.means))
+            && are_in(actions, action.answers().iter().chain(&action.needs.means))
             && are_in(&resources.all, &action.resources)
             && action.outcomes.iter().map(|outcome| &outcome.odds).chain([&action.worth]).all(are_sound_products)
             && action.motives <= action.worth.len()
@@ -89,6 +89,7 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
             && are_in(roles, &goal.roles)
             && !matches!(goal.way, Some(ChoiceMethod::Way(way)) if !are_in(&agency.ways, [&way]))
             && are_in(actions, &goal.aim.means)
+            && (goal.horizon.is_none() || are_in(actions, called.clone()))
             && are_in(goals, called.chain(&goal.inhibits))
             && goal.measure.as_ref().is_none_or(|measure| measure.range.0 <= measure.range.1)
     };

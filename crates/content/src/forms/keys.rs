@@ -558,6 +558,8 @@ forms! {
         BY = "by": Text(SPEAKER),
         /// The actions that they might take.
         WITH = "with": List(&Text(TASK_NAME)),
+        /// With true, both move at once, and the outcomes follow when both have.
+        SIMULTANEOUS = "simultaneous": Text(FLAG),
     }
 
     /// The definition of a goal.
@@ -591,6 +593,8 @@ forms! {
         REMEMBER, FEEL, TOWARD, ATTITUDE, APPRAISE, SCRIPT, THEN,
         /// How its plans are chosen among: by a way that comes with the engine, or by one of the project's.
         CHOOSE = "choose": Either(&[OneOf(&["tree", "influence", "fit", "learning", "quality", "imitation"]), Text(ANY_TEXT)]),
+        /// For how many rounds of its `perform` a character looks ahead; 1 by default.
+        HORIZON = "horizon": Text(EXPRESSION),
         /// What else a learner tells situations apart by.
         CONTEXT = "context": List(&Text(EXPRESSION)),
         RANGE,
@@ -654,7 +658,7 @@ pub const NOT_WITH_GROUP: [Key; 11] = [TEXT, DO, THEN, REMEMBER, SCRIPT, DURATIO
 pub const SOFT_ONLY: [Key; 4] = [RANGE, IDEAL, BETTER, MIDDLE];
 
 /// The keys of a goal that a soft goal cannot have.
-pub const NOT_FOR_SOFT: [Key; 7] = [ACHIEVE, MAINTAIN, FIND_OUT, PERFORM, PLANS, ARGS, CHOOSE];
+pub const NOT_FOR_SOFT: [Key; 8] = [ACHIEVE, MAINTAIN, FIND_OUT, PERFORM, PLANS, ARGS, CHOOSE, HORIZON];
 
 /// A file with any of these brings in the pack `mind`.
 pub const MIND_SECTIONS: [Key; 7] = [TRIGGERS, USE, EMOTIONS, MOODS, FILE_TRAITS, FEELINGS, NORMS];

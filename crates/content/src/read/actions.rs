@@ -1,11 +1,8 @@
 //! Reads `actions`.
 
-use quipwright_lang::Owner;
-use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_program::Variables;
-use quipwright_program::mind::GoalId;
-use quipwright_program::mind::agency::{Action, Outcome};
+use quipwright_program::mind::agency::{Action, Answer, Outcome};
 
 use super::fields::Fields;
 use super::tasks::TaskKind;
@@ -94,14 +91,15 @@ fn complete_offer(
     }
 }
 
-fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<(Compiled<Owner>, Vec<GoalId>)> {
+fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<Answer> {
     let fields = reader.read_form(node, keys::ANSWER.quoted, Form::Answer)?;
     if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
         let message = "an answer needs `by`, who moves next, and `with`, the actions that they might take";
         reader.error("missing-key", node, message);
     }
     let by = names::read_known_character_ref(reader, fields.get(keys::BY)?, keys::BY.quoted)?;
-    Some((by, tasks::read_task_names(reader, fields.get(keys::WITH), TaskKind::Action)))
+    let with = tasks::read_task_names(reader, fields.get(keys::WITH), TaskKind::Action);
+    Some(Answer { by, with, is_simultaneous: fields.flag(keys::SIMULTANEOUS, &mut reader.report) })
 }
 
 fn read_outcomes(

@@ -46,6 +46,7 @@ pub(super) fn default_goal(reader: &mut Reader, text: &str, rule: RuleId) -> Goa
         is_maintained: false,
         need: None,
         methods: Vec::new(),
+        horizon: None,
         way: None,
         context: Vec::new(),
         measure: None,

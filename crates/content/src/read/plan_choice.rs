@@ -1,8 +1,8 @@
 //! Reads how a goal's plans are chosen among, and the soft goals that learners judge by.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, ValueRef, did_you_mean};
-use quipwright_lang::{Mention, parse_expression};
+use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean};
+use quipwright_lang::{Expr, Mention, limits, parse_expression};
 use quipwright_program::mind::agency::{ChoiceMethod, Goal, GoalKind, Measure, Way, WayId};
 
 use super::fields::Fields;
@@ -23,6 +23,7 @@ pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fi
     if fields.first_of(&[keys::PERFORM, keys::PLANS]).is_none() {
         fields.refuse(keys::CHOOSE, "is among a goal's `perform` or `plans`, and this has neither", &mut reader.report);
     }
+    goal.horizon = read_horizon(reader, goal, fields);
     for node in conditions::expression_items(reader, fields.get(keys::CONTEXT)) {
         goal.context
             .extend(expressions::parse(reader, node, keys::CONTEXT.quoted, parse_expression).map(Compiled::from));
@@ -33,6 +34,26 @@ pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fi
             goal.methods[at].label = reader.intern(&format!("{}~{}", goal.methods[at].label, at + 1));
         }
     }
+}
+
+fn read_horizon(reader: &mut Reader, goal: &Goal, fields: &Fields<'_>) -> Option<Compiled<Expr>> {
+    let node = fields.get(keys::HORIZON)?;
+    let are_actions = goal.methods.iter().flat_map(|plan| &plan.steps).all(|call| reader.tasks.is_action(call.goal));
+    if fields.get(keys::PERFORM).is_none() || fields.get(keys::PLANS).is_some() || !are_actions {
+        fields.refuse(keys::HORIZON, "counts rounds of a `perform` that lists only actions", &mut reader.report);
+    } else if matches!(goal.way, Some(ChoiceMethod::Way(_))) {
+        fields.refuse(keys::HORIZON, "is for the tree, and this goal has another way to `choose`", &mut reader.report);
+    }
+    let horizon = values::read_amount(reader, node, keys::HORIZON.quoted)?;
+    let is_fit = |rounds: f64| rounds.fract() == 0.0 && (1.0..=limits::PLAN_STEPS as f64).contains(&rounds);
+    if horizon.constant().and_then(Value::as_number).is_some_and(|rounds| !is_fit(rounds)) {
+        reader.error(
+            "bad-value",
+            node,
+            format!("`horizon` is a whole number of rounds, from 1 to {}", limits::PLAN_STEPS),
+        );
+    }
+    Some(horizon.into())
 }
 
 /// Any way but the tree is a few facts that are named after it.

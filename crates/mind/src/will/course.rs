@@ -9,8 +9,8 @@ use quipwright_program::mind::agency::ChoiceMethod;
 use super::branch_record::BranchRecord;
 use super::ground::Attempt;
 use super::intention::{Pick, Task};
-use super::tasks;
 use super::values::RatedValue;
+use super::{profiles, tasks};
 
 /// A course of action: a candidate plan, with the choices that led to it and its predicted effects.
 #[derive(Clone, Default)]
@@ -27,15 +27,24 @@ pub(super) struct Course {
 }
 
 impl Course {
-    pub(super) fn of(step: Task) -> Self {
-        Self { steps: PooledVec::from([step]), ..Self::default() }
-    }
-
     /// A copy that goes on with an authored plan of these ratings.
     pub(super) fn with_ratings(&self, ratings: &[RatedValue]) -> Self {
         let mut course = self.clone();
         course.ratings.extend(ratings.iter().map(|rating| (self.steps.len(), rating.clone())));
         course
+    }
+
+    /// The step is hoped to have its first outcome, and the likeliest answer. The steps before it have been applied.
+    pub(super) fn add_step(&mut self, step: &Task, now: &EvalContext<'_>) {
+        let action = &now.program.minds().agency.actions[step.goal];
+        let (outcome, answer) = step.read(now, &self.writes, |then| {
+            let answers = profiles::likely_answers(then, action).into_iter();
+            let likeliest = answers.max_by(|left, right| left.2.total_cmp(&right.2));
+            let outcome = profiles::outcomes(then, action).first().map(|(at, _)| *at);
+            (outcome, likeliest.map(|(who, answer, _)| (who, answer)))
+        });
+        self.steps.push(step.clone());
+        self.unapplied.push(Attempt { step: step.clone(), outcome, answer });
     }
 
     /// Works out the state at its end, which only a later step needs.
@@ -45,7 +54,11 @@ impl Course {
                 tasks::suppose(now, now.speaker, rule, &step.args, self.writes.edit());
             }
             if let Some((who, answer)) = &answer {
-                tasks::suppose(now, Some(who), answer.rule(now.program).number, &answer.args, self.writes.edit());
+                let action = &now.program.minds().agency.actions[answer.goal];
+                let outcomes = answer.read_as(Some(who), now, &self.writes, |then| profiles::outcomes(then, action));
+                for rule in action.rules(profiles::likeliest(&outcomes)) {
+                    tasks::suppose(now, Some(who), rule, &answer.args, self.writes.edit());
+                }
             }
         }
     }

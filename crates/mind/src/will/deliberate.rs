@@ -1,6 +1,6 @@
 //! Makes a plan for one goal: finds its courses, foresees what they would feel like, and chooses.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
@@ -22,7 +22,7 @@ use super::intention::{Pick, Task};
 use super::planner::Planner;
 use super::searcher::Searcher;
 use super::tasks;
-use super::tree::{PredictedFeelings, TreeEvaluator};
+use super::tree::{PredictedFeelings, TreeEvaluator, TreeRecord};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
@@ -108,8 +108,9 @@ pub(super) fn deliberate(
     result.tree.retain(|_| courses.is_empty());
     if courses.len() > usize::from(!wants_tree) && !is_settled {
         let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.advance());
-        let (nodes_left, has_merged_futures, predictions) =
-            (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
+        let (has_merged_futures, predictions) = Default::default();
+        let record = TreeRecord { nodes_left: Cell::new(limits::TREE_NODES), has_merged_futures, predictions };
+        let TreeRecord { nodes_left, has_merged_futures, predictions } = &record;
         let verdict = agent.read_beliefs(|now| {
             let Some(me) = now.speaker else { return Default::default() };
             let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
@@ -120,9 +121,7 @@ pub(super) fn deliberate(
                 goal: Some(task),
                 depth,
                 feelings: &feelings,
-                nodes_left: &nodes_left,
-                has_merged_futures: &has_merged_futures,
-                predictions: &predictions,
+                record: &record,
                 rng,
                 courses: &courses,
             }

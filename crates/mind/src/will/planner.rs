@@ -1,7 +1,6 @@
 //! Finds courses of action that reach a goal: its authored plans, and else forward search.
 
 use quipwright_core::eval::EvalContext;
-use quipwright_lang::facts::ValueRef;
 use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;
 use quipwright_program::mind::Minds;
@@ -12,11 +11,10 @@ use super::choice::chooser::Chooser;
 use super::choice::offers;
 use super::course::{Course, GoalContext};
 use super::failures::PlanningFailures;
-use super::ground::Attempt;
 use super::intention::Task;
 use super::searcher::{SearchRequest, Searcher};
 use super::values::RatedValue;
-use super::{obstacles, profiles, tasks, values};
+use super::{obstacles, recombine, tasks, values};
 
 /// What looking at a goal or a step takes from the call's budget.
 const WORK_OF_AN_EXPANSION: usize = 10;
@@ -74,7 +72,11 @@ impl<'a> Planner<'a, '_> {
         match (found.is_empty(), goal.aim.terms.is_empty()) {
             (true, false) => {
                 let request = SearchRequest { aim: &goal.aim, task, ways: self.options, is_top: above.depth == 0 };
-                self.searcher.reach(request, &course, &mut self.failures)
+                let mut found = self.searcher.reach(request, &course, &mut self.failures);
+                if self.options > 1 && !minds.agency.valued.is_empty() {
+                    found.append(&mut recombine::better_mixes(now, task, &course, &found));
+                }
+                found
             }
             (true, true) if self.failures.is_empty() => self.failures.give_up(task, "none of its plans applies"),
             _ => found,
@@ -92,14 +94,7 @@ impl<'a> Planner<'a, '_> {
             if is_ready { PooledVec::from([course]) } else { self.cheapest_way(&action.needs, step, &course) };
         for course in courses.iter_mut() {
             course.apply_pending_effects(now);
-            let (outcome, answer) = step.read(now, &course.writes, |then| {
-                let answers = profiles::likely_answers(then, action).into_iter();
-                let likeliest = answers.max_by(|left, right| left.2.total_cmp(&right.2));
-                let outcome = profiles::outcomes(then, action).first().map(|(at, _)| *at);
-                (outcome, likeliest.map(|(who, answer, _)| (who, answer)))
-            });
-            course.steps.push(step.clone());
-            course.unapplied.push(Attempt { step: step.clone(), outcome, answer });
+            course.add_step(step, now);
         }
         courses
     }
@@ -191,10 +186,8 @@ impl<'a> Planner<'a, '_> {
             let tasks: PooledVec<_> = tasks::tasks_of(now, call.goal).collect();
             return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }
-        let args = caller.read(now, &course.writes, |then| {
-            call.args.iter().map(|arg| arg.evaluate(then).and_then(ValueRef::text).cloned()).collect::<Option<_>>()
-        });
-        args.map(|args| PooledVec::from([Task { goal: call.goal, args }])).ok_or("an argument is not a name")
+        let task = tasks::task_of_call(now, call, caller, &course.writes);
+        task.map(|task| PooledVec::from([task])).ok_or("an argument is not a name")
     }
 
     /// A learner picks a plan, and then its arguments. The other ways weigh a plan by its first step, with each set of

@@ -28,13 +28,17 @@ fn categories(context: &EvalContext<'_>, action: GoalId, minds: &Minds) -> Poole
     names
 }
 
-/// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
+/// The speaker is the doer, and has the action's arguments bound.
+pub(super) fn answerer(context: &EvalContext<'_>, action: &Action) -> Option<Name> {
+    let other = evaluate_effects::named(context, Some(&action.answer.as_ref()?.by))?;
+    if context.state.cast.is_present(Some(&other)) { Some(other) } else { None }
+}
+
+/// Who answers an action, and what they could do.
 pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Name, PooledVec<Task>)> {
-    let (owner, options) = action.answer.as_ref()?;
-    let other =
-        evaluate_effects::named(context, Some(owner)).filter(|other| context.state.cast.is_present(Some(other)))?;
+    let other = answerer(context, action)?;
     let mut tasks = PooledVec::new();
-    for option in options {
+    for option in action.answers() {
         let theirs = &context.program.minds().agency.actions[*option];
         let rule = &context.program.rules[theirs.rule];
         let bindings =
@@ -97,6 +101,11 @@ pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> PooledVec<
         action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
     let total: f64 = open.iter().map(|(_, weight)| weight).sum();
     open.into_iter().map(|(at, weight)| (at, weight / total)).collect()
+}
+
+/// Of outcomes with equal chances, the first.
+pub(super) fn likeliest(outcomes: &[(usize, f64)]) -> Option<usize> {
+    outcomes.iter().rev().max_by(|left, right| left.1.total_cmp(&right.1)).map(|(at, _)| *at)
 }
 
 pub(super) fn has_failures(context: &EvalContext<'_>) -> bool {

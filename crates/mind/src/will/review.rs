@@ -12,6 +12,7 @@ use quipwright_program::mind::agency::GoalKind;
 use smallvec::SmallVec;
 
 use super::branch_record::{Phrase, Reason};
+use super::exchange::{self, Partner};
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
 use super::policy::PursuitFacts;
@@ -28,6 +29,8 @@ use crate::will::adopt;
 pub(super) enum ReviewAction {
     Start(usize),
     Finish(usize, StepResult),
+    /// Its step and another character's end together.
+    Exchange(usize, (Name, usize)),
     Conclude(usize, Ending),
 }
 
@@ -310,7 +313,19 @@ fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
     let has_come = action.until.as_ref().map(|until| agent.read_for(&step, |now| until.holds(now)));
     if has_come == Some(true) || ends <= now {
         let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
-        return Some(ReviewAction::Finish(at, result));
+        if result == StepResult::Failed || !action.is_simultaneous() {
+            return Some(ReviewAction::Finish(at, result));
+        }
+        agent.intention(at).running = Some(ends.min(now));
+        return match exchange::partner(agent, &step, ends.min(now)) {
+            Partner::Ready(other, theirs) => Some(ReviewAction::Exchange(at, (other, theirs))),
+            Partner::Awaited => None,
+            Partner::Missing => {
+                let label = agent.label(&step).name;
+                agent.notes.remark(format_args!("`{}` waited in vain for the other half of {label}", agent.name()));
+                Some(ReviewAction::Finish(at, StepResult::Failed))
+            }
+        };
     }
     if action.is_interruptible && !action.needs.terms.is_empty() {
         if !agent.read_beliefs(|now| tasks::is_ready_for(now, &step)) {

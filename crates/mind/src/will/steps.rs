@@ -18,7 +18,8 @@ use quipwright_lang::{Error, limits};
 use smallvec::SmallVec;
 
 use super::choice::{offers, waiting};
-use super::intention::{Ending, StepResult, Task};
+use super::exchange::{self, MadeMove};
+use super::intention::{Ending, Intention, StepResult, Task};
 use super::review::ReviewAction;
 use super::schedule::Scheduler;
 use super::{endings, goals, review, tasks};
@@ -99,7 +100,8 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
     }
     match next {
         Some(ReviewAction::Start(at)) => start_step(engine, &who, at, happenings),
-        Some(ReviewAction::Finish(at, result)) => finish_step(engine, &who, at, result, 0),
+        Some(ReviewAction::Finish(at, result)) => finish_step(engine, &who, at, (result, None), 0),
+        Some(ReviewAction::Exchange(at, other)) => finish_both(engine, [(who, at), other]),
         Some(ReviewAction::Conclude(at, ending)) => {
             endings::conclude(engine, &who, None, at, ending);
             Scheduler::new(&mut engine.state, &engine.program).wake(&who);
@@ -138,12 +140,25 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
         Scheduler::new(&mut engine.state, program).mark_watchful(Some(who));
     }
     Scheduler::new(&mut engine.state, program).wake(who);
-    if action.duration == Some(0) && action.until.is_none() {
-        finish_step(engine, who, at, StepResult::Done, lasts);
+    if action.duration == Some(0) && action.until.is_none() && !action.is_simultaneous() {
+        finish_step(engine, who, at, (StepResult::Done, None), lasts);
     }
 }
 
-fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
+fn finish_both(engine: &mut Engine, pair: [(Name, usize); 2]) {
+    for MadeMove { who, task, writes, outcome } in exchange::make_moves(engine, pair).into_iter().flatten() {
+        // What has come of the first move may have ended the second's goal.
+        let is_it = |own: &Intention| own.task == task && own.running.is_some();
+        if let Some(at) =
+            Mind::find(&engine.state.cast, Some(&who)).and_then(|mind| mind.will.intentions.iter().position(is_it))
+        {
+            finish_step(engine, &who, at, (outcome.map_or(StepResult::Done, StepResult::Outcome), Some(writes)), 0);
+        }
+    }
+}
+
+/// `made` has the writes of the action itself, if those are made already and its outcome is settled.
+fn finish_step(engine: &mut Engine, who: &Name, at: usize, (result, made): (StepResult, Option<Writes>), lasts: Nanos) {
     let program = &*engine.program.shared().clone();
     let minds = program.minds();
     let intention = &mut Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at];
@@ -166,8 +181,9 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         agent::with_agent(engine, who, Some(&action.event), |agent| {
             let (facts, target) = facts_of_intended_step(agent, at, &step);
             let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
-            let outcome = outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query));
-            let rules: SmallVec<[_; 2]> = action.rules(outcome).collect();
+            let outcome =
+                outcome.or(answer).or_else(|| made.is_none().then(|| endings::draw_outcome(agent, &step, &query))?);
+            let rules: SmallVec<[_; 2]> = action.rules(outcome).skip(usize::from(made.is_some())).collect();
             let effects = endings::plan_effects(agent, &rules, &step, &query);
             let shown = |truth: &EvalContext<'_>| Some(Finding::all_of(truth, &step, action.outcomes[outcome?].rule));
             let findings = if minds.hidden.is_empty() {
@@ -183,7 +199,8 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     };
     // Witnesses take it in before the facts change, so that they can tell what is new.
     let is_news = |write: &&Write| minds.agency.valued.contains_key(&write.name) || minds.is_hidden(&write.name);
-    let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
+    let facts =
+        query.facts.iter().chain(made.iter().flatten().chain(&effects.0.writes).filter(is_news)).cloned().collect();
     let (conversation, seen) = (
         engine.floor().conversation_for(Some(who)),
         ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
@@ -246,7 +263,13 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
         None if outcome.eq_ignore_ascii_case("failed") => StepResult::Failed,
         None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
     };
-    engine.as_one_call(|engine| finish_step(engine, &who, at, result, 0));
+    if result == StepResult::Done && declared.is_simultaneous() {
+        let now = engine.state.now();
+        Mind::find_or_add(&mut engine.state.cast, Some(&who)).will.intentions[at].running = Some(now);
+        Scheduler::new(&mut engine.state, program).wake(&who);
+    } else {
+        engine.as_one_call(|engine| finish_step(engine, &who, at, (result, None), 0));
+    }
     Ok(())
 }
 

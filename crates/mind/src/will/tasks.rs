@@ -9,6 +9,7 @@ use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean, with_hint};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Condition, Error, Expr, limits, parse_task};
+use quipwright_program::mind::agency::Call;
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{GoalId, VAST};
 use quipwright_program::{Program, Rule, RuleId};
@@ -65,10 +66,36 @@ pub(super) fn tasks_of(context: &EvalContext<'_>, goal: GoalId) -> impl Iterator
     bindings.into_iter().map(move |binding| Task { goal, args: binding.characters })
 }
 
+/// The task that a step of an authored plan names, where it gives all the arguments. `None` if one is not a name.
+pub(super) fn task_of_call(context: &EvalContext<'_>, call: &Call, caller: &Task, writes: &[Write]) -> Option<Task> {
+    let args = caller.read(context, writes, |then| {
+        call.args.iter().map(|arg| arg.evaluate(then).and_then(ValueRef::text).cloned()).collect::<Option<_>>()
+    });
+    Some(Task { goal: call.goal, args: args? })
+}
+
+/// That task, or where it gives none, one for each set of arguments, whatever the gate says of them.
+pub(super) fn all_tasks_of_call(context: &EvalContext<'_>, call: &Call, caller: &Task) -> PooledVec<Task> {
+    if !call.args.is_empty() {
+        return task_of_call(context, call, caller, &[]).into_iter().collect();
+    }
+    let (rule, mut tasks) = (Task::bare(call.goal).rule(context.program), PooledVec::new());
+    bindings::each_whole_binding(context, rule, &mut |_, binding| {
+        tasks.push(Task { goal: call.goal, args: binding().characters })
+    });
+    tasks
+}
+
 /// Whether what an action needs holds for the speaker.
 pub(super) fn is_ready_for(context: &EvalContext<'_>, step: &Task) -> bool {
     let needs = &context.program.minds().agency.actions[step.goal].needs.terms;
     context.speaker.is_some() && step.read(context, context.staged, |then| all_hold(then, needs))
+}
+
+/// Whether a step's gate and what it needs both hold. `bound` has its arguments.
+pub(super) fn is_open(bound: &EvalContext<'_>, step: &Task) -> bool {
+    step.rule(bound.program).when.iter().all(|term| term.condition.holds(bound))
+        && all_hold(bound, &bound.program.minds().agency.actions[step.goal].needs.terms)
 }
 
 /// An amount that has no value counts as 0.

@@ -264,18 +264,26 @@ pub(super) fn add_involved(writes: &[Write], involved: &mut PooledVec<Name>) {
     }
 }
 
+/// What some writes are worth to the speaker, for its own sake and for others'. The `others` are involved besides those
+/// whom the writes name.
+pub(super) fn reward_of<'n>(
+    now: &'n EvalContext<'_>,
+    writes: &Writes,
+    others: impl Iterator<Item = &'n Name>,
+) -> Option<f64> {
+    let mut involved: PooledVec<_> = now.speaker.into_iter().chain(others).cloned().collect();
+    add_involved(writes, &mut involved);
+    let mut on = roles(now, now.program.minds());
+    on.retain(|held| is_on(now, held, &involved, std::slice::from_ref(writes)));
+    now.formula_number(&now.program.minds().terms.leaf, &worth_of(now, writes, &on, &involved))
+}
+
 /// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
 pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Option<MindEffect> {
-    let (minds, me) = (agent.minds, agent.who.as_ref()?);
+    let minds = agent.minds;
     let valued = query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name));
     let writes: Writes = valued.map(|fact| beliefs::with_owner(fact, query, &minds.terms)).collect();
-    let mut involved: PooledVec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
-    add_involved(&writes, &mut involved);
-    let reward = agent.read_beliefs(|now| {
-        let mut on = roles(now, minds);
-        on.retain(|held| is_on(now, held, &involved, std::slice::from_ref(&writes)));
-        now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved))
-    });
+    let reward = agent.read_beliefs(|now| reward_of(now, &writes, query.from.iter()));
     let appraisal =
         [Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))].into();
     Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })

@@ -63,6 +63,15 @@ pub struct Outcome {
     pub odds: Vec<Multiplier>,
 }
 
+/// Who moves after an [`Action`] or along with it, and the actions that they might take.
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub by: Compiled<Owner>,
+    pub with: Vec<GoalId>,
+    /// Neither sees the other's move, and the outcomes of both follow once both are made.
+    pub is_simultaneous: bool,
+}
+
 /// Something that a character can plan to do.
 #[derive(Serialize, Deserialize)]
 pub struct Action {
@@ -73,8 +82,7 @@ pub struct Action {
     pub cost: Compiled<Expr>,
     pub ratings: Vec<Rating>,
     pub outcomes: Vec<Outcome>,
-    /// Who moves next, and the actions that they might take.
-    pub answer: Option<(Compiled<Owner>, Vec<GoalId>)>,
+    pub answer: Option<Answer>,
     pub uses: Vec<Name>,
     pub duration: Option<Nanos>,
     pub until: Option<Compiled<Condition>>,
@@ -100,9 +108,21 @@ impl Action {
     pub fn awaits_report(&self) -> bool {
         self.duration.is_none() && self.until.is_none()
     }
-}
 
-impl Action {
+    pub fn is_simultaneous(&self) -> bool {
+        self.answer.as_ref().is_some_and(|answer| answer.is_simultaneous)
+    }
+
+    /// Whether it has to be answered without having been seen.
+    pub fn is_unseen(&self) -> bool {
+        self.is_secret || self.is_simultaneous()
+    }
+
+    /// The actions that can answer it.
+    pub fn answers(&self) -> &[GoalId] {
+        self.answer.as_ref().map_or(&[], |answer| &answer.with)
+    }
+
     /// The rules whose effects it has when it turns out this way: its own, and then the outcome's.
     pub fn rules(&self, outcome: Option<usize>) -> impl Iterator<Item = RuleId> {
         std::iter::once(self.rule).chain(outcome.map(|at| self.outcomes[at].rule))
@@ -218,6 +238,8 @@ pub struct Goal {
     /// For a need: its level, and the threshold below which it is pursued.
     pub need: Option<(Name, Compiled<Expr>)>,
     pub methods: Vec<Method>,
+    /// For how many rounds of its `perform` a character looks ahead.
+    pub horizon: Option<Compiled<Expr>>,
     /// With none, it is chosen as the goal above it is.
     pub way: Option<ChoiceMethod>,
     /// What else a learner tells contexts apart by.

@@ -38,8 +38,7 @@ fn find_writes_and_reads<'v>(agency: &Agency, rules: &[Rule], vocabulary: &'v Vo
     let (mut writers, mut reads) = (Writers::default(), Vec::new());
     for (number, action) in GoalId::all().zip(&agency.actions) {
         let outcomes = action.outcomes.iter().map(|outcome| outcome.rule);
-        let answers = action.answer.iter().flat_map(|(_, options)| options);
-        let answers = answers.map(|option| agency.actions[*option].rule);
+        let answers = action.answers().iter().map(|option| agency.actions[*option].rule);
         let mut read = Reads::new(vocabulary);
         read.conditions(&action.needs.terms);
         for rule in [action.rule].into_iter().chain(outcomes).chain(answers).map(|rule| &rules[rule.index()]) {
