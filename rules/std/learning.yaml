@@ -8,6 +8,10 @@ facts:
   # How many standard deviations from the mean make a plan desirable, and undesirable.
   learning.above: {range: 0..100, default: 0.5}
   learning.below: {range: 0..100, default: 0.5}
+  # A marker has to stand at least this far from the mean. Nearer than that it is luck, and no ground for a habit.
+  learning.margin: {range: 0..100, default: 0.02}
+  # How hard a marker is drawn back to 0 each time that it is moved, so that a run of luck is not kept for life.
+  learning.forgets: {range: 0..1, default: 0.5}
   # The chance of not trying the desirable plans first, and within that, of trying the undesirable ones first.
   learning.explores: {range: 0..1, default: 0.2}
   learning.defies: {range: 0..1, formula: $learning.explores / 4}
@@ -54,8 +58,8 @@ facts:
     type: number
     args: [marker, mean, deviation]
     formula:
-      - {if: '?marker > ?mean + ?deviation * $learning.above + 0.000000001', is: 1}
-      - {if: '?marker < ?mean - ?deviation * $learning.below - 0.000000001', is: -1}
+      - {if: '?marker > ?mean + max(?deviation * $learning.above, $learning.margin) + 0.000000001', is: 1}
+      - {if: '?marker < ?mean - max(?deviation * $learning.below, $learning.margin) - 0.000000001', is: -1}
       - 0
   mind.contentment:
     type: number
@@ -68,7 +72,7 @@ facts:
   mind.reinforce:
     type: number
     args: [marker, share, reward, baseline]
-    formula: ?marker + $learning.step * ?share * (?reward - ?baseline)
+    formula: ?marker + $learning.step * ?share * (?reward - ?baseline - $learning.forgets * ?marker)
   mind.baseline:
     type: number
     args: [baseline, reward]

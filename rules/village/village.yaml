@@ -31,13 +31,15 @@ facts:
 traits:
   sociable: {facts: {cares.friends: 1, cares.money: 0.1}}
   thrifty: {facts: {cares.friends: 0.1, cares.money: 1}}
+  # Whatever paid early on is kept for life, for better or worse.
+  set_in_their_ways: {facts: {learning.forgets: 0, learning.margin: 0.04}}
 
 characters:
   hanne: {name: Hanne, traits: sociable}
   silas: {name: Silas, traits: thrifty}
   # The twins are alike in everything.
-  ede: {name: Ede}
-  oda: {name: Oda}
+  ede: {name: Ede, traits: set_in_their_ways}
+  oda: {name: Oda, traits: set_in_their_ways}
   # Bram's fortunes swing.
   bram: {name: Bram}
 

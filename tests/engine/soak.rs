@@ -1,4 +1,4 @@
-//! Each example world runs for 100 hours of game time, and neither its memory nor its save keeps growing.
+//! Each example world runs for 100 hours of game time or more, and neither its memory nor its save keeps growing.
 //!
 //! `cargo test --test engine soak -- --include-ignored --nocapture` prints the figures.
 
@@ -12,7 +12,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const HOURS: usize = 100;
 const VISITORS_AT_ONCE: usize = 2;
 
 /// A game that does at random what the world's scenes do, while visitors pass through.
@@ -138,19 +137,19 @@ fn use_up_the_room_for_names() {
     });
 }
 
-fn soak(name: &str, model: &'static str, kind: Option<&'static str>) {
+fn soak(name: &str, model: &'static str, kind: Option<&'static str>, hours: usize) {
     use_up_the_room_for_names();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("rules").join(name);
     let (world, cues) = (World::new(&Rulebook::load(&folder).unwrap(), 1), cues_in(&folder));
     let mut game = Game { folder, world, cues, model, kind, visitors: VecDeque::new(), minute: 0, dice: 1, lines: 0 };
-    let (mut held, mut memory, mut saves) = (0, [0; HOURS], [0; HOURS]);
-    for hour in 0..HOURS {
+    let (mut held, mut memory, mut saves) = (0, vec![0; hours], vec![0; hours]);
+    for hour in 0..hours {
         held += measure(|| saves[hour] = game.play_an_hour(hour) as i64).bytes_current;
         memory[hour] = held;
     }
     // It takes 17 hours until visitors begin to be forgotten.
     let mean = |sizes: &[i64]| sizes.iter().sum::<i64>() / (sizes.len() as i64 * 1_000);
-    let means = |sizes: [i64; HOURS]| [20..60, 60..HOURS].map(|hours| mean(&sizes[hours]));
+    let means = |sizes: Vec<i64>| [hours / 5..hours * 3 / 5, hours * 3 / 5..hours].map(|span| mean(&sizes[span]));
     let (memory, saves) = (means(memory), means(saves));
     let figures = format!("{name}: {} lines; means in kB: memory {memory:?}, save {saves:?}", game.lines);
     println!("{figures}");
@@ -159,11 +158,11 @@ fn soak(name: &str, model: &'static str, kind: Option<&'static str>) {
 }
 
 macro_rules! soaks {
-    ($($(#[$slow:meta])? $world:ident: $model:literal, $kind:expr;)*) => {
+    ($($(#[$slow:meta])? $world:ident: $model:literal, $kind:expr, $hours:literal;)*) => {
         $(#[test]
         $(#[$slow])?
         fn $world() {
-            soak(stringify!($world), $model, $kind);
+            soak(stringify!($world), $model, $kind, $hours);
         })*
 
         #[test]
@@ -177,16 +176,18 @@ macro_rules! soaks {
 }
 
 soaks! {
-    bar: "bob", None;
+    bar: "bob", None, 100;
     #[ignore = "takes longer than all the other tests together"]
-    homestead: "tam", Some("settler");
-    inquest: "pim", None;
-    prisoners: "mark", None;
-    school: "ollie", None;
-    survivors: "june", Some("survivor");
-    tales: "nora", None;
-    town: "tobias", Some("townsfolk");
-    village: "ede", None;
+    homestead: "tam", Some("settler"), 100;
+    inquest: "pim", None, 100;
+    prisoners: "mark", None, 100;
+    rumours: "dot", None, 100;
+    school: "ollie", None, 100;
+    survivors: "june", Some("survivor"), 100;
+    tales: "nora", None, 100;
+    town: "tobias", Some("townsfolk"), 100;
+    // Learners take 80 hours to try each plan in each context.
+    village: "ede", None, 200;
 }
 
 /// Whether the second thousand rounds leave the save no larger than the first did.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use quipwright::{Happening, Rulebook, World};
 
-use crate::support::number_of;
+use crate::support::{book, number_of};
 
 const SEEDS: u64 = 30;
 const HOURS: u64 = 12;
@@ -82,8 +82,9 @@ fn assert_above(claim: &str, higher: impl Iterator<Item = f64>, lower: impl Iter
     let [high, low] = [mean(&|pair| pair.0), mean(&|pair| pair.1)];
     let error = (mean(&|pair| (pair.0 - pair.1 - high + low).powi(2)) / (pairs.len() - 1) as f64).sqrt();
     println!(
-        "{claim}: {high:.2} against {low:.2}, error {error:.3}, in {} of {SEEDS} seeds",
-        pairs.iter().filter(|pair| pair.0 > pair.1).count()
+        "{claim}: {high:.2} against {low:.2}, error {error:.3}, in {} of {} seeds",
+        pairs.iter().filter(|pair| pair.0 > pair.1).count(),
+        pairs.len()
     );
     assert!(high - low > 3.0 * error, "{claim}");
     [high, low]
@@ -99,7 +100,7 @@ fn the_village_shows_its_four_claims() {
     let (each, by_chance) =
         (|of: fn(&Life) -> f64| learners.iter().map(of), |of: fn(&Life) -> f64| choosers.iter().map(of));
     let [sociable, thrifty] = assert_above("1, gifts", each(|life| life.gifts(0)), each(|life| life.gifts(1)));
-    assert!(sociable > 0.7 && thrifty < 0.3);
+    assert!(sociable > 2.0 / 3.0 && thrifty < 1.0 / 3.0);
     let reward = |life: &Life| life.reward.iter().sum::<f64>() / 5.0;
     assert_above("2, reward", each(reward), by_chance(reward));
     assert_above("3, distance", each(Life::distance), by_chance(Life::distance));
@@ -109,4 +110,23 @@ fn the_village_shows_its_four_claims() {
     }
     let [rich, poor] = assert_above("4, gifts", each(|life| gifts(life.bram[0])), each(|life| gifts(life.bram[1])));
     assert!(rich > 0.6 && poor < 0.4);
+}
+
+/// Slow levels are near their ideals whatever is done, so a habit that luck has formed costs more than it brings.
+#[test]
+fn learning_pays_however_fast_the_levels_run_down() {
+    let village = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/village/village.yaml")).unwrap();
+    let village = village.replace(", traits: set_in_their_ways", "");
+    std::thread::scope(|scope| {
+        for half_life in ["5m", "20m", "30m", "1h"] {
+            let book = book(&village.replace("half_life: 10m", &format!("half_life: {half_life}")));
+            scope.spawn(move || {
+                let rewards = |learns| {
+                    let book = &book;
+                    (0..8).map(move |seed| live(book, seed, learns).reward.iter().sum::<f64>() / 5.0)
+                };
+                assert_above(half_life, rewards(true), rewards(false));
+            });
+        }
+    });
 }
