@@ -6,9 +6,10 @@ use: beliefs
 facts:
   # Unset it for a character who goes by the one most trusted teller, as the pack `beliefs` has it.
   consensus.is_heeded: {type: flag, default: true}
-  # The latest that each teller has said, and what that counted for.
+  # The latest that each teller has said, and what that counts for. Old votes fade, and the tallies with them.
   consensus.said: {args: {belief: belief, teller: }}
-  consensus.weight: {type: number, args: {belief: belief, teller: }, default: 0}
+  consensus.vote: {range: 0..1, args: {belief: belief, teller: }, default: 0, half_life: 7d}
+  consensus.tally: {range: 0..1000000, args: {belief: belief, value: }, default: 0, half_life: 7d}
 
 feelings:
   - id: consensus.counts_the_votes
@@ -18,27 +19,27 @@ feelings:
     when:
       - consensus.is_heeded and evidence.how == heard and has evidence.value and has from and evidence.weight > 0
       - not belief.is_first_hand($evidence.belief)
-    remember:
-      - consensus.said($evidence.belief, $from) = $evidence.value for 7d
-      - consensus.weight($evidence.belief, $from) = $evidence.weight for 7d
     script: |
-      let claim = get("evidence.value");
-      let held = get("belief.value($evidence.belief)");
-      let for_claim = 0.0;
-      let for_held = 0.0;
-      let in_all = 0.0;
-      let tellers = cast();
-      if !tellers.contains(get("from")) { tellers.push(get("from")); }
-      for teller in tellers {
-        let weight = get(`consensus.weight($evidence.belief, "${teller}")`);
-        let said = get(`consensus.said($evidence.belief, "${teller}")`);
-        in_all += weight;
-        if said == claim { for_claim += weight; }
-        if said == held { for_held += weight; }
+      let said = "consensus.said($evidence.belief, $from)";
+      let vote = "consensus.vote($evidence.belief, $from)";
+      let held = "belief.value($evidence.belief)";
+      let for_claim = "consensus.tally($evidence.belief, $evidence.value)";
+      let for_held = `consensus.tally($evidence.belief, ${held})`;
+      // A teller who speaks again takes back its earlier vote.
+      if has(said) {
+        let earlier = `consensus.tally($evidence.belief, ${said})`;
+        set(earlier, get(earlier) - get(vote));
       }
-      if for_claim > for_held {
-        set("belief.value($evidence.belief)", claim);
+      set(said, get("evidence.value"), 70 * 86400);
+      set(vote, get("evidence.weight"));
+      set(for_claim, get(for_claim) + get(vote));
+
+      let is_news = get(held) != get("evidence.value");
+      let rival = if is_news { get(for_held) ?? 0.0 } else { 0.0 };
+      let lead = get(for_claim);
+      if is_news && lead > rival {
+        set(held, get("evidence.value"));
         set("belief.source($evidence.belief)", get("from"));
       }
-      // It is as sure as the leading side's share of the votes, with one more vote for not knowing.
-      set("belief.support($evidence.belief)", max(for_claim, for_held) / (in_all + 0.5));
+      // It is as sure as the leading side's share of the votes, with half a vote for not knowing.
+      set("belief.support($evidence.belief)", max(lead, rival) / (lead + rival + 0.5));

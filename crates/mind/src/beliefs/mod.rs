@@ -78,6 +78,12 @@ fn belief_of(fact: &Write, believer: &Name, minds: &Minds) -> Option<Write> {
     Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
 }
 
+/// The writes by which a doer knows what it has made others believe.
+pub(crate) fn knowledge_of_planted(writes: &[Write], doer: &Name, minds: &Minds) -> Writes {
+    let planted = writes.iter().filter(|write| !minds.is_hidden(&write.name) && write.whose.name() != Some(doer));
+    planted.filter_map(|write| belief_of(write, doer, minds)).collect()
+}
+
 /// The value that a write would replace.
 fn value_before(write: &Write, context: &EvalContext<'_>) -> Option<Value> {
     context.base(&write.location(&context.program.vocabulary)).map(ValueRef::to_value)

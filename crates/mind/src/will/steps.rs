@@ -32,7 +32,7 @@ use crate::journal::{Cause, Verb};
 use crate::memory::{EpisodicMemory, remember};
 use crate::state::Mind;
 use crate::will::adopt;
-use crate::{aftermath, agent, emotion, event, perform};
+use crate::{aftermath, agent, beliefs, emotion, event, perform};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
@@ -215,7 +215,9 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, (result, made): (Step
         // What an action has its doer believe is what it has seen by doing it.
         let seen = agent.read_facts(&query, |now| evidence::take_own_beliefs(now, &mut effects.0.writes));
         revise::weigh_all(agent, &seen, Manner::Shown, &query);
+        let planted = beliefs::knowledge_of_planted(&effects.0.writes, who, minds);
         endings::commit_effects(agent, action.rule, effects, &query);
+        planted.iter().for_each(|belief| agent.write(belief));
     });
     // How it went is said by whoever settled that.
     if event != action.event && minds.spoken_about.contains_key(&event) {

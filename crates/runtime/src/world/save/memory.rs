@@ -5,6 +5,7 @@ use quipwright_core::commit;
 use quipwright_core::write::{FactOwner, Write, Writes};
 use quipwright_lang::facts::{Custom, Name, Nanos, Value, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
+use quipwright_program::mind::Purpose;
 use quipwright_program::{Per, Rule};
 
 use super::format;
@@ -88,8 +89,11 @@ impl Restorer<'_> {
         write.value = Some(within_range);
         match declared.custom {
             Some(Custom::Computed) => self.engine.write(&write),
+            // A belief's age is in the save, and would start again.
             Some(Custom::Stored)
-                if commit::is_kept_by_extension(&self.engine.program, &mut self.engine.state, &write, declared) => {}
+                if program.purposes.of(&write.name) != Purpose::Belief
+                    && commit::is_kept_by_extension(&self.engine.program, &mut self.engine.state, &write, declared) => {
+            }
             Some(Custom::Deadline) => self.engine.state.store_overdue(program, &write, declared),
             // What writing it led to at the time is in the save as well.
             _ => self.engine.state.store(
