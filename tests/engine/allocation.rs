@@ -161,7 +161,8 @@ fn a_loaded_world_keeps_one_copy_of_a_name_that_many_facts_have() {
         measure(|| assert_eq!(loaded.load(&save).unwrap(), [""; 0])).bytes_current
     };
     // The rules have `mara` already, so that name costs nothing.
-    assert!(bytes_to_load("stranger") < bytes_to_load("mara") + 1_000);
+    let [_, other, known] = ["warming_up", "stranger", "mara"].map(bytes_to_load);
+    assert!(other < known + 1_000, "{other} against {known}");
 }
 
 #[test]

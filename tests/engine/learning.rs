@@ -6,7 +6,7 @@ use crate::support::*;
 
 /// `social` has three paths below it.
 const DAY: &str = "
-characters: {ann: {facts: {money: 30, friends: 4, uptake.good: 0.5}}}
+characters: {ann: {facts: {money: 30, friends: 4, uptake.good: 0.5, learning.forgets: 0}}}
 actions: {wave: {duration: 1s}, call: {duration: 1s}, visit: {duration: 1s}, work: {duration: 1s}}
 goals:
   be_rich: {kind: soft, level: money, range: 0..100, weight: 0.2}
@@ -196,5 +196,5 @@ fn a_save_of_version_1_in_the_middle_of_a_lesson_opens() {
     assert_eq!(world.load(include_str!("../fixtures/format-1/habit.json")).unwrap(), [""; 0]);
     assert_facts(&world, "ann", "marker(trade,sell,H)=1.25 history.count(sell,ann)=1");
     wait(&mut world, 10.0);
-    assert_facts(&world, "ann", "marker(trade,sell,H)=1.475 history.count(sell,ann)=2");
+    assert_facts(&world, "ann", "marker(trade,sell,H)=1.1625 history.count(sell,ann)=2");
 }

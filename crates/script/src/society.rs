@@ -49,7 +49,7 @@ fn suggest(option: &str, keys: Map) -> Outcome<()> {
     let mut suggestion = ScriptedSuggestion::default();
     for (key, value) in keys {
         let map = |value: Dynamic| {
-            entries(value.try_cast().ok_or_else(|| format!("`{key}` should be a map, as in `#{{joy: 2}}`"))?)
+            entries(value.try_cast().ok_or_else(|| format!("`{key}` should be a map, as in `#{{NAME: 2}}`"))?)
         };
         match key.as_str() {
             "to" => suggestion.to = to_value(&value)?,

@@ -41,7 +41,7 @@ pub const PROBES: &[Probe] = &[
         )
     }),
     ("rounds of changes to resources after an event", Exact, |count| {
-        let hoard = format!("{{on: [poke, reassessed], when: gold < {}, remember: gold += 1}}", count - 1);
+        let hoard = format!("{{on: [poke, reassessed], when: gold < {count}, remember: gold += 1}}");
         has_fault("stopped", &format!("resources: {{gold: {{default: 0, worth: 1}}}}\nfeelings: [{hoard}]"), POKE)
     }),
     ("`mind.episodes`", Exact, |count| fact_after(&enjoys_pokes(), &pokes(count), "joy") != count),
