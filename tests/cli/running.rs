@@ -15,6 +15,7 @@ fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
         ("bar", 13),
         ("prisoners", 6),
         ("tales", 4),
+        ("rumours", 5),
         ("school", 7),
         ("town", 2),
         ("village", 2),
@@ -30,7 +31,7 @@ fn the_packs_pass_their_scenes_alone_and_together_and_every_rule_plays() {
     let desk = Desk::new(&[]);
     desk.copy("rules");
     let run = desk.quip("test rules/std");
-    assert!(run.out.ends_with(" rules played\n66 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
+    assert!(run.out.ends_with(" rules played\n72 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
     for pack in
         ["occ", "ekman", "mood", "big-five", "manners", "perception", "reiss", "learning", "quality", "transactions"]
     {
