@@ -7,7 +7,7 @@ use crate::support::*;
 /// A repeated dilemma in which a round of mutual help binds both, and one who has been wronged never helps again.
 fn dilemma([temptation, reward, punishment]: [u32; 3]) -> String {
     format!(
-        "characters: {{ann: {{}}, bob: {{}}}}
+        "characters: {{ann: {{}}, bob: {{}}, cy: {{}}, di: {{}}, ed: {{}}, flo: {{}}}}
 facts: {{score: {{type: number, default: 0}}, rounds: {{type: number, default: 1}}, helped: flag, wronged: flag, bound: flag}}
 roles: {{default: {{rewards: {{score: 1}}}}}}
 actions:
@@ -25,7 +25,7 @@ actions:
     outcomes:
       alone: {{when: '?to->helped', remember: score += {temptation}}}
       both: {{when: 'not ?to->helped', remember: score += {punishment}}}
-goals: {{play: {{args: to, perform: [help(?to), cheat(?to)], horizon: $rounds}}}}"
+goals: {{play: {{args: to, perform: [cheat(?to), help(?to)], horizon: $rounds}}}}"
     )
 }
 
@@ -42,7 +42,9 @@ fn first_round(yaml: &str, seed: u64, rounds: u32) -> (World, Vec<String>) {
 #[test]
 fn two_who_model_each_other_cheat_in_one_round_and_help_with_more_to_come() {
     for (payoffs, seed) in [[5, 3, 1], [4, 3, 1], [7, 6, 2], [10, 8, 3]].into_iter().zip(0..) {
-        for (rounds, wanted, score) in [(1, "cheat", payoffs[2]), (3, "help", payoffs[1]), (4, "help", payoffs[1])] {
+        for (rounds, wanted, score) in
+            [(1, "cheat", payoffs[2]), (3, "help", payoffs[1]), (4, "help", payoffs[1]), (64, "help", payoffs[1])]
+        {
             let (world, moves) = first_round(&dilemma(payoffs), seed, rounds);
             assert_eq!(moves, [wanted; 2], "{payoffs:?} over {rounds}");
             ["ann", "bob"].iter().for_each(|who| assert_facts(&world, who, &format!("score={score}")));

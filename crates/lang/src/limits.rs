@@ -130,6 +130,8 @@ pub const PROBLEM_PARTS: usize = 200_000;
 pub const FUTURES: usize = 1_024;
 /// Nodes of one decision's tree, with those of the decisions that it imagines.
 pub const TREE_NODES: usize = 50_000;
+/// Nodes that a decision spends on looking past the first round of a horizon.
+pub const HORIZON_NODES: usize = 5_000;
 /// Goals that one character has at once.
 pub const INTENTIONS: usize = 508;
 /// Times that a character acts on its goals in a second of game time, or for each character or goal if that is more.

@@ -79,6 +79,13 @@ pub const PROBES: &[Probe] = &[
         let yaml = format!("{ANN}actions: {{{options}walk: {{}}}}\ngoals: {{win: {{plans: [{plans}]}}}}");
         has_fault("nodes", &yaml, &want(1))
     }),
+    ("nodes of a `horizon`, after its first round", Near, |count| {
+        // Each move can be followed by each.
+        let moves = (count as f64).sqrt() as usize;
+        let goal = format!("{{perform: [{}], horizon: 2}}", each(moves, "a#, "));
+        let yaml = format!("{ANN}actions: {{{}}}\ngoals: {{win: {goal}}}", each(moves, "a#: {}, "));
+        last_reply(&yaml, &want(1))["notes"].to_string().contains("rounds ahead")
+    }),
     ("options of a choice", Exact, |count| {
         let pick = format!("pick: {{args: {{w: {}}}}}", words(count));
         gives_up("options", &format!("actions: {{{pick}}}\ngoals: {{win: {{choose: fit, perform: pick}}}}"))

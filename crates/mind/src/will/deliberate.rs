@@ -108,9 +108,8 @@ pub(super) fn deliberate(
     result.tree.retain(|_| courses.is_empty());
     if courses.len() > usize::from(!wants_tree) && !is_settled {
         let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.advance());
-        let (has_merged_futures, predictions) = Default::default();
-        let record = TreeRecord { nodes_left: Cell::new(limits::TREE_NODES), has_merged_futures, predictions };
-        let TreeRecord { nodes_left, has_merged_futures, predictions } = &record;
+        let record = TreeRecord { nodes_left: Cell::new(limits::TREE_NODES), ..TreeRecord::default() };
+        let TreeRecord { nodes_left, has_merged_futures, shortened_horizon, predictions } = &record;
         let verdict = agent.read_beliefs(|now| {
             let Some(me) = now.speaker else { return Default::default() };
             let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
@@ -132,6 +131,13 @@ pub(super) fn deliberate(
             report_overflow(agent, task, &cause);
         } else if courses.len() > 1 && nodes_left.get() == 0 {
             report_overflow(agent, task, &format!("its tree has over {} nodes", limits::TREE_NODES));
+        } else if let Some(rounds) = shortened_horizon.get() {
+            agent.notes.remark(format_args!(
+                "`{}` looked only {rounds} rounds ahead for {}: its horizon has over {} nodes",
+                agent.name(),
+                task.describe(minds),
+                limits::HORIZON_NODES
+            ));
         } else if has_merged_futures.get() || nodes_left.get() == 0 {
             agent.notes.remark(format_args!(
                 "`{}` followed only the likeliest outcomes for {}: it can turn out in over {} ways",

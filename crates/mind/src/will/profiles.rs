@@ -46,11 +46,14 @@ pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Nam
         let is_ready = |task: &Task| {
             task.read_as(Some(&other), context, context.staged, |now| tasks::all_hold(now, &theirs.needs.terms))
         };
-        tasks.extend(
-            bindings.into_iter().map(|binding| Task { goal: *option, args: binding.characters }).filter(is_ready),
-        );
+        let to = rule.parameters().iter().position(|name| name.folded() == "?to");
+        let is_to_doer = |task: &Task| to.is_some_and(|at| task.args.get(at) == context.speaker);
+        let all: PooledVec<_> =
+            bindings.into_iter().map(|binding| Task { goal: *option, args: binding.characters }).collect();
+        // An answer that can be made to the doer is not made to a bystander.
+        let is_reply = all.iter().any(is_to_doer);
+        tasks.extend(all.into_iter().filter(|task| !is_reply || is_to_doer(task)).filter(is_ready));
     }
-
     Some((other, tasks))
 }
 

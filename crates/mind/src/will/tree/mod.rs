@@ -29,10 +29,13 @@ use node::{Ahead, Game};
 pub(super) type PredictedFeelings = Pooled<HashMap<(Task, Option<usize>), f64, foldhash::fast::RandomState>>;
 
 /// What the trees of one decision share, those that are imagined for others among them.
+#[derive(Default)]
 pub(super) struct TreeRecord {
     pub(super) nodes_left: Cell<usize>,
     /// Set once only the likeliest of some outcomes has been followed.
     pub(super) has_merged_futures: Cell<bool>,
+    /// How many rounds it has looked ahead, if there was no room for all of its horizon.
+    pub(super) shortened_horizon: Cell<Option<usize>>,
     /// The likeliest move of each other character.
     pub(super) predictions: RefCell<PooledVec<(Name, Name)>>,
 }
@@ -54,9 +57,27 @@ pub(super) struct TreeEvaluator<'a, 's> {
 }
 
 impl<'a> TreeEvaluator<'a, '_> {
+    /// With a horizon, it looks one round further each time, and keeps the furthest look that there was room for.
     pub(super) fn decide(&self) -> NodeValue {
-        let (game, rounds) = self.goal.and_then(|goal| self.game_of(goal)).unzip();
-        let beyond = game.as_ref().zip(rounds).map(|(game, rounds)| (game, rounds - 1));
+        let Some((game, rounds)) = self.goal.and_then(|goal| self.game_of(goal)) else { return self.look(None) };
+        let (mut verdict, mut room) = (self.look(Some((&game, 0))), limits::HORIZON_NODES);
+        for beyond in 1..rounds {
+            let record = TreeRecord { nodes_left: Cell::new(room), ..TreeRecord::default() };
+            let further = TreeEvaluator { record: &record, ..*self }.look(Some((&game, beyond)));
+            room = record.nodes_left.get();
+            if room == 0 {
+                self.record.shortened_horizon.set(Some(beyond));
+                break;
+            }
+            verdict = further;
+            self.record.has_merged_futures.set(record.has_merged_futures.get());
+            self.record.predictions.replace(record.predictions.take());
+        }
+        verdict
+    }
+
+    /// `beyond` is a game, and how many of its rounds follow the courses.
+    fn look(&self, beyond: Option<(&Game, usize)>) -> NodeValue {
         let among = PooledVec::from_iter(0..self.courses.len());
         let steps = self.courses.iter().flat_map(|course| &course.steps).chain(self.goal);
         self.weigh_tree(steps, |start| self.grow(Ahead::Courses { among: &among, at: 0, beyond }, start))
