@@ -78,6 +78,8 @@ fn choose_can_name_a_way_that_the_project_wrote() {
     set_facts(&mut world, "ann", "wants.drink=true");
     assert_eq!(wait(&mut world, 0.5), ["0 ann: [gin]"]);
     assert!(diagnostics_of(format!("{DRINKS}{goal}"))[0].to_string().contains("choose.showing_off.score"));
+    let misspelt = "facts: {choose.showing_off.score: {formula: 1}, choose.showing_off.chanse: {formula: 1}}";
+    assert!(diagnostics_of(format!("{DRINKS}{goal}\n{misspelt}"))[0].to_string().contains("`chance`"));
 }
 
 #[test]

@@ -188,6 +188,7 @@ impl Scope for NodeScope<'_, '_> {
 
     fn mention_call(&mut self, fact: &FactRef, span: Range<usize>) {
         defer_argument_checks(self.reader, fact, self.node.place_of(span.clone()));
+        super::beliefs::check_parts(self.reader, fact, self.node.place_of(span.clone()));
         let before = self.node.text().and_then(|text| text.get(..span.start)).unwrap_or_default();
         let start = before.rfind(fact.name.as_str()).unwrap_or(span.start);
         self.reader.mark_call(fact, self.node.place_of(start..span.end));

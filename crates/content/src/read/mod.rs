@@ -13,6 +13,7 @@ mod agency;
 mod allow;
 mod analysis;
 mod arguments;
+mod beliefs;
 mod characters;
 mod checks;
 mod choices;

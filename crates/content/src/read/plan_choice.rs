@@ -56,6 +56,8 @@ fn read_horizon(reader: &mut Reader, goal: &Goal, fields: &Fields<'_>) -> Option
     Some(horizon.into())
 }
 
+const PARTS_OF_A_WAY: [&str; 5] = ["score", "floor", "group", "chance", "learns"];
+
 /// Any way but the tree is a few facts that are named after it.
 fn read_way(reader: &mut Reader, node: Node<'_>) -> Option<ChoiceMethod> {
     let name = node.expect_name("a way of choosing", &mut reader.report)?;
@@ -63,11 +65,12 @@ fn read_way(reader: &mut Reader, node: Node<'_>) -> Option<ChoiceMethod> {
         return Some(ChoiceMethod::Tree);
     }
     let [score, floor, group, chance, learns] =
-        ["score", "floor", "group", "chance", "learns"].map(|part| reader.intern(&format!("choose.{name}.{part}")));
+        PARTS_OF_A_WAY.map(|part| reader.intern(&format!("choose.{name}.{part}")));
     if !reader.declared.contains(&score) {
         report_unknown_way(reader, name, node);
         return None;
     }
+    report_misspelt_part(reader, name, node);
     let learns = reader.contents.vocabulary.default_of(&learns).is_some_and(ValueRef::is_true);
     let [group, chance] = [group, chance].map(|fact| if reader.declared.contains(&fact) { Some(fact) } else { None });
     let ways = &mut tasks::agency_mut(reader)?.ways;
@@ -87,6 +90,16 @@ fn read_way(reader: &mut Reader, node: Node<'_>) -> Option<ChoiceMethod> {
         });
     }
     Some(ChoiceMethod::Way(WayId::new(known)))
+}
+
+fn report_misspelt_part(reader: &mut Reader, way: &str, node: Node<'_>) {
+    let prefix = format!("choose.{way}.");
+    let misspelt = (reader.declared.iter())
+        .filter_map(|(fact, _)| fact.as_str().strip_prefix(&prefix))
+        .filter(|part| !PARTS_OF_A_WAY.contains(part))
+        .find_map(|part| Some((part.to_owned(), did_you_mean(part, PARTS_OF_A_WAY)?)));
+    let Some((part, hint)) = misspelt else { return };
+    reader.warning("unknown-fact", node, format!("this way of choosing does not read `{prefix}{part}`")).hint(hint);
 }
 
 fn report_unknown_way(reader: &mut Reader, name: &str, node: Node<'_>) {

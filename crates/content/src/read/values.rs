@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{Reader, expressions, make};
 use crate::forms::keys;
 use crate::map::Role;
+use crate::source::Place;
 use crate::yaml::{Node, Shape};
 
 pub(super) fn read_name(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Name> {
@@ -123,7 +124,19 @@ pub(super) fn read_facts_map<'t>(
     let mut seen = NameMap::default();
     let mut facts = Vec::new();
     let map = map.filter(|map| map.expect_map(keys::FILE_FACTS.quoted, &mut reader.report).is_some());
-    for (key, value) in map.into_iter().flat_map(Node::pairs) {
+    let mut pairs = map.into_iter().flat_map(Node::pairs);
+    while let Some((key, value)) = pairs.next() {
+        // `{owes(jo, kit): 5}` reaches us as the key `owes(jo` with no value, and the key `kit)`.
+        if value.is_missing()
+            && key.text().is_some_and(|text| text.matches('(').count() > text.matches(')').count())
+            && let Some((last, _)) = pairs.find(|(_, value)| !value.is_missing())
+        {
+            let place = Place { end: last.place().end, ..key.place() };
+            reader
+                .error("needs-quotes", place, "inside braces, YAML splits a key at its comma")
+                .advise("put the key in quotes, or leave out the braces and write one key to a line");
+            continue;
+        }
         let Some(fact) = expressions::read_fact(reader, key, "the name of a fact", how) else { continue };
         if let Some(first) = seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
             reader.error("duplicate-key", key, format!("`{fact}` is given twice")).first_at(first);

@@ -1,6 +1,6 @@
 //! Reads `any` and `each`, and checks that every variable is bound.
 
-use quipwright_lang::facts::{Name, fold};
+use quipwright_lang::facts::{Name, did_you_mean, fold};
 use quipwright_lang::{Among, Condition, is_word, limits};
 use quipwright_program::{Term, Variables};
 
@@ -49,20 +49,26 @@ pub(super) fn bind_variables(reader: &mut Reader, list: Option<Node<'_>>) -> Vec
     names
 }
 
-/// Where there are beliefs, `belief` ranges over the speaker's and `topic` over the hidden facts. A project's own kind of
-/// that name comes first.
-fn range_of_beliefs(reader: &Reader, kind: Node<'_>) -> Option<Among> {
+/// Where there are beliefs, `belief` ranges over the speaker's, and `topic` over the hidden facts of characters that take no
+/// arguments. A project's own kind of that name comes first.
+fn range_of_beliefs(reader: &mut Reader, kind: Node<'_>) -> Option<Among> {
     let (minds, name) = (reader.contents.minds.as_ref()?, Name::from(kind.plain()?));
     let is_own_kind = reader.things.contains_key(&name) || reader.contents.lexicon.kinds.contains_key(&name);
     if is_own_kind || is_kind(reader, &name) || !reader.declared.contains(&minds.terms.belief_since) {
         return None;
     }
-    let mut topics: Vec<_> = minds.hidden.keys().cloned().collect();
+    let arguments = |fact: &Name| reader.contents.vocabulary.declaration(fact).and_then(|own| own.arguments.clone());
+    let is_simple = |fact: &&Name| !fact.is_world_fact() && arguments(fact).is_none_or(|count| count.contains(&0));
+    let mut topics: Vec<_> = minds.hidden.keys().filter(is_simple).cloned().collect();
     topics.sort_by(|left, right| left.folded().cmp(right.folded()));
     match name.folded() {
         "belief" => Some(Among::ArgumentsOf(minds.terms.belief_since.clone())),
         "topic" => Some(Among::Words(topics.into())),
-        _ => None,
+        _ => {
+            let hint = did_you_mean(name.as_str(), ["belief"])?;
+            reader.warning("unknown-character", kind, format!("no character is of the kind `{name}`")).hint(hint);
+            None
+        }
     }
 }
 
