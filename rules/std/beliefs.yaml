@@ -19,12 +19,16 @@ facts:
   belief.source: {type: character, args: {belief: belief}, default: unknown}
   belief.support: {range: 0..1, args: {belief: belief}, default: 0.5}
 
-  # What supported a belief counts for half as much after each `belief.half_life`, which is in seconds.
+  # What supported a belief counts for half as much after each `belief.half_life`, which is in seconds. What a character
+  # did or saw lasts `belief.vividness` times as long.
   belief.strength:
     range: 0..1
     args: {belief: belief}
     default: 0
-    formula: belief.support(?belief) * pow(0.5, belief.age(?belief) / belief.half_life(belief.topic(?belief)))
+    formula: >-
+      belief.support(?belief) * pow(0.5, belief.age(?belief) / belief.half_life(belief.topic(?belief))
+      / pow($belief.vividness, belief.is_first_hand(?belief)))
+  belief.vividness: {range: 1..1000000, default: 30}
   belief.half_life: {range: 1..1000000000000, args: topic, default: 86400}
   belief.is_first_hand:
     type: flag

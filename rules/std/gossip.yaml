@@ -48,6 +48,13 @@ facts:
     formula: >-
       belief.about(?news) == ?other or belief.source(?news) == ?other
       or gossip.aired(?news, ?other) == $belief.value(?news) or belief.held_by(?other, ?news) == $belief.value(?news)
+  # Both choose what to say at once. Where both would bring up one thing, that is left to the one who began the chat.
+  gossip.is_preempted:
+    type: flag
+    args: {news: belief}
+    formula: >-
+      from != self and from->gossip.worth(?news) >= $from->gossip.threshold and not from->gossip.is_known_to(?news, self)
+      and from->belief.how(?news) != guessed and not from->gossip.hushes_up(?news)
   # Whom it named, or would name, for the last thing that it told someone.
   gossip.last_source: {type: character, args: listener}
   gossip.listener: {type: character, formula: [{if: from == self, is: $to}, $from]}
@@ -68,7 +75,7 @@ norms:
     when:
       - has to and has from
       - gossip.worth(?news) >= $gossip.threshold
-      - not gossip.is_known_to(?news, $gossip.listener)
+      - not gossip.is_known_to(?news, $gossip.listener) and not gossip.is_preempted(?news)
       - belief.how(?news) != guessed and not gossip.hushes_up(?news)
     prefer: &the_best [gossip.worth(?news) >= 0.5, gossip.worth(?news) >= 1, gossip.worth(?news) >= 2, gossip.worth(?news) >= 4]
     suggest: &tell
@@ -117,8 +124,26 @@ norms:
   - id: gossip.covers_up
     <<: *asked
     priority: 1
+    any: {news: belief}
+    when: belief.about(?news) == $gossip.about and gossip.hushes_up(?news)
+    suggest:
+      gossip.tell:
+        facts:
+          spoken: true
+          belief.value(?news): false
+          gossip.news: ?news
+          gossip.topic: $belief.topic(?news)
+          gossip.about: $gossip.about
+          gossip.value: false
+          gossip.source: $who
+          gossip.is_lie: true
+
+  # What is true of itself, a character knows outright, so that is not among its beliefs.
+  - id: gossip.denies
+    <<: *asked
+    priority: 1
     any: {topic: topic}
-    when: gossip.hushes_up(?topic, $gossip.about)
+    when: gossip.about == self and gossip.hushes_up(?topic, $gossip.about)
     suggest:
       gossip.tell:
         facts:

@@ -50,6 +50,20 @@
     - wait 5s
     - expect: {who: ann, do: gossip.know_nothing}
 
+- name: A friend covers for the thief
+  steps:
+    - set cy->attitude(bob)=9 cy->believed.stole(bob)=true
+    - event ask_about from=ann to=cy witnesses= gossip.about=bob
+    - wait 5s
+    - expect: {facts: ann->believed.stole(bob)=false}
+
+- name: Two who disagree do not swap their beliefs
+  steps:
+    - set ann->believed.stole(bob)=true cy->believed.stole(bob)=false cy->consensus.is_heeded=false ann->consensus.is_heeded=false
+    - event chat from=ann to=cy witnesses=
+    - wait 10s
+    - expect: {facts: ann->believed.stole(bob)=true cy->believed.stole(bob)=true}
+
 - name: A thief denies it, and an enemy is slandered
   steps:
     - set bob->stole=true bob->attitude(cy)=-9 cy->stole=false

@@ -26,9 +26,9 @@ fn a_witness_is_not_talked_out_of_it_by_anyone_however_well_liked() {
         let mut world = World::new(&book, 0);
         set_facts(&mut world, "ann", &format!("attitude({teller})={liking}"));
         show(&mut world, "bob", "ann", "stole=true");
-        wait(&mut world, 600.0);
+        wait(&mut world, 259_200.0);
         (0..5).for_each(|_| tell(&mut world, teller, "ann", "bob->stole=false"));
-        assert_facts(&world, "ann", "believed.stole(bob)=true belief.how(stole,bob)=saw belief.age(stole,bob)=600");
+        assert_facts(&world, "ann", "believed.stole(bob)=true belief.how(stole,bob)=saw belief.age(stole,bob)=259200");
     }
 }
 
@@ -63,7 +63,7 @@ fn a_changed_world_is_learned_by_sight_at_once_and_by_hearsay_in_time() {
     show(&mut world, "bob", "cy", "can_swim=false");
     show(&mut world, "bob", "cy", "can_swim=true");
     assert_facts(&world, "cy", "believed.can_swim(bob)=true");
-    world.tick(Duration::from_secs(2 * 86_400));
+    world.tick(Duration::from_secs(60 * 86_400));
     assert_facts(&world, "ann", "belief.strength(can_swim,bob)=0.25");
     tell(&mut world, "dee", "ann", "bob->can_swim=true");
     assert_facts(&world, "ann", "believed.can_swim(bob)=true belief.how(can_swim,bob)=heard");
@@ -158,4 +158,43 @@ fn a_save_of_version_4_opens_with_its_evidence_its_shelved_goal_and_its_onlooker
     world.set(None::<&str>, "world.door_open", true).unwrap();
     wait(&mut world, 20.0);
     assert_facts(&world, "ann", "status.go_in=done is_appalled=true");
+}
+
+#[test]
+fn a_teller_who_has_since_changed_its_mind_is_not_said_to_have_made_it_up() {
+    let mut world = world(THEFT);
+    tell(&mut world, "dee", "cy", "bob->stole=true");
+    tell(&mut world, "cy", "ann", "bob->stole=true");
+    wait(&mut world, 60.0);
+    show(&mut world, "bob", "cy", "stole=false");
+    let traces = world.explain_fact("ann", "believed.stole(bob)").unwrap();
+    assert!(traces.last().unwrap().to_string().contains("changed its mind"), "{traces:?}");
+}
+
+#[test]
+fn gossip_keeps_the_arguments_of_a_hidden_fact() {
+    let mut world = world(
+        "use: gossip
+characters: {ann: {}, bob: {}, cy: {facts: {attitude(bob): 9, attitude(dee): -9, 'believed.killed(bob, vic)': true}}, dee: {}}
+facts: {killed: {type: flag, args: victim, hidden: true}, gossip.scandal: {replace: true, args: topic, formula: 2}}",
+    );
+    befall(&mut world, "chat", "cy", "ann");
+    assert_eq!(wait(&mut world, 5.0), [""; 0]);
+    world.event(Event::on("ask_about").from("ann").to("cy").fact("gossip.about", "bob")).unwrap();
+    wait(&mut world, 5.0);
+    assert_facts(&world, "ann", "believed.killed(bob,vic)=false");
+}
+
+#[test]
+fn a_belief_that_is_named_wrongly_is_reported() {
+    for (rule, cause) in [
+        ("when: 'belief.how(stole) == saw'", "whose fact it is"),
+        ("when: 'belief.how($from, stole) == saw'", "the hidden fact first"),
+        ("when: 'belief.strength(stoel, $from) > 0'", "`stole`"),
+        ("any: {news: beleif}, when: 'belief.value(?news)'", "`belief`"),
+        ("then: {on: b, facts: {owes(jo, kit): 5}}", "splits a key at its comma"),
+    ] {
+        let found = diagnostics_of(format!("{THEFT}rules: [{{on: a, {rule}}}, {{on: b}}]"));
+        assert!(found.len() == 1 && found[0].to_string().contains(cause), "{found:?}");
+    }
 }

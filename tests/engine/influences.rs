@@ -49,7 +49,7 @@ influences:
         world.explain_decisions("ann").unwrap()[0]
             .out_of_reach
             .concat()
-            .contains("no option that is left has a score above 0")
+            .contains("no option that is left has a score, or a chance, above 0")
     );
     let explained = world.explain(Query::on("nice.hug").who("ann").fact("to", "bob")).unwrap();
     assert_eq!(

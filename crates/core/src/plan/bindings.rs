@@ -16,7 +16,7 @@ use crate::write::Write;
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.
 #[derive(Clone, Default, PartialEq)]
 pub struct Binding {
-    pub characters: SmallVec<[Name; 2]>,
+    pub characters: SmallVec<[Name; 3]>,
     pub preferred: i64,
 }
 
@@ -76,7 +76,7 @@ impl<'a> BindingSearch<'a> {
     }
 }
 
-fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
+fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 3]> {
     bound.iter().filter_map(|(_, value)| value.text().cloned()).collect()
 }
 

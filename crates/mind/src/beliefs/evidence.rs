@@ -171,6 +171,8 @@ pub struct Link {
     pub source: Option<Name>,
     pub strength: Option<f64>,
     pub since: f64,
+    /// It has come to its present belief after it spoke, so what it held then is not known.
+    pub has_changed: bool,
 }
 
 /// Follows a belief from the speaker back through those who told it, as they hold it now.
@@ -197,6 +199,7 @@ pub fn trail(context: &EvalContext<'_>, topic: &Name, args: &[ValueRef<'_>]) -> 
         }
         let since = read(&terms.belief_since).and_then(|since| since.as_number());
         links.push(Link {
+            has_changed: !is_as_told && since.zip(links.last()).is_some_and(|(since, told)| since >= told.since),
             strength: since.and_then(|_| read(&terms.belief_strength)?.as_number()),
             since: since.or(links.last().map(|told| told.since)).unwrap_or(0.0),
             belief: Write { value, ..belief },

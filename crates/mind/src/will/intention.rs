@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Task {
     pub goal: GoalId,
-    pub args: SmallVec<[Name; 2]>,
+    pub args: SmallVec<[Name; 3]>,
 }
 
 impl Task {
@@ -59,7 +59,7 @@ impl Task {
         self.args.iter().cloned().map(Value::Text)
     }
 
-    pub(super) fn refs(&self) -> SmallVec<[ValueRef<'_>; 2]> {
+    pub(super) fn refs(&self) -> SmallVec<[ValueRef<'_>; 3]> {
         self.args.iter().map(ValueRef::Text).collect()
     }
 

@@ -247,7 +247,7 @@ impl<'a> Planner<'a, '_> {
         let has_options = choice.has_options();
         self.chooser.abandon(choice);
         if has_options {
-            self.failures.give_up(task, "no option that is left has a score above 0")
+            self.failures.give_up(task, "no option that is left has a score, or a chance, above 0")
         } else {
             PooledVec::new()
         }

@@ -103,7 +103,7 @@ impl Trace {
     }
 
     /// The `event` says how the character came by the belief.
-    fn of_link(Link { belief, how, source, strength, since }: Link) -> Self {
+    fn of_link(Link { belief, how, source, strength, since, has_changed }: Link) -> Self {
         let holder = belief.whose.name().map(Name::to_string).unwrap_or_default();
         Self {
             time: since,
@@ -114,7 +114,9 @@ impl Trace {
                 .map(|strength| ("strength", rounded(strength)))
                 .into_iter()
                 .collect(),
-            event: Some(how.map_or("made up".to_owned(), |how| how.to_string())),
+            event: Some(
+                how.as_ref().map_or(if has_changed { "changed its mind" } else { "made up" }, Name::as_str).to_owned(),
+            ),
             from: source.as_ref().map(Name::to_string),
             rules: Vec::new(),
             subject: format!("{holder}->{}", key_of(&belief.name, &belief.args)),
