@@ -179,3 +179,37 @@ fn rules_that_are_written_alike_share_their_terms() {
     let (alike, different) = (bytes_for_a_term(|_| "1".into()), bytes_for_a_term(|rule| rule.to_string()));
     assert!(alike * 2 < different, "{alike} and {different} bytes");
 }
+
+#[test]
+fn choosing_by_influence_or_by_quality_allocates_nothing() {
+    let book = book(
+        "
+characters: {ann: {}, bob: {}, cy: {}, di: {}}
+resources: {fiddle: {type: flag, default: true, worth: 1}}
+actions:
+  introduce: {args: [to, other, host], when: not is_cross, duration: 1s}
+  praise: {args: to, offer: true, duration: 1s, outcomes: {accepted: {remember: is_cross = false}, refused: {remember: is_cross = true for 3s}}}
+  fiddle_away: {needs: fiddle, worth: 3, duration: 1s}
+  doze: {worth: 1, duration: 1s}
+goals:
+  mingle: {when: true, again: 1s, choose: influence, perform: [introduce, praise]}
+  pass_the_time: {when: true, again: 1s, choose: quality, perform: [fiddle_away, doze]}
+influences:
+  - {on: introduce, weight: 2}
+  - {on: praise, when: 'history.turns(introduce, self) <= 3', weight: 3}
+  - {on: praise, as: target, when: not is_cross, weight: 1}",
+    );
+    let (mut world, mut happenings, mut steps) = (World::new(&book, 1), Vec::new(), [0; 3]);
+    let mut frame = |_| {
+        world.tick_into(Duration::from_secs(1), usize::MAX, &mut happenings);
+        for happening in &happenings {
+            let Happening::Line(line) = happening else { continue };
+            for (name, count) in ["introduce", "praise", "fiddle_away"].iter().zip(&mut steps) {
+                *count += line.actions().filter(|action| action.name() == *name).count();
+            }
+        }
+    };
+    (0..10_000).for_each(&mut frame);
+    assert_eq!(measure(|| (0..500).for_each(&mut frame)).count_total, 0);
+    assert!(steps.iter().all(|count| *count > 500), "{steps:?}");
+}

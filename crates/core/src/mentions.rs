@@ -10,7 +10,7 @@ use quipwright_lang::pool::{Poolable, PooledVec};
 /// For each name, every holder that mentions it, and perhaps some that no longer do.
 ///
 /// It is built at the first question, so a game that never asks pays nothing. Nothing tells it when a mention ends, so
-/// it is dropped once it has had as many additions as building it took steps, and the next question builds it anew.
+/// it lapses once it has had as many additions as building it took steps, and the next question builds it anew.
 #[derive(Clone)]
 pub struct Mentions<T>(RefCell<Option<Table<T>>>);
 
@@ -20,6 +20,8 @@ pub struct Table<T> {
     holders: NameMap<SmallVec<[T; 2]>>,
     additions_left: usize,
 }
+
+const LEAST_ADDITIONS: usize = 256;
 
 impl<T> Default for Mentions<T> {
     fn default() -> Self {
@@ -48,18 +50,19 @@ impl<T: Copy + Ord> Table<T> {
 impl<T: Copy + Ord + Poolable> Mentions<T> {
     #[inline]
     pub fn is_built(&self) -> bool {
-        self.0.borrow().is_some()
+        self.0.borrow().as_ref().is_some_and(|table| table.additions_left > 0)
     }
 
     /// Call it whenever a holder comes to mention a name.
     #[inline]
     pub fn add<'n>(&mut self, holder: T, names: impl IntoIterator<Item = &'n Name>) {
-        let Some(table) = self.0.get_mut() else { return };
+        let Some(table) = self.0.get_mut().as_mut().filter(|table| table.additions_left > 0) else { return };
         for name in names {
             table.insert(name, holder);
             table.additions_left = table.additions_left.saturating_sub(1);
         }
-        if table.additions_left == 0 {
+        // A small table keeps its memory, to be filled again when it is next asked.
+        if table.additions_left == 0 && table.holders.len() > LEAST_ADDITIONS {
             *self = Self::default();
         }
     }
@@ -71,13 +74,13 @@ impl<T: Copy + Ord + Poolable> Mentions<T> {
         list_all: impl FnOnce(&mut Table<T>),
         still_mentions: impl Fn(T) -> bool,
     ) -> PooledVec<T> {
-        const LEAST_ADDITIONS: usize = 256;
         let mut table = self.0.borrow_mut();
-        let table = table.get_or_insert_with(|| {
-            let mut table = Table { holders: NameMap::default(), additions_left: LEAST_ADDITIONS };
-            list_all(&mut table);
-            table
-        });
+        let table = table.get_or_insert_with(|| Table { holders: NameMap::default(), additions_left: 0 });
+        if table.additions_left == 0 {
+            table.holders.values_mut().for_each(SmallVec::clear);
+            table.additions_left = LEAST_ADDITIONS;
+            list_all(table);
+        }
         let Some(holders) = table.holders.get_mut(name) else { return PooledVec::new() };
         holders.sort_unstable();
         holders.dedup();

@@ -66,6 +66,10 @@ fn with_pool<R>(of: TypeId, act: impl FnOnce(&mut Pool) -> Option<R>) -> Option<
 fn take_of_size<T: Reusable + Default>(size: Option<u32>) -> Box<T> {
     let kept = with_pool(TypeId::of::<T>(), |pool| {
         let size = match size {
+            // While the pool is small, a much larger one is left for a list that needs it.
+            Some(least) if pool.bytes < limits::POOLED_BYTES / 16 => {
+                least + (pool.sizes >> least & 0b111).trailing_zeros()
+            }
             Some(least) => least + (pool.sizes >> least).trailing_zeros(),
             None => pool.sizes.checked_ilog2()?,
         };

@@ -8,7 +8,6 @@ use quipwright_core::speech_state::{Addressee, PendingFollowUp};
 use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 use quipwright_lang::pool::PooledVec;
-use smallvec::SmallVec;
 
 use crate::state::{Mind, SharedState};
 use crate::will::intention::{Intention, Task};
@@ -49,14 +48,14 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
         others.append(&mut SharedState::of(state)?.involving(player, &state.cast));
     }
     others.sort_unstable();
-    let mut times = SmallVec::<[_; 8]>::new();
+    let mut latest = None;
     for member in others.iter().filter_map(|other| state.cast.by_seniority(*other)).filter(|member| !member.is_away) {
         let Some((other, mind)) = member.name().zip(Mind::of(member)).filter(|(other, _)| *other != who) else {
             continue;
         };
         let ends = mind.will.intentions.iter().filter_map(|theirs| holds_it_up(other, theirs, mind.will.review_at));
         let soon = |ends: Nanos| ends.clamp(state.after(SECOND / 50), state.after(SECOND));
-        times.extend(ends.map(|ends| (soon(ends), other)));
+        latest = latest.into_iter().chain(ends.map(|ends| (soon(ends), other))).max_by_key(|(time, _)| *time);
     }
     let is_owed = |pending: &PendingFollowUp| {
         pending.due <= state.now() && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
@@ -68,8 +67,8 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
         step.args.iter().filter(|arg| is_player(arg)).map(|player| engine.floor().conversation_for(Some(player)));
     let line_ends =
         answers.chain(lines).filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now()));
-    let first = times.iter().max_by_key(|(time, _)| *time).map(|(_, other)| *other);
-    times.into_iter().map(|(time, _)| time).chain(line_ends).max().map(|time| (time, first))
+    let (ends, first) = latest.unzip();
+    line_ends.chain(ends).max().map(|time| (time, first))
 }
 
 /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
