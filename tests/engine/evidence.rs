@@ -198,3 +198,11 @@ fn a_belief_that_is_named_wrongly_is_reported() {
         assert!(found.len() == 1 && found[0].to_string().contains(cause), "{found:?}");
     }
 }
+
+#[test]
+fn one_who_starts_as_a_witness_is_still_one_after_a_save() {
+    let book = example("rumours");
+    let mut loaded = World::new(&book, 0);
+    assert_eq!(loaded.load(&World::new(&book, 0).save()).unwrap(), [""; 0]);
+    assert_facts(&loaded, "prue", "belief.how(took_marrow,ned)=saw belief.strength(took_marrow,ned)=1");
+}

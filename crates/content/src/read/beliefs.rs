@@ -1,11 +1,29 @@
-//! Checks the arguments of a fact that is given a belief by its parts, as in `belief.source(stole, bob)`.
+//! Reads a fact that is given a belief by its parts, as in `belief.source(stole, bob)`.
 
-use quipwright_lang::FactRef;
-use quipwright_lang::facts::{Name, did_you_mean};
+use quipwright_lang::facts::{Name, Value, did_you_mean};
+use quipwright_lang::{Expr, FactRef, key_of};
 use quipwright_program::mind::{BeliefPart, Purpose};
 
 use super::Reader;
 use crate::source::Place;
+use crate::yaml::Node;
+
+/// A starting fact in the form in which it is kept, which is under the belief's name.
+pub(super) fn as_stored(reader: &mut Reader, fact: FactRef, key: Node<'_>) -> FactRef {
+    let parts: Vec<_> = fact.args.iter().filter_map(|arg| Some(arg.constant()?.by_ref().as_key().to_value())).collect();
+    match (reader.contents.purposes.of(&fact.name), &parts[..]) {
+        (Purpose::Evidence, [Value::Text(topic), rest @ ..]) if !rest.is_empty() => {
+            let name = reader.intern(&key_of(topic, rest));
+            FactRef { args: [Expr::Constant(Value::Text(name))].into(), ..fact }
+        }
+        (Purpose::OfBelief(_), _) => {
+            let message = format!("`{}` is worked out from a belief, so nobody can start with it", fact.name);
+            reader.error("bad-value", key, message).advise("give the belief itself, as in `believed.stole(bob): true`");
+            fact
+        }
+        _ => fact,
+    }
+}
 
 pub(super) fn check_parts(reader: &mut Reader, fact: &FactRef, place: Place) {
     let Some((problem, hint)) = problem_with_parts(reader, fact) else { return };

@@ -159,7 +159,10 @@ pub(super) fn read_starting_facts<'t>(reader: &mut Reader, map: Option<Node<'t>>
     reader.deferred.truncate(Check::BareWord, bare_words);
     facts
         .into_iter()
-        .filter_map(|(fact, key, node)| read_starting_value(reader, &fact, key, node).map(|value| (fact, value, key)))
+        .filter_map(|(fact, key, node)| {
+            let value = read_starting_value(reader, &fact, key, node)?;
+            Some((super::beliefs::as_stored(reader, fact, key), value, key))
+        })
         .collect()
 }
 

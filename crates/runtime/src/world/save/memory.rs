@@ -87,13 +87,12 @@ impl Restorer<'_> {
             ));
         }
         write.value = Some(within_range);
-        match declared.custom {
+        // To write a belief as a rule does would start its age again.
+        let is_of_a_belief = matches!(program.purposes.of(&write.name), Purpose::Belief | Purpose::Evidence);
+        match declared.custom.filter(|_| !is_of_a_belief) {
             Some(Custom::Computed) => self.engine.write(&write),
-            // A belief's age is in the save, and would start again.
             Some(Custom::Stored)
-                if program.purposes.of(&write.name) != Purpose::Belief
-                    && commit::is_kept_by_extension(&self.engine.program, &mut self.engine.state, &write, declared) => {
-            }
+                if commit::is_kept_by_extension(&self.engine.program, &mut self.engine.state, &write, declared) => {}
             Some(Custom::Deadline) => self.engine.state.store_overdue(program, &write, declared),
             // What writing it led to at the time is in the save as well.
             _ => self.engine.state.store(
