@@ -83,6 +83,11 @@ impl Purpose {
         }
     }
 
+    /// Whether it is a belief, or part of the evidence for one.
+    pub fn is_kept_of_a_belief(self) -> bool {
+        matches!(self, Self::Belief | Self::Evidence)
+    }
+
     /// Whether any of its arguments can be the name of a belief.
     pub fn takes_beliefs(self) -> bool {
         matches!(self, Self::Evidence | Self::AboutBelief | Self::OfBelief(_))

@@ -5,7 +5,6 @@ use quipwright_core::commit;
 use quipwright_core::write::{FactOwner, Write, Writes};
 use quipwright_lang::facts::{Custom, Name, Nanos, Value, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
-use quipwright_program::mind::Purpose;
 use quipwright_program::{Per, Rule};
 
 use super::format;
@@ -87,20 +86,19 @@ impl Restorer<'_> {
             ));
         }
         write.value = Some(within_range);
-        // To write a belief as a rule does would start its age again.
-        let is_of_a_belief = matches!(program.purposes.of(&write.name), Purpose::Belief | Purpose::Evidence);
-        match declared.custom.filter(|_| !is_of_a_belief) {
+        let since = fact.since.map_or(self.engine.state.now(), |since| since.0);
+        match declared.custom {
+            // To write a belief as a rule does would start its age again.
+            #[cfg(feature = "minds")]
+            _ if program.purposes.of(&write.name).is_kept_of_a_belief() => {
+                self.engine.state.store(program, &write, declaration, since)
+            }
             Some(Custom::Computed) => self.engine.write(&write),
             Some(Custom::Stored)
                 if commit::is_kept_by_extension(&self.engine.program, &mut self.engine.state, &write, declared) => {}
             Some(Custom::Deadline) => self.engine.state.store_overdue(program, &write, declared),
             // What writing it led to at the time is in the save as well.
-            _ => self.engine.state.store(
-                program,
-                &write,
-                declaration,
-                fact.since.map_or(self.engine.state.now(), |since| since.0),
-            ),
+            _ => self.engine.state.store(program, &write, declaration, since),
         }
         Ok(())
     }
