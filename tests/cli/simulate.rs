@@ -115,3 +115,32 @@ fn a_counter_that_never_started_counts_as_0() {
     let (mean, unset) = (wins["mean"].as_f64().unwrap(), wins["unset"].as_f64().unwrap());
     assert!(unset > 0.0 && (mean - (20.0 - unset) / 20.0).abs() < 1e-9, "{wins}");
 }
+
+const STALE: &str = "
+characters: {ann: {}, bob: {}, cy: {facts: {attitude(ann): 2}}}
+actions:
+  flatter: {args: {to: [bob]}, remember: 'attitude(?to) += 3', duration: 10s}
+  yawn: {duration: 30s}
+goals:
+  fawn: {who: ann, when: true, again: 0s, perform: flatter}
+  droop: {who: bob, when: true, again: 0s, perform: yawn}
+rules:
+  - {id: praise, on: flatter, say: [Fine hat., Fine coat.]}
+  - {id: unheard, on: fire, say: Fire!}";
+
+#[test]
+fn it_reports_and_plots_the_signs_of_a_stale_world() {
+    let desk = Desk::new(&[("stale.yaml", STALE)]);
+    let run = desk.quip("simulate stale.yaml --for 115s --every 60s --seeds 2 --json --csv a.csv --svg a.svg");
+    let wanted = json!({
+        "attitudes_at_ends": 0.5,
+        "last_new_line": 10.0,
+        "repeats": {"bob": 0.833, "cy": 0.833},
+        "commonest_action": {"action": "flatter", "share": 0.75},
+        "idle": {"bob": 2, "cy": 2},
+        "never_fired": ["unheard"],
+    });
+    assert_eq!(json_lines(&run.out)[0]["health"], wanted);
+    assert!(desk.read("a.csv").contains("\n0,115,0.5,0,0.75,0.333"), "{}", desk.read("a.csv"));
+    assert!(desk.read("a.svg").contains("attitudes at their ends"));
+}

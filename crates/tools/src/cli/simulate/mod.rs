@@ -1,5 +1,6 @@
 //! `quip simulate`
 
+mod health;
 mod plot;
 mod report;
 mod run;
@@ -53,11 +54,11 @@ pub(super) struct Simulate {
     /// How many values a sweep takes, with both ends
     #[arg(long, value_name = "N", default_value_t = 5, requires = "sweep", value_parser = clap::value_parser!(u32).range(2..=100))]
     points: u32,
-    /// Write the tracked facts of every run to this file
-    #[arg(long, value_name = "FILE", requires = "track")]
+    /// Write the tracked facts of every run to this file, or with none, the world's health
+    #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Plot their means over time to this file
-    #[arg(long, value_name = "FILE", requires = "track")]
+    #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Write those files though they exist
     #[arg(long)]
@@ -88,7 +89,9 @@ impl Simulate {
         let (settings, values) = (self.settings(&rulebook, console)?, self.values());
         let runs: Vec<_> =
             values.iter().flat_map(|value| (0..self.seeds).map(move |at| (*value, seed.wrapping_add(at)))).collect();
-        if (settings.moments() + 1).saturating_mul(runs.len()).saturating_mul(self.track.len()) > SIMULATED_VALUES {
+        if (settings.moments() + 1).saturating_mul(runs.len()).saturating_mul(settings.columns().len())
+            > SIMULATED_VALUES
+        {
             let cause = format!("that would keep over {SIMULATED_VALUES} values; raise --every, or track fewer");
             return Err(Failure::WrongCall(cause));
         }
@@ -138,6 +141,8 @@ impl Simulate {
             }
         }
         let [start, each] = [&self.start, &self.each].map(|texts| Instruction::parse_all(texts, rulebook));
-        Ok(Settings { rulebook, length: self.length, every, start: start?, each: each?, tracked: &self.track, swept })
+        let tracks_health = self.track.is_empty() && (self.csv.is_some() || self.svg.is_some());
+        let (length, tracked) = (self.length, &self.track);
+        Ok(Settings { rulebook, length, every, start: start?, each: each?, tracked, tracks_health, swept })
     }
 }

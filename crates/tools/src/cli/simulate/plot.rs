@@ -41,7 +41,7 @@ fn ticks(low: f64, high: f64) -> Vec<f64> {
 fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
     let (settings, mut curves) = (series.settings, Vec::new());
     let moments = (0..settings.moments()).step_by(settings.moments().div_ceil(MOST_POINTS)).chain([settings.moments()]);
-    for (at, fact) in settings.tracked.iter().enumerate() {
+    for (at, fact) in settings.columns().into_iter().enumerate() {
         for runs in series.groups() {
             let with = sweep_label(settings.swept, runs[0].swept);
             let point = |moment| Some((settings.time_of(moment) as f64 / unit, Spread::of(runs, moment, at)?));

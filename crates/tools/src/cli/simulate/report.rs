@@ -8,6 +8,7 @@ use quipwright_lang::facts::{SECOND, to_thousandths};
 use quipwright_program::{Rule, RuleId};
 use serde::Serialize;
 
+use super::health::Health;
 use super::run::Run;
 use super::series::{Series, Spread, sweep_label, unit_of};
 use crate::cli::console::counted;
@@ -23,6 +24,7 @@ pub(super) struct Report<'a> {
     swept: Option<&'a str>,
     /// One for each swept value.
     groups: Vec<Group<'a>>,
+    health: Health<'a>,
     never_fired: Vec<&'a str>,
     never_changed_a_choice: Vec<&'a str>,
     repeated_lines: Vec<Line<'a>>,
@@ -82,12 +84,14 @@ impl<'a> Report<'a> {
         let mut lines: Vec<_> = lines.into_iter().filter(|(_, (times, _))| *times > runs.len() as u64).collect();
         lines.sort_by_key(|(_, (times, _))| Reverse(*times));
         let line = |(line, (times, text))| Line { line, text, times: to_thousandths(times as f64 / runs.len() as f64) };
+        let never_fired: Vec<_> = ids(&|rule| !fired.contains(&rule.number));
         Self {
             runs: runs.len(),
             seconds: series.settings.length as f64 / SECOND as f64,
             swept: series.settings.swept,
             groups: series.groups().map(|runs| Group::new(runs, series)).collect(),
-            never_fired: ids(&|rule| !fired.contains(&rule.number)),
+            health: Health::new(&runs.iter().map(|run| &run.health).collect::<Vec<_>>(), never_fired.clone()),
+            never_fired,
             never_changed_a_choice: ids(&|rule| {
                 is_for_choosing(rule) && fired.contains(&rule.number) && !decisive.contains(&rule.number)
             }),
@@ -143,6 +147,7 @@ impl fmt::Display for Report<'_> {
             section(f, &format!("At the end{with}"), at_the_end.iter().map(row))?;
         }
         let in_rows = |ids: &[&str]| ids.chunks(6).map(|ids| ids.join(", ")).collect::<Vec<_>>();
+        section(f, "Health", self.health.rows())?;
         section(f, "Never fired", in_rows(&self.never_fired))?;
         section(f, "Fired, but never changed a choice", in_rows(&self.never_changed_a_choice))?;
         let row = |Line { line, text, times }: &Line<'_>| format!("{:>6}  {text}  # {line}", tenths(*times));

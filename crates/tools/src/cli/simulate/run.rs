@@ -10,6 +10,7 @@ use quipwright_mind::journal::MindLog;
 use quipwright_program::{RngKey, RuleId};
 use quipwright_runtime::world::{Happening, Response};
 
+use super::health::{self, Outcome, Signs};
 use crate::scene::{Instruction, Recorder};
 
 /// What all runs have in common.
@@ -20,6 +21,8 @@ pub(super) struct Settings<'a> {
     pub(super) start: Vec<Instruction>,
     pub(super) each: Vec<Instruction>,
     pub(super) tracked: &'a [String],
+    /// Whether the signs of health are kept for each moment, in place of facts.
+    pub(super) tracks_health: bool,
     pub(super) swept: Option<&'a str>,
 }
 
@@ -38,6 +41,7 @@ pub(super) struct Run {
     /// For each moment from the start, each tracked fact.
     pub(super) values: Vec<Vec<Option<Value>>>,
     pub(super) faults: BTreeSet<String>,
+    pub(super) health: Outcome,
 }
 
 /// What a game or a player would do, a second after being asked.
@@ -50,11 +54,17 @@ enum PendingInput {
 struct Simulation {
     recorder: Recorder,
     run: Run,
+    signs: Signs,
     pending: VecDeque<(Nanos, PendingInput)>,
     rng: RngKey,
 }
 
 impl Settings<'_> {
+    /// The names of what is kept for each moment.
+    pub(super) fn columns(&self) -> Vec<&str> {
+        if self.tracks_health { health::PLOTTED.into() } else { self.tracked.iter().map(String::as_str).collect() }
+    }
+
     pub(super) fn moments(&self) -> usize {
         self.length.div_ceil(self.every) as usize
     }
@@ -65,7 +75,8 @@ impl Settings<'_> {
 
     pub(super) fn play(&self, seed: u64, swept: Option<f64>, on_moment: &dyn Fn()) -> Result<Run, Error> {
         let (recorder, run) = (Recorder::new(self.rulebook, seed), Run { seed, swept, ..Run::default() });
-        let mut simulation = Simulation { recorder, run, pending: VecDeque::new(), rng: RngKey(!seed) };
+        let mut simulation =
+            Simulation { recorder, run, signs: Signs::default(), pending: VecDeque::new(), rng: RngKey(!seed) };
         // Before the commands, so that they see it; and after, so that it stands.
         let sweep = |simulation: &mut Simulation| {
             self.swept.zip(swept).map_or(Ok(()), |(fact, value)| simulation.recorder.world.set(None, fact, value))
@@ -80,12 +91,15 @@ impl Settings<'_> {
                 simulation.wait_until(start.saturating_add(self.time_of(moment)).min(Nanos::MAX - 1));
                 on_moment();
             }
-            if !self.tracked.is_empty() {
+            if self.tracks_health {
+                let shares = simulation.signs.close_moment(&simulation.recorder.world);
+                simulation.run.values.push(shares.map(|share| share.map(Value::Number)).into());
+            } else if !self.tracked.is_empty() {
                 let values = self.tracked.iter().map(|fact| simulation.recorder.world.get(None, fact));
                 simulation.run.values.push(values.collect::<Result<_, _>>()?);
             }
         }
-        Ok(simulation.run)
+        Ok(Run { health: simulation.signs.finish(&simulation.recorder.world, start), ..simulation.run })
     }
 }
 
@@ -164,6 +178,7 @@ impl Simulation {
     }
 
     fn record_line(&mut self, line: &Response) {
+        self.signs.note(line, &self.recorder.world);
         let (run, who) = (&mut self.run, line.who().unwrap_or("self"));
         run.fired.extend(self.recorder.world.rulebook.program.find_rule(line.rule()).ok());
         for action in line.actions() {

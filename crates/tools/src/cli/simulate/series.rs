@@ -57,7 +57,7 @@ impl<'a> Series<'a> {
         let (settings, mut sheet) = (self.settings, csv::Writer::from_writer(Vec::new()));
         let swept = settings.swept.map(|fact| format!("{fact} at the start"));
         let titles = swept.as_deref().into_iter().chain(["seed", "seconds"]);
-        sheet.write_record(titles.chain(settings.tracked.iter().map(String::as_str)).map(guarded))?;
+        sheet.write_record(titles.chain(settings.columns()).map(guarded))?;
         let cell = |value: &Option<Value>| match value {
             Some(Value::Text(text)) => guarded(text.as_str()),
             value => value.as_ref().map(|value| value.rounded().to_string()).unwrap_or_default(),
