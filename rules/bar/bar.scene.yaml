@@ -160,3 +160,11 @@
     - expect: {who: ida, rule: good_night}
     - expect: {who: bob, rule: good_night}
     - expect: silence
+
+- name: Someone who has had a drink waits for the next to be served
+  steps:
+    - set mort->has_drink=true mort->wants.get_drink(greta)=true
+    - wait 18s
+    - expect: {facts: mort->status.get_drink(greta)=pursuing}
+    - wait 20s
+    - expect: {facts: mort->status.get_drink(greta)=done}

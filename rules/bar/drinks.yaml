@@ -3,7 +3,7 @@ facts:
   poured: flag
 
 actions:
-  order: {args: {to: bartender}, needs: beside == ?to, duration: 0s}
+  order: {args: {to: bartender}, needs: beside == ?to, remember: has_drink = false, duration: 0s}
   await_drink: {until: has_drink, duration: 30s}
   make_drink: {who: bartender, remember: poured = true, uses: hands, duration: 5s}
   give.drink:

@@ -1,7 +1,7 @@
-- name: A shove is resented, and apologised for
+- name: A shove is resented, and then apologised for
   steps:
     - event shove from=tobias to=mabel
-    - expect: {that: mabel->anger(tobias) > 0}
+    - expect: {who: mabel, rule: watch_it, that: mabel->anger(tobias) > 0}
     - wait 5s
     - expect: {who: tobias, do: apologise}
 

@@ -44,7 +44,8 @@ norms:
     as: doer
     when: has to
     suggest:
-      apologise: {attitude: 1, feel: {joy: 0.5 * $attitude($to)}}
+      # It waits a moment, so that any protest comes first.
+      apologise: {after: 1s, attitude: 1, feel: {joy: 0.5 * $attitude($to)}}
 
   - id: forgive
     on: apologise

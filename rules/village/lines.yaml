@@ -2,7 +2,7 @@ rules:
   - {id: making, on: make, say: ["More {good}, then.", "The {good} won't make itself. I've waited."]}
   - {id: eating, on: use, say: [That's better., Best I've made.]}
   - {id: reading_late, on: use, when: good == candles, say: One more page.}
-  - {id: giving_away, on: give, say: ["Take some {good}, {to}. No, put that away.", "I made too much {good}. I seem to keep doing it."]}
+  - {id: giving_away, on: give, say: ["Take some {good}, {to}. No, put that away.", "I overdid the {good}. I seem to keep doing it."]}
   - {id: giving_for_company, on: give, when: money > 66 and friends < 1.7, say: "Have some {good}, {to}. And stay a minute."}
   - {id: selling, on: sell, say: ["Fine {good}! Finer than it looks!", "Last of the {good}! Until the next lot!"]}
   - {id: asking, on: ask, say: "You wouldn't have any {good} going spare, {to}?"}
