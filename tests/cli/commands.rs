@@ -177,3 +177,10 @@ fn a_built_pack_is_played_like_rules_and_a_failed_build_leaves_the_old_one() {
     let ask = desk.quip("ask out/game.quip greet");
     assert!(ask.status == 1 && ask.err.contains("damaged"), "{}", ask.err);
 }
+
+#[test]
+fn bench_makes_up_queries_that_meet_tests_of_arguments_and_of_from() {
+    let rules = "rules: [{on: a, when: carries(key)}, {on: b, when: from->hp < 3}, {on: c, when: liking($from) > 3}]";
+    let row = json_lines(&Desk::new(&[("r.yaml", rules)]).quip("bench r.yaml --json").out).remove(0);
+    assert_eq!([&row["queries"], &row["answered"]], [&json!(3), &json!(3)]);
+}

@@ -118,7 +118,7 @@ fn read_queries(path: &Path, world: &mut World) -> Result<Vec<OwnedQuery>, Failu
     Ok(queries)
 }
 
-/// Adds values that meet the plain tests in a condition.
+/// Adds values that meet the tests of a fact against a constant in a condition.
 fn add_fitting_facts(condition: &Condition, vocabulary: &Vocabulary, facts: &mut Vec<(String, Option<Value>)>) {
     let (fact, value) = match condition {
         Condition::Named(_, id) => return add_fitting_facts(&vocabulary.conditions[*id].condition, vocabulary, facts),
@@ -134,9 +134,7 @@ fn add_fitting_facts(condition: &Condition, vocabulary: &Vocabulary, facts: &mut
         },
         _ => return,
     };
-    if fact.is_plain() {
-        facts.push((fact.name.to_string(), Some(value)));
-    }
+    facts.push((fact.to_string(), Some(value)));
 }
 
 /// Each rule's event and speaker, with facts that it tests. In a large rulebook, only a sample of the rules is taken.
@@ -151,8 +149,10 @@ fn made_up_queries(program: &Program, world: &mut World) -> Vec<OwnedQuery> {
         for term in &rule.when {
             add_fitting_facts(&term.condition, &program.vocabulary, &mut facts);
         }
-        facts.retain(|(key, value)| world.best(Query::new().fact(key, value.as_ref())).is_ok());
-        OwnedQuery { on: rule.on.first().map(Name::to_string), who: rule.who.first().map(speaker), from: None, facts }
+        let reads_from = facts.iter().any(|(key, _)| key.contains("from->") || key.contains("$from"));
+        let from = reads_from.then(|| "stranger".to_owned());
+        facts.retain(|(key, value)| world.best(Query::new().from(from.as_deref()).fact(key, value.as_ref())).is_ok());
+        OwnedQuery { on: rule.on.first().map(Name::to_string), who: rule.who.first().map(speaker), from, facts }
     };
     program.rules.iter().step_by(program.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(query).collect()
 }
