@@ -137,10 +137,11 @@ fn it_reports_and_plots_the_signs_of_a_stale_world() {
         "last_new_line": 10.0,
         "repeats": {"bob": 0.833, "cy": 0.833},
         "commonest_action": {"action": "flatter", "share": 0.75},
-        "idle": {"bob": 2, "cy": 2},
+        "idle": {"cy": 2},
         "never_fired": ["unheard"],
     });
     assert_eq!(json_lines(&run.out)[0]["health"], wanted);
     assert!(desk.read("a.csv").contains("\n0,115,0.5,0,0.75,0.333"), "{}", desk.read("a.csv"));
+    assert!(desk.read("a.csv").contains("\n0,0,0,,,\n"), "{}", desk.read("a.csv"));
     assert!(desk.read("a.svg").contains("attitudes at their ends"));
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, Nanos, SECOND, to_thousandths};
+use quipwright_mind::state::Mind;
 use quipwright_runtime::world::{Response, World};
 use serde::Serialize;
 
@@ -126,7 +127,10 @@ impl Signs {
     fn idle_since<'w>(&self, time: Nanos, world: &'w World) -> impl Iterator<Item = &'w Name> {
         let cast = &world.engine.state.cast;
         let is_idle = move |who: &&Name| self.last_active.get(who.as_str()).is_none_or(|last| *last < time);
-        cast.names().filter(|who| cast.is_present(Some(who))).filter(is_idle)
+        let is_busy = |who| {
+            Mind::find(cast, Some(who)).is_some_and(|mind| mind.will.intentions.iter().any(|own| own.running.is_some()))
+        };
+        cast.names().filter(move |who| cast.is_present(Some(who)) && !is_busy(who)).filter(is_idle)
     }
 
     /// Gives the shares of [`PLOTTED`]. The lines and the idle are those since the moment before.
@@ -137,7 +141,8 @@ impl Signs {
             attitudes_at_ends(world),
             share(new_lines, lines),
             self.actions.values().max().and_then(|most| share(*most, self.actions.values().sum())),
-            share(self.idle_since(began, world).count(), world.engine.state.cast.names().count()),
+            share(self.idle_since(began, world).count(), world.engine.state.cast.names().count())
+                .filter(|_| began < self.moment.began),
         ]
     }
 
@@ -183,6 +188,11 @@ impl<'a> Health<'a> {
         }
     }
 
+    /// Whether nobody has said or done anything.
+    pub(super) fn is_still(&self) -> bool {
+        self.last_new_line.is_none() && self.commonest_action.is_none()
+    }
+
     /// One for each figure that there is.
     pub(super) fn rows(&self) -> Vec<impl fmt::Display> {
         const NAMES_SHOWN: usize = 8;
@@ -194,7 +204,7 @@ impl<'a> Health<'a> {
         let most_repeats = self.repeats.iter().max_by(|left, right| left.1.total_cmp(right.1));
         let repeats = mean(self.repeats.values().copied()).zip(most_repeats).map(|(mean, (who, most))| {
             format!(
-                "of the lines that a character heard, {} were repeats; for {who}, {}",
+                "of the lines that a character heard, {} were repeats, and at most {} ({who})",
                 percent(mean),
                 percent(*most)
             )

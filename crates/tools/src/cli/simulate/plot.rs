@@ -5,6 +5,7 @@ use std::fmt::Write;
 use quipwright_lang::facts::rounded;
 
 use super::series::{Series, Spread, sweep_label, unit_of};
+use crate::cli::console::counted;
 
 const WIDTH: f64 = 720.0;
 /// The edges of the area inside the axes.
@@ -44,7 +45,8 @@ fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
     for (at, fact) in settings.columns().into_iter().enumerate() {
         for runs in series.groups() {
             let with = sweep_label(settings.swept, runs[0].swept);
-            let point = |moment| Some((settings.time_of(moment) as f64 / unit, Spread::of(runs, moment, at)?));
+            let point =
+                |moment| Some((settings.time_of(moment) as f64 / unit, Spread::of(runs, moment, at, settings)?));
             curves.push(Curve { label: format!("{fact}{with}"), points: moments.clone().filter_map(point).collect() });
         }
     }
@@ -75,7 +77,7 @@ pub(super) fn draw(series: &Series<'_>) -> String {
     for time in ticks(0.0, end).into_iter().filter(|time| *time <= end * 1.000_001) {
         svg += &text(x(time), BOTTOM + 18.0, "middle", &rounded(time).to_string());
     }
-    let caption = format!("{word}; the mean of {} runs, and one standard deviation", series.seeds);
+    let caption = format!("{word}; the mean of {}, and one standard deviation", counted(series.seeds, "run"));
     svg += &text(LEFT.midpoint(RIGHT), BOTTOM + 36.0, "middle", &caption);
     for (at, Curve { label, points }) in curves.iter().enumerate() {
         let (colour, dashes, row) =

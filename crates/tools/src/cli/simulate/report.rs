@@ -57,7 +57,9 @@ impl<'a> Group<'a> {
         for times in actions.values_mut().flat_map(BTreeMap::values_mut) {
             *times = to_thousandths(*times / runs.len() as f64);
         }
-        let last = |(at, fact): (usize, &'a String)| (fact.as_str(), Spread::of(runs, series.settings.moments(), at));
+        let last = |(at, fact): (usize, &'a String)| {
+            (fact.as_str(), Spread::of(runs, series.settings.moments(), at, series.settings))
+        };
         let at_the_end = series.settings.tracked.iter().enumerate().map(last).collect();
         Self { value: runs[0].swept, actions, at_the_end }
     }
@@ -121,7 +123,7 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (unit, word) = unit_of((self.seconds * SECOND as f64) as u64);
         write!(f, "{} of {} {word}", counted(self.runs, "run"), to_thousandths(self.seconds / (unit / SECOND) as f64))?;
-        if self.repeated_lines.is_empty() && self.groups.iter().all(|group| group.actions.is_empty()) {
+        if self.health.is_still() {
             f.write_str("\n\nNobody did anything. Give characters goals, or raise events with --each.")?;
         }
         for Group { value, actions, at_the_end } in &self.groups {

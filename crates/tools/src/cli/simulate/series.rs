@@ -15,7 +15,8 @@ pub(super) struct Series<'a> {
 
 /// The mean and the standard deviation of one fact over several runs, at one moment.
 ///
-/// A fact that is unset counts as 0, as a counter does. Runs in which it is text are left out.
+/// A fact that is unset counts as 0, as a counter does. Runs in which it is text are left out, as are those in which a
+/// sign of health has nothing to measure.
 #[derive(Clone, Copy, serde::Serialize)]
 pub(super) struct Spread {
     pub(super) mean: f64,
@@ -36,14 +37,15 @@ pub(super) fn sweep_label(fact: Option<&str>, value: Option<f64>) -> String {
 }
 
 impl Spread {
-    pub(super) fn of(runs: &[Run], moment: usize, fact: usize) -> Option<Self> {
+    pub(super) fn of(runs: &[Run], moment: usize, fact: usize, settings: &Settings<'_>) -> Option<Self> {
         let values = || runs.iter().map(|run| run.values[moment][fact].as_ref());
-        let numbers: Vec<_> = values().filter_map(|value| value.map_or(Some(0.0), Value::as_number)).collect();
+        let unset = if settings.tracks_health { None } else { Some(0.0) };
+        let numbers: Vec<_> = values().filter_map(|value| value.map_or(unset, Value::as_number)).collect();
         let count = numbers.len() as f64;
         let mean = numbers.iter().map(|number| number / count).sum::<f64>();
         let deviation = (numbers.iter().map(|number| (number - mean) * (number - mean)).sum::<f64>() / count).sqrt();
         let unset = values().filter(Option::is_none).count();
-        deviation.is_finite().then_some(Self { mean, deviation, unset })
+        (count > 0.0 && deviation.is_finite()).then_some(Self { mean, deviation, unset })
     }
 }
 
