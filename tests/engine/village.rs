@@ -100,7 +100,7 @@ fn the_village_shows_its_four_claims() {
     let (each, by_chance) =
         (|of: fn(&Life) -> f64| learners.iter().map(of), |of: fn(&Life) -> f64| choosers.iter().map(of));
     let [sociable, thrifty] = assert_above("1, gifts", each(|life| life.gifts(0)), each(|life| life.gifts(1)));
-    assert!(sociable > 2.0 / 3.0 && thrifty < 1.0 / 3.0);
+    assert!(sociable > 0.7 && thrifty < 0.3);
     let reward = |life: &Life| life.reward.iter().sum::<f64>() / 5.0;
     assert_above("2, reward", each(reward), by_chance(reward));
     assert_above("3, distance", each(Life::distance), by_chance(Life::distance));
