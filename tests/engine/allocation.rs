@@ -213,3 +213,40 @@ influences:
     assert_eq!(measure(|| (0..500).for_each(&mut frame)).count_total, 0);
     assert!(steps.iter().all(|count| *count > 500), "{steps:?}");
 }
+
+#[test]
+fn evidence_and_contradictions_allocate_nothing() {
+    let book = book("characters: {ann: {}, bob: {}, cy: {}}\nfacts: {stole: {type: flag, hidden: true}}");
+    let ([frisk, ann, bob], stole) = (["frisk", "ann", "bob"].map(|name| book.name(name)), book.fact("stole").unwrap());
+    let mut world = World::new(&book, 1);
+    let mut frame = |number: usize| {
+        world.event(Event::on(&frisk).from(&bob).to(&ann).fact(&stole, number % 2 == 1)).unwrap();
+    };
+    (0..2_000).for_each(&mut frame);
+    assert_eq!(measure(|| (0..500).for_each(&mut frame)).count_total, 0);
+    assert_facts(&world, "cy", "believed.stole(bob)=true");
+}
+
+#[test]
+fn social_games_in_a_large_cast_allocate_nothing() {
+    let book = book(
+        "
+actions: {praise: {offer: true, args: to, duration: 1s}}
+goals: {mingle: {when: true, again: 1s, perform: praise($friend_to_praise)}}
+influences: [{on: praise, as: target, weight: 1}]",
+    );
+    let (mut world, mut happenings, mut lines) = (World::new(&book, 1), Vec::new(), 0);
+    for at in 0..600 {
+        let who = format!("p{at}");
+        world.spawn(who.as_str(), None::<&str>).unwrap();
+        world.set(who.as_str(), "friend_to_praise", format!("p{}", at ^ 1).as_str()).unwrap();
+        world.set_earshot(who.as_str(), Some(&[])).unwrap();
+    }
+    let mut frame = |_| {
+        world.tick_into(Duration::from_secs(1), usize::MAX, &mut happenings);
+        lines += happenings.len();
+    };
+    (0..300).for_each(&mut frame);
+    assert_eq!(measure(|| (0..30).for_each(&mut frame)).count_total, 0);
+    assert!(lines > 25_000, "{lines}");
+}

@@ -21,8 +21,6 @@ pub struct Table<T> {
     additions_left: usize,
 }
 
-const LEAST_ADDITIONS: usize = 256;
-
 impl<T> Default for Mentions<T> {
     fn default() -> Self {
         Self(RefCell::new(None))
@@ -61,10 +59,6 @@ impl<T: Copy + Ord + Poolable> Mentions<T> {
             table.insert(name, holder);
             table.additions_left = table.additions_left.saturating_sub(1);
         }
-        // A small table keeps its memory, to be filled again when it is next asked.
-        if table.additions_left == 0 && table.holders.len() > LEAST_ADDITIONS {
-            *self = Self::default();
-        }
     }
 
     /// The holders that mention a name, in order. `list_all` is called if there is no table.
@@ -74,10 +68,12 @@ impl<T: Copy + Ord + Poolable> Mentions<T> {
         list_all: impl FnOnce(&mut Table<T>),
         still_mentions: impl Fn(T) -> bool,
     ) -> PooledVec<T> {
+        const LEAST_ADDITIONS: usize = 256;
         let mut table = self.0.borrow_mut();
         let table = table.get_or_insert_with(|| Table { holders: NameMap::default(), additions_left: 0 });
         if table.additions_left == 0 {
-            table.holders.values_mut().for_each(SmallVec::clear);
+            // The lists keep their memory, apart from those that have stayed empty since the last time.
+            table.holders.retain(|_, holders| holders.drain(..).next().is_some());
             table.additions_left = LEAST_ADDITIONS;
             list_all(table);
         }
