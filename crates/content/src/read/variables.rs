@@ -1,7 +1,8 @@
 //! Reads `any` and `each`, and checks that every variable is bound.
 
 use quipwright_lang::facts::{Name, did_you_mean, fold};
-use quipwright_lang::{Among, Condition, is_word, limits};
+use quipwright_lang::{Among, Condition, Vocabulary, is_word, limits};
+use quipwright_program::mind::Minds;
 use quipwright_program::{Term, Variables};
 
 use super::Reader;
@@ -57,19 +58,25 @@ fn range_of_beliefs(reader: &mut Reader, kind: Node<'_>) -> Option<Among> {
     if is_own_kind || is_kind(reader, &name) || !reader.declared.contains(&minds.terms.belief_since) {
         return None;
     }
-    let arguments = |fact: &Name| reader.contents.vocabulary.declaration(fact).and_then(|own| own.arguments.clone());
-    let is_simple = |fact: &&Name| !fact.is_world_fact() && arguments(fact).is_none_or(|count| count.contains(&0));
-    let mut topics: Vec<_> = minds.hidden.keys().filter(is_simple).cloned().collect();
-    topics.sort_by(|left, right| left.folded().cmp(right.folded()));
     match name.folded() {
         "belief" => Some(Among::ArgumentsOf(minds.terms.belief_since.clone())),
-        "topic" => Some(Among::Words(topics.into())),
+        "topic" => Some(Among::Words(topics(minds, &reader.contents.vocabulary))),
         _ => {
             let hint = did_you_mean(name.as_str(), ["belief"])?;
             reader.warning("unknown-character", kind, format!("no character is of the kind `{name}`")).hint(hint);
             None
         }
     }
+}
+
+fn topics(minds: &Minds, vocabulary: &Vocabulary) -> Box<[Name]> {
+    let takes_none = |fact: &Name| {
+        vocabulary.declaration_or_any(Some(fact)).arguments.as_ref().is_none_or(|count| count.contains(&0))
+    };
+    let mut topics: Vec<_> =
+        minds.hidden.keys().filter(|fact| !fact.is_world_fact() && takes_none(fact)).cloned().collect();
+    topics.sort_by(|left, right| left.folded().cmp(right.folded()));
+    topics.into()
 }
 
 fn read_listed_word(reader: &mut Reader, node: Node<'_>) -> Option<Name> {

@@ -1,5 +1,6 @@
 //! Puts evidence about a hidden fact to a character. The rules of the pack `beliefs` decide what it then believes.
 
+use quipwright_core::eval::EvalContext;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value, ValueRef};
@@ -21,16 +22,9 @@ pub(crate) enum Manner {
     Guessed,
 }
 
-/// What a character believed before the evidence came.
-struct Held {
-    value: Option<Value>,
-    /// As facts of the event `belief.contradicted`.
-    facts: Writes,
-}
-
 /// `event` is what the evidence came with. A fact with no value is evidence that what is believed is wrong, and no more.
 pub(crate) fn weigh_all(agent: &mut Agent<'_>, facts: &[Write], manner: Manner, event: &ResolvedQuery) {
-    for fact in facts.iter().filter(|fact| agent.minds.is_hidden(&fact.name)) {
+    for fact in facts {
         weigh(agent, fact, manner, event);
     }
 }
@@ -43,7 +37,10 @@ pub(super) fn weigh(agent: &mut Agent<'_>, fact: &Write, manner: Manner, event: 
     let Some(belief) = belief_of(fact, &me, minds).filter(|_| if is_told { !is_doer } else { !is_own }) else { return };
     let mine = ResolvedQuery::by(Some(me.clone()));
     let name = agent.read_facts(&mine, |now| names::name_for(now, fact));
-    let held = held(agent, &me, &name, is_own);
+    let held =
+        agent.read_facts(&mine, |now| evidence::read_part(now, &me, BeliefPart::Value, &[ValueRef::Text(&name)]));
+    let contradicts = matches!(manner, Manner::Shown | Manner::Told) && held.is_some() && held != fact.value;
+    let grounds = contradicts.then(|| agent.read_facts(&mine, |now| grounds_for(now, &me, &name, is_own)));
     let how = match manner {
         Manner::Told => &terms.heard,
         Manner::Guessed => &terms.guessed,
@@ -66,40 +63,36 @@ pub(super) fn weigh(agent: &mut Agent<'_>, fact: &Write, manner: Manner, event: 
     let weight = agent.read_facts(&told, |now| now.formula_number(&terms.weight_of_evidence, &[]));
     facts.push(Write::passed(&terms.evidence_weight, Some(Value::Number(weight.unwrap_or(0.0)))));
 
-    let mut value = held.value.clone();
+    let mut value = held.clone();
     if !is_own {
         react::raise_own(agent, &terms.evidence_came, event.from.as_ref(), facts.clone(), None);
         value = agent.read_facts(&mine, |now| value_before(&belief, now));
     }
-    if value != held.value {
+    if value != held {
         agent.record_writes(None, &[Write { value: value.clone(), ..belief }]);
         agent.impression.is_informative = true;
     } else if is_told && !is_own && value != fact.value {
         agent.record(None, JournalEntry::new(Verb::Distrusted, &belief.name, belief.args.iter().cloned()));
     }
-    if matches!(manner, Manner::Shown | Manner::Told) && held.value.is_some() && held.value != fact.value {
-        facts.push(Write::passed(&terms.evidence_prevailed, Some(Value::Flag(value != held.value))));
-        facts.extend(held.facts);
+    if let Some(grounds) = grounds {
+        facts.push(Write::passed(&terms.evidence_prevailed, Some(Value::Flag(value != held))));
+        facts.push(Write::passed(&terms.held_value, held));
+        facts.extend(grounds);
         react::raise_own(agent, &terms.contradicted, event.from.as_ref(), facts, None);
     }
 }
 
-/// A character is sure of a fact of its own, as if it had done it.
-fn held(agent: &Agent<'_>, me: &Name, belief: &Name, is_own: bool) -> Held {
-    let terms = &agent.minds.terms;
-    agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
-        let value = evidence::read_part(now, me, BeliefPart::Value, &[ValueRef::Text(belief)]);
-        let mut facts = Writes::from([Write::passed(&terms.held_value, value.clone())]);
-        for (passed, kept, own) in [
-            (&terms.held_how, &terms.belief_how, ValueRef::Text(&terms.did)),
-            (&terms.held_source, &terms.belief_source, ValueRef::Text(me)),
-            (&terms.held_strength, &terms.belief_strength, ValueRef::Number(1.0)),
-        ] {
-            if value.is_some() {
-                let known = if is_own { Some(own) } else { now.read(kept, &[ValueRef::Text(belief)]) };
-                facts.push(Write::passed(passed, known.map(ValueRef::to_value)));
-            }
-        }
-        Held { value, facts }
-    })
+/// What a belief rests on, as facts of `belief.contradicted`. A character is sure of a fact of its own, as if it had done it.
+fn grounds_for(now: &EvalContext<'_>, me: &Name, belief: &Name, is_own: bool) -> Writes {
+    let terms = &now.program.minds().terms;
+    let grounds = [
+        (&terms.held_how, &terms.belief_how, ValueRef::Text(&terms.did)),
+        (&terms.held_source, &terms.belief_source, ValueRef::Text(me)),
+        (&terms.held_strength, &terms.belief_strength, ValueRef::Number(1.0)),
+    ];
+    let facts = grounds.map(|(passed, kept, own)| {
+        let known = if is_own { Some(own) } else { now.read(kept, &[ValueRef::Text(belief)]) };
+        Write::passed(passed, known.map(ValueRef::to_value))
+    });
+    facts.into()
 }
