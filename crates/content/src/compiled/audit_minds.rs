@@ -76,7 +76,7 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
     let are_sound_products =
         |product: &Vec<Multiplier>| product.iter().all(|factor| are_in(&resources.all, &factor.resources));
     let is_sound_action = |action: &Action| {
-        action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]).all(|rule| rule.index() < rules)
+        action.all_rules().all(|rule| rule.index() < rules)
             && are_in(actions, action.answers().iter().chain(&action.needs.means))
             && are_in(&resources.all, &action.resources)
             && action.outcomes.iter().map(|outcome| &outcome.odds).chain([&action.worth]).all(are_sound_products)

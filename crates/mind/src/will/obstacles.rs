@@ -6,7 +6,7 @@ use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Declaration, Name, NameMap, ValueRef};
 use quipwright_lang::{Condition, Facts, Location};
-use quipwright_program::mind::agency::Aim;
+use quipwright_program::mind::agency::{Action, Aim};
 
 use super::branch_record::Phrase;
 use super::choice::waiting;
@@ -50,7 +50,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     let minds = context.program.minds();
     const SHOWN: usize = 4;
     let actions = aim.means.iter().map(|number| &minds.agency.actions[*number]);
-    let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
+    let rules = actions.flat_map(Action::all_rules);
     let effects = rules.flat_map(|rule| context.program.rules[rule].effects.remember.iter());
     let written: NameMap<()> = effects.map(|effect| (effect.fact.name.clone(), ())).collect();
     // What a formula, a belief or a named condition comes of is not looked into.

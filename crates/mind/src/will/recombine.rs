@@ -7,6 +7,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;
+use quipwright_program::mind::agency::Action;
 
 use super::course::Course;
 use super::intention::Task;
@@ -53,7 +54,7 @@ pub(super) fn better_mixes(now: &EvalContext<'_>, task: &Task, start: &Course, f
 fn may_be_rewarding(now: &EvalContext<'_>, step: &Task) -> bool {
     let agency = &now.program.minds().agency;
     let actions = agency.actions[step.goal].answers().iter().chain([&step.goal]).map(|action| &agency.actions[*action]);
-    let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
+    let rules = actions.flat_map(Action::all_rules);
     rules
         .flat_map(|rule| now.program.rules[rule].effects.remember.iter())
         .any(|effect| agency.valued.contains_key(&effect.fact.name))

@@ -327,7 +327,7 @@ fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
             }
         };
     }
-    if action.is_interruptible && !action.needs.terms.is_empty() {
+    if action.relies_on_needs() {
         if !agent.read_beliefs(|now| tasks::is_ready_for(now, &step)) {
             agent.notes.remark(format_args!(
                 "`{}` stopped {}: what it needs no longer holds",

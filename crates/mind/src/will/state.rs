@@ -32,7 +32,7 @@ impl Will {
     /// Whether it has a step under way that would stop if what that needs stopped holding.
     pub(crate) fn relies_on_needs(&self, agency: &Agency) -> bool {
         let mut running = self.intentions.iter().filter_map(|intention| intention.running_action(agency));
-        running.any(|action| action.is_interruptible && !action.needs.terms.is_empty())
+        running.any(|action| action.relies_on_needs())
     }
 }
 

@@ -136,7 +136,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     tell(engine, Happening::Line(response), happenings);
     Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at].running =
         Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
-    if !action.needs.terms.is_empty() {
+    if action.relies_on_needs() {
         Scheduler::new(&mut engine.state, program).mark_watchful(Some(who));
     }
     Scheduler::new(&mut engine.state, program).wake(who);

@@ -98,6 +98,11 @@ pub(super) fn is_open(bound: &EvalContext<'_>, step: &Task) -> bool {
         && all_hold(bound, &bound.program.minds().agency.actions[step.goal].needs.terms)
 }
 
+/// A number that is safe to add up: within [`VAST`], and 0 where there is none.
+pub(super) fn finite(number: Option<f64>) -> f64 {
+    number.filter(|number| !number.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
+}
+
 /// An amount that has no value counts as 0.
 pub fn quantity(context: &EvalContext<'_>, amount: &Compiled<Expr>) -> f64 {
     let number = amount.evaluate(context).and_then(ValueRef::number).unwrap_or(0.0);

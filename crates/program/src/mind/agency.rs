@@ -123,6 +123,16 @@ impl Action {
         self.answer.as_ref().map_or(&[], |answer| &answer.with)
     }
 
+    /// Whether it is stopped if what it needs stops holding while it runs.
+    pub fn relies_on_needs(&self) -> bool {
+        self.is_interruptible && !self.needs.terms.is_empty()
+    }
+
+    /// The rule of each of its outcomes, and its own.
+    pub fn all_rules(&self) -> impl Iterator<Item = RuleId> {
+        self.outcomes.iter().map(|outcome| outcome.rule).chain([self.rule])
+    }
+
     /// The rules whose effects it has when it turns out this way: its own, and then the outcome's.
     pub fn rules(&self, outcome: Option<usize>) -> impl Iterator<Item = RuleId> {
         std::iter::once(self.rule).chain(outcome.map(|at| self.outcomes[at].rule))
@@ -316,14 +326,9 @@ impl Agency {
         self.goals.binary_search_by_key(&rule, |goal| goal.rule).ok().map(GoalId::new)
     }
 
-    /// `None` for the tree.
-    pub fn way(&self, method: ChoiceMethod) -> Option<&Way> {
-        if let ChoiceMethod::Way(way) = method { Some(&self.ways[way]) } else { None }
-    }
-
     /// Whether the goal has a `choose` of its own, which passes the test.
     pub fn is_chosen_by(&self, goal: &Goal, test: impl FnOnce(&Way) -> bool) -> bool {
-        goal.way.and_then(|method| self.way(method)).is_some_and(test)
+        if let Some(ChoiceMethod::Way(way)) = goal.way { test(&self.ways[way]) } else { false }
     }
 
     /// `None` for a goal that is no action.

@@ -175,7 +175,7 @@ fn find_facts_planned_on(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocab
             fact.half_life.is_some() || fact.drain.is_some() || fact.custom == Some(Custom::Computed)
         };
         action.needs_fade = own.is_scripted || own.facts.keys().any(changes_unwritten);
-        for rule in action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]) {
+        for rule in action.all_rules() {
             all.terms(&rules[rule.index()].when);
         }
     }

@@ -273,7 +273,7 @@ impl<'s> Network<'s> {
         let mut left = available;
         let sum = total(tables, &self.sizes, &mut left);
         self.take(if sum.is_some() { available - left } else { available + 1 });
-        sum.filter(|sum| !sum.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
+        tasks::finite(sum)
     }
 
     /// The expected product of these tables.

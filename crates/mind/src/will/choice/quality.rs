@@ -152,7 +152,7 @@ pub(super) fn measure(now: &EvalContext<'_>, candidates: &mut [Candidate]) {
             for (fact, word, number) in
                 [(&minds.terms.option_worth, "worth", worth), (&minds.terms.option_appeal, "appeal", appeal)]
             {
-                let number = if number.is_nan() { 0.0 } else { number.clamp(-VAST, VAST) };
+                let number = tasks::finite(Some(number));
                 candidate.tell(now, fact, Some(Value::Number(number)));
                 candidate.branch.parts.push((Phrase::words(word), number));
             }

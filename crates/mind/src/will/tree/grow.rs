@@ -7,8 +7,8 @@ use quipwright_lang::pool::{Pooled, PooledVec};
 use quipwright_program::RuleId;
 use quipwright_program::mind::Recall;
 
+use super::TreeEvaluator;
 use super::node::{Ahead, Game, Node, PathState, TreeOption};
-use super::{TreeEvaluator, finite};
 use crate::state::{Mind, SharedState};
 use crate::will::branch_record::Phrase;
 use crate::will::course::Course;
@@ -130,7 +130,7 @@ impl TreeEvaluator<'_, '_> {
             .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
             .sum::<f64>();
         step.read(self.now, &path.writes, |then| {
-            finite(then.formula_number(
+            tasks::finite(then.formula_number(
                 &self.minds.terms.step_worth,
                 &[tasks::quantity(then, &self.action(step).cost), felt, remembered],
             ))

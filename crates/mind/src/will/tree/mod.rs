@@ -16,8 +16,8 @@ use quipwright_lang::facts::Name;
 use quipwright_lang::limits;
 use quipwright_lang::pool::{Pooled, PooledVec};
 use quipwright_program::RngKey;
+use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::Action;
-use quipwright_program::mind::{Minds, VAST};
 
 use super::course::Course;
 use super::intention::Task;
@@ -95,8 +95,4 @@ impl<'a> TreeEvaluator<'a, '_> {
     fn action(&self, step: &Task) -> &'a Action {
         &self.minds.agency.actions[step.goal]
     }
-}
-
-fn finite(number: Option<f64>) -> f64 {
-    number.filter(|number| !number.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
 }

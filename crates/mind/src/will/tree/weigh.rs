@@ -4,8 +4,8 @@ use quipwright_core::write::Writes;
 use quipwright_lang::limits;
 use quipwright_lang::pool::{IntoIter, PooledVec};
 
+use super::TreeEvaluator;
 use super::node::{Node, NodeValue, PathState, TreeOption};
-use super::{TreeEvaluator, finite};
 use crate::will::branch_record::{BranchRecord, Phrase};
 use crate::will::intention::Task;
 use crate::will::values::{HeldRole, add_involved};
@@ -50,7 +50,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             .map_or(0.0, |goal| goal.read(now, &[], |now| tasks::quantity(now, &minds.agency.goals[goal.goal].worth)));
         let utility = |(writes, (worth, is_reached)): (&Writes, &(f64, bool))| {
             let [own, others] = values::worth_of(now, writes, &on, &involved);
-            finite(now.formula_number(&minds.terms.leaf, &[own + if *is_reached { prize } else { 0.0 }, others]))
+            tasks::finite(now.formula_number(&minds.terms.leaf, &[own + if *is_reached { prize } else { 0.0 }, others]))
                 + worth
         };
         let utilities: PooledVec<_> = outcomes.iter().zip(&leaves).map(utility).collect();
@@ -104,7 +104,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         let hopeful = below.iter().filter(|(_, way)| way.course.is_some());
         let likeliest = hopeful.max_by(|left, right| (left.0 * left.1.odds).total_cmp(&(right.0 * right.1.odds)));
         let mut value = NodeValue {
-            utility: finite(self.now.formula_number(&self.minds.terms.gamble, &[mean, deviation])),
+            utility: tasks::finite(self.now.formula_number(&self.minds.terms.gamble, &[mean, deviation])),
             odds: expected(&|way| way.odds),
             course: likeliest.and_then(|(_, way)| way.course),
             ..NodeValue::default()
@@ -131,7 +131,11 @@ impl<'a> TreeEvaluator<'a, '_> {
             let below = self.weigh(&choice.node, depth.map(|depth| depth + usize::from(forks)), scoring);
             let misfit = values::misfit(self.now, &choice.ratings, scoring.goals_role, scoring.on);
             let scaled = if high > low { (below.utility - low) / (high - low) } else { 0.5 };
-            judged.push((finite(self.now.formula_number(&self.minds.terms.score, &[scaled, misfit])), misfit, below));
+            judged.push((
+                tasks::finite(self.now.formula_number(&self.minds.terms.score, &[scaled, misfit])),
+                misfit,
+                below,
+            ));
         }
         let rank = |at: usize| ((judged[at].0 * 1e9).round() as i128, self.rng.of(choices[at].label.draw_key).0);
         let mut ranked: PooledVec<_> = (0..choices.len()).map(|at| (rank(at), at)).collect();
