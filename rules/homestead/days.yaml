@@ -1,3 +1,31 @@
+# What settlers do all day.
+goals:
+  get_on:
+    weight: 0
+    choose: quality
+    perform:
+      - farm.with_horse
+      - farm.with_plough
+      - farm.with_shovel
+      - patrol
+      - home.clean
+      - home.play_with_children
+      - home.sit_with_spouse
+      - home.rest
+      - leisure.pub
+      - leisure.date
+      - leisure.chess
+      - walk_alone
+      - bring_soup
+      - brawl
+      - poultice
+      - track_thief
+      - pay_off
+      - buy_horse
+      - hire_out
+      - clear_ground
+      - go_courting
+
 # Activities have a `worth`. Each item of a list multiplies it.
 actions:
   farm.with_horse:
@@ -8,6 +36,7 @@ actions:
       motivation:
         - {if: world.season == winter, times: 0.1}
         - {if: world.time == evening, times: 0.2}
+        - {if: world.time == night, times: 0}
         - {if: tired, times: 0.3}
     needs: field and plough and horse
     worth: 10
@@ -19,6 +48,12 @@ actions:
     <<: *farming
     needs: field and shovel
     worth: [3, {if: energy < 5, times: 0.3}]
+  patrol:
+    needs: soldier
+    worth: 5
+    motivation: {if: tired, times: 0.3}
+    remember: [energy -= 1, money += 6]
+    duration: 2h
 
   home.clean:
     worth: 1.5
@@ -33,7 +68,7 @@ actions:
     motivation: {if: tired, times: 0.4}
     appeal: {joy: 0.5, anger: -0.3, fear: 0.3}
     remember: energy -= 1
-    duration: 1h
+    duration: 2h
   home.sit_with_spouse:
     needs: spouse
     worth: [3, $charm, {if: world.time == evening, times: 2}]
@@ -42,8 +77,8 @@ actions:
     duration: 1h
   home.rest:
     worth: 1
-    motivation: {if: tired, times: 8}
-    appeal: {distress: 1, fear: 1, anger: -0.2}
+    motivation: {if: tired, times: 4}
+    appeal: {distress: 0.3, fear: 0.5, anger: -0.2}
     remember: energy += 6
     duration: 2h
 
@@ -75,48 +110,73 @@ actions:
     appeal: {anger: -0.3}
     duration: 1h
 
-  brawl: {worth: 0.7, appeal: {anger: 0.3, joy: -0.3, fear: -1}, remember: energy -= 2, duration: 30m}
   walk_alone: {worth: 1.4, appeal: {distress: 0.5}, duration: 1h}
+  bring_soup:
+    args: {to: settler}
+    when: ?to->distress > 2 and not ?to->soup and distress < 2 and attitude(?to) > -1 and not ?to->bedtime
+    worth: 2 * $charm
+    remember: '?to->soup = true for 12h'
+    duration: 20m
 
-  # Plans for getting resources have none. Their `cost` is the inconvenience.
+  # A day's keep is paid at the end of it, so that savings do not only grow.
+  sleep: {remember: [energy = 10, money -= 6, bruises = false], duration: 7h}
+
+  # Plans for getting resources have no `worth`. Their `cost` is the inconvenience.
   track_thief:
-    when: has robbed_by and not horse
+    when: has robbed_by and not horse and not sighting
     cost: 1
     remember: energy -= 2
     appeal: {fear: -1, anger: -0.1}
     duration: 3h
     outcomes:
       found:
+        when: has robbed_by
         chance: 85%
         odds: {if: not can_beat($robbed_by), times: 0.03}
-        remember: [horse = true, forget robbed_by]
-      lost: {chance: 15%}
+        remember: [horse = true, robbed_by->horse = false, forget robbed_by]
+      sighted: {when: has robbed_by, chance: 15%}
+      too_late: {when: not has robbed_by}
+  pay_off:
+    args: {to: outlaw}
+    when: threat(steal_horse, ?to) > 0 and not can_beat(?to) and money >= 20
+    cost: 8
+    remember: [money -= 20, '?to->money += 20', 'forget threat(steal_horse, ?to)', 'forget ?to->mark']
+    duration: 20m
   buy_horse:
-    when: not horse and plough
-    needs: money >= 60
+    when: not horse and plough and not has robbed_by and money >= 40 and trading_hours
     cost: 1
-    remember: [money -= 60, horse = true]
+    remember: [money -= 40, horse = true]
     duration: 2h
   hire_out:
-    when: not horse and plough and money < 60
-    cost: 5
-    remember: [money += 25, energy -= 3]
+    when: not horse and plough and money < 40 and trading_hours
+    cost: 1
+    appeal: {anger: -0.3}
+    remember: [money += 20, energy -= 3]
     duration: 4h
+  # No one spell of it mends anything, which is why a lost field is mourned.
+  clear_ground:
+    when: not field and world.time != night
+    cost: 1
+    appeal: {distress: -0.1}
+    remember: [cleared += 1, energy -= 3]
+    duration: 3h
   go_courting:
-    when: not spouse and not sweetheart and world.time == evening
-    cost: 3
-    duration: 1h
+    when: not spouse and not sweetheart and world.time == evening and not has mourning and not rebuffed
+    cost: 6
+    duration: 2h
     outcomes:
-      lucky: {chance: 30%, odds: $charm, remember: sweetheart = true}
-      alone: {chance: 70%}
+      lucky: {chance: 40%, odds: $charm, remember: sweetheart = true}
+      alone: {chance: 60%, remember: rebuffed = true for 12h}
 
-rules:
-  - {id: to_the_field, on: farm, say: [That field won't turn itself., Up and down. Then up.]}
-  - {id: by_hand, on: farm.with_shovel, say: One spadeful at a time.}
-  - {id: at_home, on: home, say: [Home it is., I'll be indoors.]}
-  - {id: time_off, on: leisure, say: [I've earned this., An hour won't hurt.]}
-  - {id: spoiling_for_it, on: brawl, say: You. What are you looking at?}
-  - {id: taking_the_air, on: walk_alone, say: I'll just stretch my legs.}
-  - {id: cooling_off, on: walk_alone, when: anger > 2, say: I'm going to go and be angry at some trees.}
-  - {id: on_the_trail, on: track_thief, say: "She throws her left hind shoe, {robbed_by}. I could follow that in the dark."}
-  - {id: courting, on: go_courting, say: Is this my good shirt or my other one?}
+facts:
+  rebuffed: flag
+
+conditions:
+  trading_hours: world.time in (morning, afternoon)
+
+triggers:
+  - {id: new_field, when: cleared >= 3, remember: [field = true, cleared = 0]}
+
+feelings:
+  - {id: sights_the_horse, on: track_thief.sighted, as: doer, remember: sighting = true}
+  - {id: remembers_a_kindness, on: bring_soup, as: target, attitude: 1}

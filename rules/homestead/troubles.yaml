@@ -1,43 +1,46 @@
 # Events change resources, and that is all. What anyone feels follows from what the change does to their life.
-events: [give_horse, flood, menace]
-
-actions:
-  steal_horse:
-    args: {to: settler}
-    who: outlaw
-    when: ?to->horse
-    remember: ['?to->horse = false', '?to->robbed_by = self', 'forget ?to->threat(steal_horse, self)']
-    duration: 0s
-
-  # Somebody has to keep time in a world that runs by itself.
-  time.passes:
-    who: weasel
-    duration: 4h
-    secret: true
-    remember: world.time = $next_time
+# Fortune deals these out, and the game can raise any of them too.
+events: [give_horse]
 
 facts:
-  next_time:
-    one_of: [morning, afternoon, evening]
-    formula:
-      - {if: world.time == morning, is: afternoon}
-      - {if: world.time == afternoon, is: evening}
-      - morning
+  empty_kennel: flag
+  empty_hive: flag
+
+  # A draw, in which a thing that costs twice as much comes half as often.
+  choose.lot.score: {type: number, formula: 1 / $option.cost}
+  choose.lot.chance: {type: number, formula: $option.score}
 
 goals:
-  keep_time: {who: weasel, when: not idle, perform: time.passes, again: 0s, weight: 0}
+  meddle:
+    who: fortune
+    when: not idle and world.hour >= 3 and world.time != night
+    again: 11h
+    weight: 0
+    choose: lot
+    perform: [flood, colic, gale, old_age, swarm, elopement, stray, wild_bees, fine_day]
+
+actions:
+  flood:
+    <<: &mischance {args: {to: settler}, who: fortune, duration: 10s}
+    when: ?to->field and ?to->plough and not has ?to->mourning
+    cost: 9
+  colic: {<<: *mischance, when: '?to->horse and not has ?to->mourning', cost: 15}
+  gale: {<<: *mischance, when: '?to->pear_tree', cost: 2}
+  old_age: {<<: *mischance, when: '?to->dog == old', cost: 2}
+  swarm: {<<: *mischance, when: '?to->bees', cost: 2}
+  elopement: {<<: *mischance, when: '?to->sweetheart', cost: 2}
+  stray: {<<: *mischance, when: '?to->empty_kennel and not has ?to->mourning', cost: 1}
+  wild_bees: {<<: *mischance, when: '?to->empty_hive and not has ?to->mourning', cost: 1}
+  fine_day: {who: fortune, cost: 3, duration: 10s}
 
 feelings:
-  - {id: gets_a_horse, on: give_horse, as: target, remember: horse = true}
   - {id: loses_the_field, on: flood, as: target, remember: field = false}
-  - id: takes_the_hint
-    on: menace
-    as: target
-    remember: threat(steal_horse, $from) = $odds_given for 1d
+  - {id: loses_the_horse, on: colic, as: target, remember: horse = false}
+  - {id: loses_the_tree, on: gale, as: target, remember: pear_tree = false}
+  - {id: loses_the_dog, on: old_age, as: target, remember: [dog = none, empty_kennel = true]}
+  - {id: loses_the_bees, on: swarm, as: target, remember: [bees = false, empty_hive = true]}
+  - {id: loses_the_sweetheart, on: elopement, as: target, remember: sweetheart = false}
 
-rules:
-  - {id: delighted, on: felt.joy, when: intensity > 3, say: Well! Things are looking up.}
-  - {id: grieving, on: felt.distress, when: intensity > 3, say: Eleven years of stones I picked out of that.}
-  - {id: furious, on: felt.anger, when: intensity > 3, say: "You'll regret that, {from}."}
-  - {id: defiant, on: felt.anger, when: cause == menace, bonus: 1, say: "Try it, {from}. I've a shovel and a free afternoon."}
-  - {id: frightened, on: felt.fear, when: intensity > 3, say: "No need for that, {from}. We're all neighbours."}
+  - {id: gets_a_horse, on: give_horse, as: target, remember: [horse = true, forget robbed_by, sighting = false]}
+  - {id: gets_a_pup, on: stray, as: target, remember: [dog = pup, forget empty_kennel]}
+  - {id: gets_bees, on: wild_bees, as: target, remember: [bees = true, forget empty_hive]}
