@@ -15,17 +15,29 @@ facts:
   stock: {args: good, range: 0..9, default: 0}
   wanted_by: {type: character, args: other}
   offered_by: {type: flag, args: other}
-  paying: {type: flag, formula: on == buy}
+  paying: {type: flag, formula: 'on in (buy, buy.put)'}
   nourishment: {type: number, args: good, formula: [{if: "?good == meat", is: 4}, {if: "?good == bread", is: 3}, 0]}
   # Set it to keep someone from starting anything.
   off_duty: flag
+
+  price: {type: number, args: good, formula: [{if: "?good == candles", is: 10}, 20]}
+  likes_to_have: {range: 0..9, default: 1}
+  would_buy: {type: flag, args: good, formula: stock(?good) < $likes_to_have and money >= $price(?good)}
+  # With no buyer in sight, a seller tries the inn anyway.
+  customer: {type: character, args: good, any: buyer, formula: [{if: '?buyer->would_buy(?good)', is: '?buyer'}, mott]}
+  # Set it for a glut: the abbey hands out bread to all.
+  world.bread_dole: {type: flag, set_by: game}
 
   cares.money: {range: 0..1, default: 0.5}
   cares.friends: {range: 0..1, default: 0.5}
   cares.food: {range: 0..1, default: 0.1}
 
-  # Of late, the share of what a villager parted with that was a gift.
+  # Of late, the share of gifts among a villager's gifts and offers to sell.
   giving: {range: 0..1, default: 0.5}
+  # Of late, how many of each good a villager has made, sold, and failed to sell.
+  made: &tally {type: number, args: good, default: 0, half_life: 1h}
+  sold: *tally
+  unsold: *tally
 
 # A template is a trait.
 traits:
@@ -35,19 +47,21 @@ traits:
   set_in_their_ways: {facts: {learning.forgets: 0, learning.margin: 0.04}}
 
 characters:
-  hanne: {name: Hanne, traits: sociable}
-  silas: {name: Silas, traits: thrifty}
-  # The twins are alike in everything.
-  ede: {name: Ede, traits: set_in_their_ways}
-  oda: {name: Oda, traits: set_in_their_ways}
+  hanne: {name: Hanne, kind: villager, traits: sociable}
+  silas: {name: Silas, kind: villager, traits: thrifty}
+  # The twins are alike in everything but how they talk.
+  ede: {name: Ede, kind: villager, traits: set_in_their_ways}
+  oda: {name: Oda, kind: villager, traits: set_in_their_ways}
   # Bram's fortunes swing.
-  bram: {name: Bram}
+  bram: {name: Bram, kind: villager}
+  # Mott keeps the inn. He buys for his guests, and has never been heard to speak.
+  mott: {name: Mott, facts: {off_duty: true, money: 100, likes_to_have: 4}}
 
 goals:
   # What they judge a day by. A context has a letter for each, in this order.
   have_food: {kind: soft, level: hunger, better: less, weight: $cares.food, middle: 0..10}
   have_friends: {kind: soft, level: friends, ideal: 4, weight: $cares.friends}
-  have_money: {kind: soft, level: money, ideal: 80, weight: $cares.money}
+  have_money: {kind: soft, level: money, weight: $cares.money}
 
   # What to start.
   live:
@@ -55,7 +69,9 @@ goals:
     again: 0s
     choose: learning
     perform: [make, use, part_with, come_by, chat]
-  part_with: {perform: [give, sell]}
+  part_with: {perform: [give, hawk]}
+  # What is learned is the trade, whoever the customer is.
+  hawk: {args: {good: ware}, perform: 'sell(?good, $customer(?good))'}
   come_by: {perform: [ask, buy]}
 
   # How to answer.
@@ -71,7 +87,7 @@ actions:
   make:
     args: {good: ware}
     when: stock(?good) < 3
-    remember: stock(?good) += 6
+    remember: ['stock(?good) += 6', 'made(?good) += 6']
     duration: 1m
   use:
     args: {good: ware}
@@ -79,25 +95,34 @@ actions:
     remember: ['stock(?good) -= 1', fullness += $nourishment(?good)]
     duration: 1m
   give:
-    args: {to: anyone, good: ware}
+    args: {to: villager, good: ware}
     when: stock(?good) >= 1
     remember: ['stock(?good) -= 1', '?to->stock(?good) += 1', friends += 1, giving += 0.05 * (1 - $giving)]
     duration: 1m
   sell:
-    args: {good: ware}
-    when: stock(?good) >= 1
-    remember: ['stock(?good) -= 1', money += 20, giving *= 0.95]
+    args: {good: ware, to: anyone}
+    # A need, so that a seller who has run out makes more.
+    needs: stock(?good) >= 1
+    remember: giving *= 0.95
     duration: 1m
+    outcomes:
+      taken:
+        when: ?to->would_buy(?good)
+        remember: ['stock(?good) -= 1', '?to->stock(?good) += 1', '?to->money -= $price(?good)', money += $price(?good), 'sold(?good) += 1']
+      declined: {when: 'not ?to->would_buy(?good)', remember: 'unsold(?good) += 1'}
   ask:
-    args: {to: anyone, good: ware}
+    args: {to: villager, good: ware}
     when: stock(?good) < 3
     duration: 1m
+    # The minute is the walk there. A line on the outcome comes at its end, just before the answer.
+    outcomes: {put: {}}
   buy:
-    args: {to: anyone, good: ware}
+    args: {to: villager, good: ware}
     when: stock(?good) < 3 and money >= 10
     duration: 1m
+    outcomes: {put: {}}
   chat:
-    args: to
+    args: {to: villager}
     remember: friends += 0.1
     duration: 1m
 
@@ -111,6 +136,7 @@ actions:
     remember: ['stock($wanted_by(?to)) -= 1', '?to->stock($wanted_by(?to)) += 1', '?to->money -= 10', money += 10]
   refuse: {<<: *reply, remember: friends -= 0.2}
 
+  # Dice, with the inn's guests.
   take_a_chance:
     duration: 0s
     secret: true
@@ -118,9 +144,19 @@ actions:
       won: {chance: 50%, remember: [money = 100, friends = 0.5]}
       stood_a_round: {chance: 50%, remember: [money = 10, friends = 5]}
 
+triggers:
+  # Money comes into the village with the inn's guests. They want bread most, then candles, and seldom run to meat.
+  - {id: guests_sleep, who: mott, when: money < 100, cooldown: 2m, remember: money += 10}
+  - {id: guests_eat, who: mott, when: stock(bread) >= 2, cooldown: 1m, remember: ['stock(bread) -= 2', money += 50]}
+  - {id: guests_sit_up, who: mott, when: stock(candles) >= 1, cooldown: 1m, remember: ['stock(candles) -= 1', money += 15]}
+  - {id: guests_feast, who: mott, when: stock(meat) >= 1, cooldown: 15m, remember: ['stock(meat) -= 1', money += 25]}
+
+  - {id: the_abbey_provides, when: world.bread_dole and stock(bread) < 9, remember: stock(bread) = 9}
+
 norms:
   - id: a_request_gets_an_answer
     on: [ask, buy]
     as: target
     remember: ['wanted_by($from) = $good', 'offered_by($from) = $paying']
-    suggest: {answer: {attitude: 1}}
+    # The delay lets the question be heard out.
+    suggest: {answer: {attitude: 0.1, after: 6s}}
