@@ -23,8 +23,9 @@ facts:
   price: {type: number, args: good, formula: [{if: "?good == candles", is: 10}, 20]}
   likes_to_have: {range: 0..9, default: 1}
   would_buy: {type: flag, args: good, formula: stock(?good) < $likes_to_have and money >= $price(?good)}
-  # With no buyer in sight, a seller tries the inn anyway.
-  customer: {type: character, args: good, any: buyer, formula: [{if: '?buyer->would_buy(?good)', is: '?buyer'}, mott]}
+  # A neighbour comes first. With none in need, a seller tries the inn, which may not be buying either.
+  neighbour_short_of: {type: character, args: good, any: {buyer: villager}, formula: [{if: '?buyer->would_buy(?good)', is: '?buyer'}]}
+  customer: {type: character, args: good, formula: [{if: 'neighbour_short_of(?good)', is: '$neighbour_short_of(?good)'}, mott]}
   # Set it for a glut: the abbey hands out bread to all.
   world.bread_dole: {type: flag, set_by: game}
 
