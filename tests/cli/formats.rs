@@ -47,8 +47,10 @@ fn a_save_of_the_first_release_from_each_example_world_loads_whole() {
         checkout().join(FIRST).join("saves").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert_eq!(saves.len(), 8);
     for path in saves {
-        let mut world =
-            World::new(&Rulebook::load(checkout().join("rules").join(path.file_stem().unwrap())).unwrap(), 0);
+        // A world whose lines have been rewritten since is kept as it was.
+        let folders = [checkout().join(FIRST).join("worlds"), checkout().join("rules")];
+        let rules = folders.map(|folder| folder.join(path.file_stem().unwrap())).into_iter().find(|own| own.exists());
+        let mut world = World::new(&Rulebook::load(rules.unwrap()).unwrap(), 0);
         let save = std::fs::read_to_string(&path).unwrap();
         assert_eq!(world.load(&save).unwrap(), [""; 0], "{path:?}");
         let [new, old] = [world.save(), save].map(|save| json_lines(&save).remove(0));

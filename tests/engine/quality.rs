@@ -146,7 +146,7 @@ fn the_bully_and_the_pacifist_answer_the_same_theft_differently() {
     let count = |answers: &[String], action: &str| answers.iter().filter(|answer| answer.starts_with(action)).count();
     let (bully, pacifist) = (answers("grub"), answers("linnet"));
 
-    // Over 2,000 seeds, he brawls in 63% and she walks alone in 51%.
+    // Over 2,000 seeds, he brawls in 82% and she walks alone in 72%.
     assert!(count(&bully, "brawl") > 50 && count(&bully, "walk_alone") == 0, "{bully:?}");
     assert!(count(&pacifist, "walk_alone") >= 40 && count(&pacifist, "brawl") == 0, "{pacifist:?}");
 }
