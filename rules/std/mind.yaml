@@ -18,6 +18,7 @@ facts:
 
   # The engine keeps these up to date.
   repeats: {args: [event, doer], range: 0..1000000, half_life: 10m}
+  speech.heard: {args: line, range: 0..1000000, half_life: 30d}
   expecting: {type: flag, args: [kind, whom]}
   chose: {type: text, args: kind}
 
@@ -63,12 +64,17 @@ facts:
   memory.doer: character
   memory.detail: {}
 
+  # How many matches it keeps for each step of a story pattern, and how many the world does. Past that, the oldest goes.
+  patterns.size: {range: 0..1000000, default: 64}
+  world.patterns.size: {range: 0..1000000, default: 4096}
+
   # These come with an event.
   as: {one_of: [doer, target, witness], default: target}
   to: character
   targeted: {type: flag, args: whom}
   targeted.several: flag
   spoken: flag
+  speech.line: text
   # And these with an inner one.
   cause: text
   toward: character

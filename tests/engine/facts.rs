@@ -153,3 +153,13 @@ fn a_value_out_of_range_is_refused_in_a_query_too() {
     }
     assert!(world.peek(Query::new().fact(&n, 10)).is_ok());
 }
+
+#[test]
+fn a_fact_that_drains_falls_from_the_start_with_no_write() {
+    let mut world =
+        world("characters: {ann: {}}\nfacts: {world.oil: {range: 0..10, drains: 1}, fuel: {range: 0..10, drains: 2}}");
+    wait(&mut world, 3600.0);
+    world.spawn("bob", "guard").unwrap();
+    wait(&mut world, 3600.0);
+    assert_facts(&world, "ann", "world.oil=8 fuel=6 bob->fuel=8");
+}

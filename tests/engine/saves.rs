@@ -80,7 +80,7 @@ fn a_damaged_or_newer_save_is_refused_and_changes_nothing() {
     for (bad, cause) in [
         (save[..save.len() / 2].to_owned(), "damaged"),
         (save.replace("\"value\":5", "\"value\":6"), "checksum"),
-        (save.replace("\"version\":4", "\"version\":5"), "newer engine"),
+        (save.replace("\"version\":5", "\"version\":6"), "newer engine"),
         (save.replace("quipwright-save", "other"), "not a Quipwright save"),
         ("[]".to_owned(), "damaged"),
         ("[".repeat(100_000), "damaged"),

@@ -1,6 +1,6 @@
 //! Checks that definitions which refer to one another come to an end, and soon enough.
 
-use quipwright_lang::facts::Name;
+use quipwright_lang::facts::{Drift, Name};
 use quipwright_lang::{Condition, FactRef, Formula, limits};
 use quipwright_program::Contents;
 
@@ -94,6 +94,12 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
         measure(condition, 1, into);
         condition.each_fact(&mut |fact| add_fact(fact, into));
     };
+    let add_case = |when: &Condition, formula: &Formula, into: &mut Expansion<'_>| {
+        add_condition(when, into);
+        if let Formula::Value(value) = formula {
+            value.each_fact(&mut |fact| add_fact(fact, into));
+        }
+    };
     let mut all = Vec::new();
     for named in &vocabulary.conditions {
         add_condition(&named.condition, all.push_mut(expansion(&named.name, 0)));
@@ -107,12 +113,15 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
             own.refers_to.extend(minds.emotions[emotion].fade.as_ref().and_then(position));
         }
         own.refers_to.extend(declaration.drain.as_ref().and_then(position));
+        // A fact that drifts and its resting point each work out the other's default.
+        let partner = declaration.drift.as_ref().map(|(Drift::Toward(other) | Drift::RestOf(other))| other);
+        for (when, formula) in partner.and_then(|other| vocabulary.derivation(other)).iter().flat_map(|own| &*own.cases)
+        {
+            add_case(when, formula, own);
+        }
         let Some(derivation) = vocabulary.derivation(name) else { continue };
         for (when, formula) in derivation.cases.iter() {
-            add_condition(when, own);
-            if let Formula::Value(value) = formula {
-                value.each_fact(&mut |fact| add_fact(fact, own));
-            }
+            add_case(when, formula, own);
         }
         if derivation.any.is_some() {
             own.refers_to = own.refers_to.repeat(TRIES_OF_A_VARIABLE);

@@ -140,7 +140,7 @@ impl TranslationSite {
 }
 
 /// What the engine adds to a name, to make the name of a fact about it.
-pub const FACT_SUFFIXES: [&str; 4] = [".drain", ".weight", ".threshold", ".felt_as"];
+pub const FACT_SUFFIXES: [&str; 5] = [".rest", ".drain", ".weight", ".threshold", ".felt_as"];
 
 /// Starts the id under which a `name` is translated.
 pub const NAME_PREFIX: &str = "name:";

@@ -17,6 +17,12 @@ pub(super) fn pack_name<'t>(document: Node<'t>) -> Option<&'t str> {
     document.verbatim(keys::PACK)?.text()
 }
 
+/// Where the pack that a document is, or takes the place of, stands in the list. Any other document comes after those.
+pub(super) fn position(document: Node<'_>) -> usize {
+    let own = pack_name(document).map(fold);
+    PACKS.iter().position(|(name, _)| Some(*name) == own.as_deref()).unwrap_or(PACKS.len())
+}
+
 /// The packs whose formulas the engine calls, and cannot do without.
 const CALLED_BY_ENGINE: [&str; 5] = ["mind", "beliefs", "plans", "learning", "quality"];
 

@@ -1,8 +1,8 @@
 //! The store of facts and plays that each character has, and that the world has.
 
-use quipwright_lang::facts::{Name, Nanos, Store, Stored, Value};
+use quipwright_lang::facts::{Args, Name, Nanos, Store, Stored, Value};
 
-use crate::write::FactOwner;
+use crate::write::{FactOwner, by_ref};
 
 /// The facts and the plays that are stored for one character, or for the world.
 #[derive(Clone, Default)]
@@ -36,11 +36,11 @@ impl Blackboard {
 
     pub(crate) fn record_play(&mut self, play: &Play, now: Nanos) {
         let plays = if play.is_line { &mut self.lines_played } else { &mut self.rules_played };
-        let per = play.per.as_ref().map(Value::by_ref);
-        plays.set(&play.id, per.as_slice(), play.count.map_or(Value::Flag(true), Value::Number), play.rests_until);
+        let per = by_ref(&play.per);
+        plays.set(&play.id, &per, play.count.map_or(Value::Flag(true), Value::Number), play.rests_until);
         // There can be any number of values to count for.
-        if per.is_some() && !play.matters_after_rest {
-            plays.start_fading(&play.id, per.as_slice(), now, now);
+        if !per.is_empty() && !play.matters_after_rest {
+            plays.start_fading(&play.id, &per, now, now);
         }
     }
 
@@ -61,9 +61,10 @@ pub struct Play {
     pub whose: FactOwner,
     pub is_line: bool,
     pub id: Name,
-    pub per: Option<Value>,
+    /// The value that it counts for, if any. For a line of a `fresh` rule, the speaker and the listener.
+    pub per: Args,
     pub rests_until: Nanos,
-    /// For a cooldown that counts in a fact, what that fact was.
+    /// For a cooldown that counts in a fact, what that fact was. For a line of a `fresh` rule, the time.
     pub count: Option<f64>,
     pub matters_after_rest: bool,
 }

@@ -1,10 +1,13 @@
 //! Makes planned changes to facts, with the writes that each implies, and tells the extensions. Only a save's facts, and
 //! a game's `set` of a fact that implies nothing, go straight to the [`State`].
 
-use quipwright_lang::facts::{Declaration, Name, Nanos};
+use quipwright_lang::Facts;
+use quipwright_lang::facts::{Declaration, Name, Nanos, ValueRef};
 
 use crate::changes::Changes;
+use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
+use crate::resolved_query::ResolvedQuery;
 use crate::state::State;
 use crate::write::{FactOwner, Write};
 
@@ -35,6 +38,16 @@ pub fn write(program: &LinkedProgram, state: &mut State, write: &Write) {
         }
     }
     report_change(program, state, &write.name, write.whose.name());
+}
+
+/// Makes a write that no plan has had, such as a game's, along with what it means for a fact that drifts.
+pub fn assign(program: &LinkedProgram, state: &mut State, assignment: &Write) {
+    if program.vocabulary.declaration_or_any(Some(&assignment.name)).drift.is_some()
+        && let Some(partner) = EvalContext::new(program, state, &ResolvedQuery::by(None)).drift_write(assignment, false)
+    {
+        write(program, state, &partner);
+    }
+    write(program, state, assignment);
 }
 
 /// Keeps track of who has facts about whom, for when a removed character is forgotten.
@@ -81,6 +94,21 @@ pub(crate) fn give_starting_facts(program: &LinkedProgram, state: &mut State, ch
     for (fact, value) in &program.characters[character].facts {
         let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
         let (name, value) = (fact.name.clone(), Some(value.clone()));
-        write(program, state, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
+        assign(program, state, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
+    }
+}
+
+/// A fact drains from when it was last written. So a newcomer's are written once, or with no name, the world's.
+pub fn start_draining(program: &LinkedProgram, state: &mut State, who: Option<&Name>) {
+    for fact in program.vocabulary.draining.iter().filter(|fact| fact.is_world_fact() == who.is_none()) {
+        let query = ResolvedQuery::by(who.cloned());
+        let context = EvalContext::new(program, state, &query);
+        let rate = program.vocabulary.declaration(fact).and_then(|own| context.number(own.drain.as_ref()?, &[]));
+        let at = || context.location(fact, &[]);
+        let is_waiting = rate.is_some_and(|rate| rate != 0.0) && context.given(&at()).is_none();
+        let full = context.write_to(Some(at()), context.base(&at()).map(ValueRef::to_value));
+        if is_waiting && let Some(full) = full {
+            write(program, state, &full);
+        }
     }
 }

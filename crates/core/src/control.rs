@@ -58,6 +58,7 @@ pub fn spawn(
     if let Some(index) = declared {
         commit::give_starting_facts(program, &mut engine.state, index);
     }
+    commit::start_draining(program, &mut engine.state, Some(&name));
     engine.report_cast_change(&name, CastChange::Joined);
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::{Engine, commit, control};
 pub fn set(engine: &mut Engine, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
     if overwrite(engine, who, fact, value).is_none() {
         let write = plan_write(engine, who, fact, value)?;
-        engine.write(&write);
+        commit::assign(&engine.program, &mut engine.state, &write);
     }
     Ok(())
 }
@@ -42,7 +42,7 @@ fn overwrite(engine: &mut Engine, who: NameArg<'_>, fact: FactArg<'_>, value: Va
 pub fn set_all(engine: &mut Engine, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
     let writes = facts.iter().map(|(fact, value)| plan_write(engine, who.into(), fact.into(), value.as_ref().into()));
     for write in &writes.collect::<Result<Vec<_>, _>>()? {
-        engine.write(write);
+        commit::assign(&engine.program, &mut engine.state, write);
     }
     Ok(())
 }

@@ -111,6 +111,12 @@ pub const EFFECTS: usize = 5_000;
 pub const TRACED_CHARACTERS: usize = 20_000;
 /// Levels of beliefs about beliefs.
 pub const BELIEF_DEPTH: usize = 3;
+/// Events in one story pattern, and facts that one of them keeps.
+pub const PATTERN_EVENTS: usize = 16;
+
+/// Characters in one practice that is under way.
+pub const PRACTICE_MEMBERS: usize = 64;
+
 /// Actions, goals and roles in one rulebook, together.
 pub const TASKS: usize = 2_000;
 /// Actions with their arguments and outcomes that one search considers.

@@ -91,6 +91,8 @@ pub struct Vocabulary {
     meanings: Vec<Meaning>,
     pub facts: Vec<(Name, Declaration)>,
     pub derivations: Vec<Derivation>,
+    /// The facts that are declared with `drains`, and have to be set going.
+    pub draining: Vec<Name>,
     pub conditions: Vec<NamedCondition>,
     pub characters: Vec<Name>,
 }
@@ -99,8 +101,8 @@ impl Default for Vocabulary {
     /// One that knows only the built-in facts.
     fn default() -> Self {
         let names = Names::of(&BUILTINS.map(|(_, name)| name));
-        let (meanings, facts, derivations, conditions, characters) = Default::default();
-        Self { names, meanings, facts, derivations, conditions, characters }
+        let (meanings, facts, derivations, draining, conditions, characters) = Default::default();
+        Self { names, meanings, facts, derivations, draining, conditions, characters }
     }
 }
 
@@ -210,7 +212,8 @@ impl Vocabulary {
         let Some(wanted) = declared.filter(|wanted| !wanted.contains(&fact.args.len())) else { return Ok(()) };
         let wanted = match (*wanted.start(), *wanted.end()) {
             (0, 0) => "no arguments".to_owned(),
-            (0, _) => "one argument at most".to_owned(),
+            (0, 1) => "one argument at most".to_owned(),
+            (0, most) => format!("{most} arguments at most"),
             (1, 1) => format!("one argument, as in `{}($from)`", fact.name),
             (least, most) if least < most => format!("{least} to {most} arguments"),
             (count, _) => format!("{count} arguments"),

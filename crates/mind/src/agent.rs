@@ -8,9 +8,9 @@ use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::speech_state::{Origin, PendingFollowUp};
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
-use quipwright_core::write::{Write, Writes};
+use quipwright_core::write::{Write, Writes, passed_name};
 use quipwright_core::{Engine, commit};
-use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum, to_seconds};
+use quipwright_lang::facts::{Name, Nanos, ValueRef, damped, decimal_sum, to_seconds};
 use quipwright_lang::limits;
 use quipwright_lang::pool::PooledVec;
 use quipwright_matcher::Found;
@@ -46,6 +46,13 @@ pub(super) struct EventContext {
 pub(super) struct InheritedEffects {
     pub(super) trauma: f64,
     pub(super) ignores_habit: bool,
+}
+
+/// What came of adding to a fact.
+pub(super) struct Addition {
+    pub(super) old: f64,
+    /// How much of the amount counted, which is less near the ends of a fact that drifts.
+    pub(super) counted: f64,
 }
 
 /// One character's write access to the world while it processes one event. It exists only for a character who is
@@ -270,17 +277,17 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Returns the new value.
-    pub(super) fn add(&mut self, name: &Name, args: &[ValueRef<'_>], amount: f64) -> f64 {
+    pub(super) fn add(&mut self, name: &Name, args: &[ValueRef<'_>], amount: f64) -> Addition {
         let query = ResolvedQuery::by(self.who.clone());
         let old = self.read_facts(&query, |now| now.base(&now.location(name, args)).and_then(ValueRef::number));
-        let sum = ValueRef::Number(decimal_sum(old.unwrap_or(0.0), amount));
-        let sum = self.program.vocabulary.declaration(name).map_or(sum, |declaration| declaration.clamp(sum));
+        let (old, declaration) = (old.unwrap_or(0.0), self.program.vocabulary.declaration_or_any(Some(name)));
+        let amount = declaration.damping_range().map_or(amount, |range| damped(amount, old, range));
+        let sum = declaration.clamp(ValueRef::Number(decimal_sum(old, amount)));
         self.set(name, args, sum);
-        sum.number().unwrap_or(0.0)
+        Addition { old, counted: amount }
     }
 
-    /// How much the event counts for, given how often it has lately come from this doer.
+    /// How much the event counts for, given how often it has lately come from this doer, and how often its line has been heard.
     pub(super) fn novelty(&mut self, query: &ResolvedQuery) -> f64 {
         if self.is_off(Part::Habituation) {
             return 1.0;
@@ -289,7 +296,10 @@ impl<'a> Agent<'a> {
         if self.novelty.is_none() {
             let terms = &self.minds.terms;
             let from = self.cause.from.as_ref().unwrap_or(&terms.anyone).clone();
-            let repeats = self.add(&terms.repeats, &[ValueRef::Text(&event), ValueRef::Text(&from)], 1.0) - 1.0;
+            let mut repeats = self.add(&terms.repeats, &[ValueRef::Text(&event), ValueRef::Text(&from)], 1.0).old;
+            if let Some(line) = passed_name(&query.facts, &terms.spoken_line) {
+                repeats += self.add(&terms.times_heard, &[ValueRef::Text(line)], 1.0).old;
+            }
             self.novelty = self
                 .read_facts(query, |now| now.formula_number(&terms.novelty, &[repeats]))
                 .map_or(Some(1.0), |novelty| Some(novelty.clamp(0.0, limits::UTILITY)));

@@ -7,7 +7,7 @@ use quipwright_core::query::args::{FactArg, NameArg, NameList, ValueArg, check_c
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::speech_state::Speech;
 use quipwright_core::state::State;
-use quipwright_core::write::{Write, Writes, passed_name};
+use quipwright_core::write::{OwnerRef, Write, Writes, passed_name};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
@@ -21,6 +21,8 @@ use crate::beliefs::{disclosures, evidence, revise};
 use crate::expectation::outcomes;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::remember;
+use crate::patterns::advance::{self, Sighting};
+use crate::practices::{self, Occasion};
 use crate::state::SharedState;
 use crate::will::{adopt, goals, profiles, values};
 use crate::{aftermath, agent, beliefs, effects, react};
@@ -91,6 +93,7 @@ impl<'a> Event<'a> {
 /// What is the same about an event for everyone who perceives it.
 struct EventInfo {
     on: Name,
+    sightings: Vec<Sighting>,
     disclosed: Writes,
     manner: Manner,
     findings: PooledVec<Finding>,
@@ -181,14 +184,36 @@ pub(super) fn broadcast_act(
     event
 }
 
-/// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
-/// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
+/// Has everyone perceive an event, and then lets it start practices and move them on. Returns whether any rule is on it,
+/// or anyone expected it.
 pub(super) fn broadcast(
+    engine: &mut Engine,
+    query: ResolvedQuery,
+    occurrence: Occurrence<'_>,
+    conversation: u64,
+    lasts: Nanos,
+) -> bool {
+    let minds = engine.program.minds();
+    if !query.on.as_ref().is_some_and(|on| on.has_kind_in(&minds.practices.by_event)) {
+        return put_to_audience(engine, query, occurrence, conversation, lasts, None);
+    }
+    let (targets, mut witnesses) = (occurrence.targets, PooledVec::new());
+    let mut event = ResolvedQuery { who: query.from.clone(), ..query.clone() };
+    event.facts.push(Write::passed(&minds.terms.to, targets.first().cloned().map(Value::Text)));
+    put_to_audience(engine, query, occurrence, conversation, lasts, Some(&mut witnesses));
+    practices::follow_event(engine, &Occasion { event: &event, conversation, lasts }, targets, &witnesses);
+    true
+}
+
+/// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is also a target does so twice.
+/// The witnesses who perceive it are added to `onlookers`, if that is given.
+pub(super) fn put_to_audience(
     engine: &mut Engine,
     mut query: ResolvedQuery,
     Occurrence { targets, witnesses, findings }: Occurrence<'_>,
     conversation: u64,
     lasts: Nanos,
+    mut onlookers: Option<&mut PooledVec<Name>>,
 ) -> bool {
     evidence::spell_out_claims(engine, &mut query);
     let program = &engine.program;
@@ -220,8 +245,12 @@ pub(super) fn broadcast(
     let is_news = tells_secrets || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
     let mut matters = is_news || action.is_some() || on.has_kind_in(&minds.reacted_to);
     let (is_for_all, needs_senses) = (targets.is_empty(), witnesses.is_none());
-    let info = EventInfo { on, disclosed, manner, findings, action, is_valued, is_for_all, matters, needs_senses };
-    let spares = !is_news && !reaches_the_idle(engine, &query, matters || is_for_all, lasts);
+    let sightings = advance::sightings_of(engine, &on, &query, targets);
+    advance::advance(&engine.program, &mut engine.state, &engine.notes, OwnerRef::World, &sightings);
+    let concerns_all = is_news || !sightings.is_empty() || onlookers.is_some();
+    let info =
+        EventInfo { on, sightings, disclosed, manner, findings, action, is_valued, is_for_all, matters, needs_senses };
+    let spares = !concerns_all && !reaches_the_idle(engine, &query, matters || is_for_all, lasts);
     let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer.as_ref()));
     let mut audience = Audience::new(engine, (&info.on, doer.as_ref()), reached, witnesses, spares);
 
@@ -242,8 +271,12 @@ pub(super) fn broadcast(
         query.facts[own].value = target.cloned().map(Value::Text);
         query.who = Some(who.clone());
         let perceived = perceive(engine, &info, &mut query, part, has_rule, event_context);
+        let is_aware = matches!(perceived, Ok(()) | Err(MissReason::Expected));
+        if let (Some(onlookers), Participation::Witness, true) = (&mut onlookers, part, is_aware) {
+            onlookers.push(who.clone());
+        }
         // Only a doer who is also a target comes twice.
-        if matches!(perceived, Ok(()) | Err(MissReason::Expected)) && tells_secrets && present.first() != Some(&who) {
+        if is_aware && tells_secrets && present.first() != Some(&who) {
             present.push(who.clone());
         }
         if let Err(missed) = perceived {
@@ -317,11 +350,16 @@ fn perceive(
         agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
         return Err(MissReason::Ignored);
     }
+    let is_second_time = role == Participation::Target && query.from == agent.who;
+    let sightings = if is_second_time || agent.is_off(Part::Memory) { &[] } else { &info.sightings[..] };
+    let knower = OwnerRef::Character(agent.who.as_ref());
+    let completed = advance::advance(agent.program, agent.state, agent.notes, knower, sightings);
     let was_expected = role != Participation::Doer && outcomes::meet_expectations(&mut agent, on, query, is_addressed);
     if has_rule && !was_expected {
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();
         react::react_with(&mut agent, on, query, InheritedEffects::default(), reward);
     }
+    advance::notice(&mut agent, completed, query.from.as_ref());
     for finding in &info.findings {
         finding.show_to(&mut agent, query);
     }

@@ -12,11 +12,11 @@ use quipwright_core::speech_state::{PendingFollowUp, Speech};
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_core::{Engine, commit};
-use quipwright_lang::facts::{Args, Declaration, Name, Nanos, SECOND, ValueRef};
+use quipwright_lang::facts::{Args, Declaration, Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{Facts, Location};
 use quipwright_program::mind::Purpose;
-use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
+use quipwright_program::{Effects, LineRef, Program, RngKey, Rule, RuleId};
 
 use crate::beliefs::{Belief, evidence};
 use crate::expectation::outcomes;
@@ -24,7 +24,7 @@ use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality, reassess};
 use crate::will::schedule::{Change, Scheduler};
 use crate::will::steps;
-use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, perform};
+use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, patterns, perform, practices};
 use quipwright_lang::code::LoadedFacts;
 
 /// The minds, as the engine sees them.
@@ -55,6 +55,9 @@ impl ComputedFacts for MindExtension {
             Purpose::History(question) => SharedState::of(state)
                 .and_then(|shared| shared.history.recall(question, args, state.now(), &context.program.minds().terms))
                 .map(ValueRef::Number),
+            Purpose::Pattern(id, citation) => {
+                patterns::cite(context, context.owner(location.holder), (id, citation), args)
+            }
             Purpose::Evidence => return evidence::read_by_parts(context, location),
             Purpose::OfBelief(part) => {
                 who.and_then(|who| evidence::read_part(context, who, part, args)).map(|value| context.keep(value))
@@ -116,6 +119,9 @@ impl ComputedFacts for MindExtension {
             purpose @ (Purpose::Belief | Purpose::Evidence | Purpose::OfBelief(_)) => {
                 return evidence::take_write(program, state, write, purpose);
             }
+            Purpose::PracticeRole(id) if write.value.is_none() => {
+                practices::leave(program, state, id, write.whose.name())
+            }
             Purpose::Switch => SharedState::of_mut(state).has_switches = true,
             _ => {}
         }
@@ -171,10 +177,17 @@ impl CustomEffects for MindExtension {
         &self,
         context: &EvalContext<'_>,
         rule: &Rule,
+        line: LineRef,
         changes: &mut Changes,
         notes: &Notes,
     ) -> Result<(), String> {
         let minds = context.program.minds();
+        if rule.fresh_for.is_some() {
+            let id = context.program.decks[line.deck].play_key(line.line);
+            for meant in changes.acts.iter_mut() {
+                meant.facts.push(Write::passed(&minds.terms.spoken_line, Some(Value::Text(id.clone()))));
+            }
+        }
         if minds.hears_speech {
             changes.acts.push(evaluate_effects::plan_act(context, &minds.terms.speak, &[], rule, notes)?);
         }
@@ -241,7 +254,10 @@ impl Events for MindExtension {
     }
 
     fn deadline_passed(&self, engine: &mut Engine, unset: &Write) {
-        outcomes::expire_expectation(engine, unset);
+        match engine.program.purposes.of(&unset.name) {
+            Purpose::PracticeStage(id) => practices::time_out(engine, id, unset),
+            _ => outcomes::expire_expectation(engine, unset),
+        }
     }
 
     fn wake_character(&self, engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {

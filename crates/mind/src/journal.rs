@@ -43,6 +43,8 @@ pub enum Verb {
     Learned,
     Assessed,
     Distrusted,
+    /// A move near the end of a range has counted for less.
+    Damped,
 }
 
 impl Verb {

@@ -15,6 +15,7 @@ use crate::expectation::store::Expectations;
 use crate::journal::Journal;
 use crate::memory::Memories;
 use crate::memory::history::History;
+use crate::patterns::store::Matches;
 use crate::shortlist::Shortlist;
 use crate::trigger_candidates::TriggerCandidates;
 use crate::will::intention::Intention;
@@ -29,6 +30,8 @@ pub struct Mind {
     pub expectations: Expectations,
     pub journal: Journal,
     pub memories: Memories,
+    /// Of story patterns, by what it has perceived.
+    pub matches: Matches,
     pub will: Will,
 }
 
@@ -69,6 +72,8 @@ pub struct SharedState {
     /// The characters whose goals or steps have a name among their arguments.
     pub(crate) involvements: Mentions<Seniority>,
     pub history: History,
+    /// Of story patterns, by all that has happened.
+    pub matches: Matches,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
     pub(crate) resource_undo_log: Writes,
     /// The events that scripts have raised, and that nobody has perceived yet. It is empty between calls too.

@@ -236,6 +236,8 @@ pub struct Dealer<'a> {
     pub state_of: &'a dyn Fn(DeckId) -> Option<Cow<'a, DeckState>>,
     /// Whether a line's `when` holds and its `once` is unspent.
     pub allows: &'a dyn Fn(LineRef) -> bool,
+    /// For a `fresh` rule: when the speaker last said a line to this listener, if ever.
+    pub said_at: Option<&'a dyn Fn(LineRef) -> Option<f64>>,
 }
 
 /// The line taken from each deck on the way down through shared groups, and whether it starts a
@@ -254,6 +256,23 @@ impl Dealer<'_> {
         let gone = if deck.run_out == RunOut::Pass { (self.state_of)(id) } else { None };
         let is_left = |line| !gone.as_ref().is_some_and(|state| state.was_dealt(line)) && self.can_give(id, line);
         deck.can_pass && !(0..deck.lines.len() as u32).any(is_left)
+    }
+
+    /// When the line that was said longest ago was said. `None` if one of those that the deck can give is new.
+    pub fn oldest_saying(&self, id: DeckId) -> Option<f64> {
+        let mut oldest: Option<f64> = None;
+        for line in (0..self.decks[id].lines.len() as u32).filter(|line| self.can_give(id, *line)) {
+            let time = self.last_saying(id, line)?;
+            oldest = Some(oldest.map_or(time, |oldest| oldest.min(time)));
+        }
+        oldest
+    }
+
+    fn last_saying(&self, deck: DeckId, line: u32) -> Option<f64> {
+        match &self.decks[deck].lines[line as usize].options().group {
+            Some((_, group)) => self.oldest_saying(*group),
+            None => self.said_at?(LineRef { deck, line }),
+        }
     }
 
     /// `None` is silence. Unless `is_chancy`, every `chance` passes and `silence` never comes up.
@@ -280,8 +299,10 @@ impl Dealer<'_> {
             let chance = if is_chancy { deck.lines[line as usize].options().chance } else { None };
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
         };
+        let oldest = self.said_at.map(|_| self.oldest_saying(id));
         let open = || {
             (0..deck.lines.len() as u32)
+                .filter(|line| oldest.is_none_or(|oldest| self.last_saying(id, *line) == oldest))
                 .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && passes_chance(*line)))
         };
         let state = if deck.keeps_state() { (self.state_of)(id) } else { None };

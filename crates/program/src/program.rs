@@ -153,6 +153,7 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
         || rule.cooldown.is_some()
         || rule.follows.is_some()
         || rule.chance.is_some()
+        || rule.fresh_for.is_some()
         || rule.says().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
 }
 
@@ -181,6 +182,9 @@ fn is_open_gate(term: &Term, vocabulary: &Vocabulary) -> bool {
 
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
+
+/// No priority and score come to less.
+const LEAST_RANK: Rank = -(1 << SCORE_BITS);
 
 impl Program {
     pub fn new(mut contents: Contents) -> Self {
@@ -242,6 +246,7 @@ impl Program {
                 || matches!(rule.per, Per::ValueOf(_))
                 || matches!(rule.cooldown, Some(Cooldown::Count(..)))
                 || rule.follows.is_some()
+                || rule.fresh_for.is_some()
                 || !rule.effects.are_fixed()
                 || !rule.says().all(is_fixed);
             rule.level = priorities.partition_point(|priority| *priority < rule.priority) as u32;
@@ -306,6 +311,18 @@ impl Program {
 
     pub fn score_of(rank: Rank) -> Score {
         Score((rank << (64 - SCORE_BITS)) >> (64 - SCORE_BITS))
+    }
+
+    /// The rank of a `fresh` rule that could only repeat what was said at this time, in seconds. It is below every
+    /// other, and the longer ago, the higher.
+    pub fn rank_of_repeat(said_at: f64) -> Rank {
+        LEAST_RANK - 1 - (said_at * 1e6).clamp(0.0, 1e18) as Rank
+    }
+
+    /// As [`Self::score_of`], for a rule of dialogue, whose rank may be that of a repeat.
+    #[inline]
+    pub fn score_of_line(&self, rule: RuleId, rank: Rank) -> Score {
+        if rank < LEAST_RANK { self.rules[rule].base_score() } else { Self::score_of(rank) }
     }
 
     /// The most that a rule can rank, apart from the terms under `prefer` that the index settles.

@@ -41,6 +41,8 @@ pub struct Variables {
 pub enum Per {
     #[default]
     Speaker,
+    /// For the speaker, and for everyone who can hear.
+    Earshot,
     World,
     ValueOf(Box<Compiled<FactRef>>),
 }
@@ -49,6 +51,7 @@ impl fmt::Display for Per {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Speaker => f.write_str("speaker"),
+            Self::Earshot => f.write_str("earshot"),
             Self::World => f.write_str("world"),
             Self::ValueOf(fact) => write!(f, "${fact}"),
         }
@@ -100,6 +103,8 @@ pub struct Rule {
     pub per: Per,
     /// It has a `per` written out, other than `world`. So each speaker or value uses up its lines separately.
     pub deals_apart: bool,
+    /// With `fresh`: how long a speaker remembers having said one of its lines to a listener.
+    pub fresh_for: Option<Nanos>,
     /// Some condition asks whether it was `played`.
     pub is_watched: bool,
     /// Performing it may read a fact that came with the query. If not, those are never copied.
@@ -146,6 +151,7 @@ impl Rule {
             chance: None,
             per: Per::Speaker,
             deals_apart: false,
+            fresh_for: None,
             is_watched: false,
             reads_query: true,
             has_open_terms: true,

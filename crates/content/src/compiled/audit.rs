@@ -1,7 +1,7 @@
 //! A checksum only shows that a pack is as somebody wrote it. These checks hold it to what a running world takes for
 //! granted: each number is of something that is there, and nothing refers to itself.
 
-use quipwright_lang::facts::Declaration;
+use quipwright_lang::facts::{Declaration, Drift};
 use quipwright_lang::{Score, limits};
 use quipwright_program::{Contents, Deck, DeckId, Rule, Step, Target};
 
@@ -118,5 +118,13 @@ fn definitions_end(contents: &Contents, groups: &[(DeckId, Deck)]) -> bool {
 }
 
 fn is_sound_fact(fact: &Declaration, contents: &Contents) -> bool {
-    are_in(&contents.vocabulary.derivations, &fact.derivation) && fact.range.is_none_or(|(low, high)| low <= high)
+    let other = |name| contents.vocabulary.declaration_or_any(Some(name));
+    let is_paired = match &fact.drift {
+        Some(Drift::Toward(rest)) => matches!(other(rest).drift, Some(Drift::RestOf(_))),
+        Some(Drift::RestOf(drifting)) => other(drifting).resting_point().is_some(),
+        None => true,
+    };
+    is_paired
+        && are_in(&contents.vocabulary.derivations, &fact.derivation)
+        && fact.range.is_none_or(|(low, high)| low <= high)
 }

@@ -2,6 +2,7 @@
 
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::{Action, Agency, ChoiceMethod, Goal};
+use quipwright_program::mind::practices::Stage;
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Feel, Minds, Purpose, Trigger};
 use quipwright_program::{Contents, Effects, Rule};
@@ -20,6 +21,7 @@ impl MindBounds {
             return (reactions.is_empty() && contents.purposes.iter().next().is_none()).then_some(Self { emotions: 0 });
         };
         let is_sound = are_sound_minds(minds, rules)
+            && are_sound_stories(minds, rules)
             && contents.purposes.iter().all(|purpose| is_sound_purpose(purpose, minds))
             && minds.triggers.iter().all(|trigger| is_sound_trigger(trigger, reactions))
             && reactions.iter().all(|rule| rule.influence().is_none() || is_sound_influence(rule, &minds.agency));
@@ -45,8 +47,17 @@ fn is_sound_purpose(purpose: Purpose, minds: &Minds) -> bool {
         Purpose::Emotion(emotion) => are_in(&minds.emotions, [&emotion]),
         Purpose::Want(goal) => are_in(&minds.agency.goals, [&goal]),
         Purpose::Role(role) => are_in(&minds.agency.roles, [&role]),
+        Purpose::Pattern(pattern, _) => are_in(&minds.patterns.all, [&pattern]),
+        Purpose::PracticeRole(practice) | Purpose::PracticeStage(practice) => are_in(&minds.practices.all, [&practice]),
         _ => true,
     }
+}
+
+fn are_sound_stories(Minds { patterns, practices, .. }: &Minds, rules: usize) -> bool {
+    let is_sound_stage = |stage: &Stage| stage.timeout > 0 && stage.duties.iter().all(|(_, norm)| norm.index() < rules);
+    are_in(&patterns.all, patterns.by_event.values().flatten())
+        && are_in(&practices.all, practices.by_event.values().flatten())
+        && practices.all.iter().flat_map(|practice| &practice.stages).all(is_sound_stage)
 }
 
 /// The reactions are in the order of their numbers.

@@ -88,6 +88,10 @@ forms! {
         THINGS = "things": Map(ANY_TEXT, &form(Thing)),
         /// What quality of life is made of.
         RESOURCES = "resources": Map(ANY_TEXT, &form(Resource)),
+        /// Events in order, which conditions can ask about and lines can cite.
+        PATTERNS = "patterns": Map(ANY_TEXT, &form(Pattern)),
+        /// Occasions with roles and stages, such as a dinner.
+        PRACTICES = "practices": Map(ANY_TEXT, &form(Practice)),
         /// The language that the rules are written in; en by default.
         LOCALE = "locale": Text(ANY_TEXT),
         /// For each locale, the translation under each line's id.
@@ -126,8 +130,10 @@ forms! {
         COOLDOWN = "cooldown": Either(&[Text(TIME), form(Cooldown)]),
         /// How often it is tried, or comes up, such as 30%.
         CHANCE = "chance": Text(PROBABILITY),
-        /// For whom plays are counted: speaker, world or a $fact.
+        /// For whom plays are counted: speaker, earshot, world or a $fact.
         PER = "per": Text(EXPRESSION),
+        /// With true, nobody says one of its lines to the same listener again while there is another to say. A time says for how long.
+        FRESH = "fresh": Either(&[Text(FLAG), Text(TIME)]),
         /// Labels that come with the answer, and that the game can switch off.
         TAGS = "tags": List(&Text(ANY_TEXT)),
         /// Lines in a row, with any choices, branches and jumps.
@@ -192,8 +198,8 @@ forms! {
         RULES,
         /// With true, its rules play once each, in the order written.
         ARC = "arc": Text(FLAG),
-        ON, WHO, WHEN, DO, REMEMBER, THEN, PREFER, BONUS, PRIORITY, ONCE, COOLDOWN, CHANCE, PER, TAGS, COMMIT, URGENCY,
-        DURATION, RESUME, ANY, ALLOW,
+        ON, WHO, WHEN, DO, REMEMBER, THEN, PREFER, BONUS, PRIORITY, ONCE, COOLDOWN, CHANCE, PER, FRESH, TAGS, COMMIT,
+        URGENCY, DURATION, RESUME, ANY, ALLOW,
     }
 
     /// A `cooldown` that counts in a fact, and not in time.
@@ -245,6 +251,8 @@ forms! {
         ANY,
         /// How much it falls in an hour.
         DRAINS = "drains": Text(EXPRESSION),
+        /// It drifts back to what it was set to, by half in this time, and is harder to move near the ends of its range.
+        DRIFTS = "drifts": Text(TIME),
         /// With true, others have only beliefs about it.
         HIDDEN = "hidden": Text(FLAG),
         WAS, REPLACE, ALLOW,
@@ -623,7 +631,67 @@ forms! {
         SCALES, REPLACE, ALLOW,
     }
 
-    /// One case of a rating under `scales`.
+    /// The definition of a story pattern.
+    Pattern = "pattern" {
+        /// Names for whoever and whatever its events have in common.
+        PATTERN_ARGS = "args": List(&Text(ANY_TEXT)),
+        /// Its events in order, with any exceptions between them.
+        PATTERN_EVENTS = "events": List(&Either(&[form(PatternEvent), form(PatternException)])),
+        /// How long it holds once it is complete; for ever by default.
+        LASTS = "lasts": Text(TIME),
+        /// How good a story it makes; 1 by default.
+        INTEREST = "interest": Text(NUMBER),
+        REPLACE, ALLOW,
+    }
+
+    /// One of a pattern's `events`.
+    PatternEvent = "pattern_event" {
+        /// What lines cite it by; the name of its event by default.
+        EVENT_ID = "id": Text(ANY_TEXT),
+        ON,
+        /// Who does it: one of the pattern's args, or a name.
+        EVENT_FROM = "from": Text(ANY_TEXT),
+        /// To whom it is done: one of the pattern's args, or a name.
+        EVENT_TO = "to": Text(ANY_TEXT),
+        FACTS, WHEN,
+        /// The least time since the event before.
+        GAP_AFTER = "after": Text(TIME),
+        /// The most time since the event before.
+        WITHIN = "within": Text(TIME),
+        /// Facts of the event or its doer that are kept for lines to cite.
+        KEEP = "keep": List(&Text(FACT_NAME)),
+    }
+
+    /// An exception among a pattern's `events`.
+    PatternException = "pattern_exception" {
+        /// An event that undoes the match, if it comes at this point.
+        UNLESS = "unless": List(&Text(EVENT_NAME)),
+        EVENT_FROM, EVENT_TO, FACTS, WHEN,
+    }
+
+    /// The definition of a practice.
+    Practice = "practice" {
+        ON, WHEN,
+        /// Who gets each role: the doer, each target, each witness, a name or a $fact.
+        PRACTICE_ROLES = "roles": Map(ANY_TEXT, &Either(&[OneOf(&["doer", "target", "witness"]), Text(SPEAKER)])),
+        /// Its stages, in order.
+        STAGES = "stages": Map(ANY_TEXT, &form(Stage)),
+        REPLACE, ALLOW,
+    }
+
+    /// One of a practice's `stages`.
+    Stage = "stage" {
+        /// For each role, what is suggested to those who have it.
+        STAGE_EXPECT = "expect": Map(ANY_TEXT, SUGGEST.holds),
+        /// Events that end the stage. With none, it ends when all have done what is expected of them.
+        STAGE_UNTIL = "until": List(&Text(EVENT_NAME)),
+        /// The longest that it lasts; 30s by default.
+        STAGE_TIMEOUT = "timeout": Text(TIME),
+        /// The stage that follows, or end; the one below it by default.
+        NEXT = "next": List(&Either(&[Text(ANY_TEXT), form(RatingCase)])),
+    }
+
+    /// One case of a rating under `scales`, or of a stage's `next`.
     RatingCase = "rating_case" {
         IF, IS,
     }
@@ -640,7 +708,7 @@ forms! {
 pub const REACTION_ONLY: [Key; 5] = [AS, GROUP, EACH, EXPECT, SUGGEST];
 
 /// The keys of [`Form::Rule`] that a feeling, a norm or a trigger refuses.
-pub const SPEECH_ONLY: [Key; 8] = [SAY, STEPS, CHOICES, RESUME, COMMIT, URGENCY, DURATION, MEANS];
+pub const SPEECH_ONLY: [Key; 9] = [SAY, STEPS, FRESH, CHOICES, RESUME, COMMIT, URGENCY, DURATION, MEANS];
 
 /// The keys of [`Form::Rule`] that need `say` or `choices` beside them.
 pub const SPEECH_OPTIONS: [Key; 4] = [ORDER, RUN_OUT, SILENCE, TIMEOUT];
@@ -661,7 +729,7 @@ pub const SOFT_ONLY: [Key; 4] = [RANGE, IDEAL, BETTER, MIDDLE];
 pub const NOT_FOR_SOFT: [Key; 8] = [ACHIEVE, MAINTAIN, FIND_OUT, PERFORM, PLANS, ARGS, CHOOSE, HORIZON];
 
 /// A file with any of these brings in the pack `mind`.
-pub const MIND_SECTIONS: [Key; 7] = [TRIGGERS, USE, EMOTIONS, MOODS, FILE_TRAITS, FEELINGS, NORMS];
+pub const MIND_SECTIONS: [Key; 9] = [PATTERNS, PRACTICES, TRIGGERS, USE, EMOTIONS, MOODS, FILE_TRAITS, FEELINGS, NORMS];
 
 /// A file with any of these brings in the packs `mind` and `plans`.
 pub const PLAN_SECTIONS: [Key; 6] = [ACTIONS, FILE_GOALS, FILE_ROLES, INFLUENCES, THINGS, RESOURCES];

@@ -29,7 +29,8 @@ pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
                 declaration.set_by = SetBy::Rules;
             }
             if let Some(name) = name {
-                reader.contents.vocabulary.declare_fact(name, declaration);
+                reader.contents.vocabulary.declare_fact(name.clone(), declaration);
+                facts::declare_resting_point(reader, &name, key);
             }
         }
     }

@@ -44,7 +44,7 @@ pub(super) fn declare_emotion(reader: &mut Reader, (text, key, body): Named<'_>,
         is_pleasant: fields.flag(keys::PLEASANT, &mut reader.report),
         opposite: None,
         most,
-        half_life: fields.half_life(&mut reader.report).unwrap_or(15 * SECOND),
+        half_life: fields.half_life(keys::HALF_LIFE, &mut reader.report).unwrap_or(15 * SECOND),
         fade: None,
         toward: None,
         attitude: fields.utility(keys::ATTITUDE, &mut reader.report).unwrap_or(0.0),
@@ -61,7 +61,7 @@ pub(super) fn declare_mood(reader: &mut Reader, (text, key, body): Named<'_>) ->
     let name = names::declare_name(reader, text, key, "a mood")?;
     let range = fields.range(keys::RANGE, &mut reader.report).unwrap_or((-10.0, 10.0));
     let rest = fields.utility(keys::DEFAULT, &mut reader.report).unwrap_or(0.0_f64.clamp(range.0, range.1));
-    let half_life = fields.half_life(&mut reader.report).or(Some(60 * SECOND));
+    let half_life = fields.half_life(keys::HALF_LIFE, &mut reader.report).or(Some(60 * SECOND));
     let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
     let node = fields.get(keys::DEFAULT);
     facts::check_range(&declaration, &name, declaration.default.as_ref(), node, &mut reader.report);

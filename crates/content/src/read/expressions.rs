@@ -74,7 +74,7 @@ fn read_script_section(reader: &mut Reader, node: Node<'_>, layer: usize) {
     }
 }
 
-/// For a strict file.
+/// For a strict file, or a name that can only be a slip.
 fn report_undeclared_fact(reader: &mut Reader, name: &Name, place: Place) {
     let vocabulary = &reader.contents.vocabulary;
     let known = (vocabulary.facts.iter().map(|(name, _)| name))
@@ -85,12 +85,23 @@ fn report_undeclared_fact(reader: &mut Reader, name: &Name, place: Place) {
         Some(fact) if reader.declared.contains(&Name::from(fact)) => {
             format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`")
         }
+        _ if let Some(pattern) = pattern_cited(reader, name) => {
+            let rest = format!("to cite a fact of one of the events of `{pattern}`, list it under that event's `keep`");
+            near.map_or(rest.clone(), |near| format!("{}\n{rest}", offer(near)))
+        }
         _ if let Some(hint) = arrow_hint(vocabulary, name) => hint,
         _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
     };
     let first = near.and_then(|near| reader.declared.place(&Name::from(near)));
     let message = format!("`{name}` is not a declared fact");
     reader.report.allowable_error("unknown-fact", place, message).hint(hint).first_at(first);
+}
+
+/// The pattern whose facts start as this name does. All of those are declared.
+fn pattern_cited<'r>(reader: &'r Reader, name: &Name) -> Option<&'r Name> {
+    let own = name.folded().trim_start_matches("world.");
+    let mut patterns = reader.contents.minds.as_ref()?.patterns.all.iter().map(|pattern| &pattern.name);
+    patterns.find(|pattern| own.strip_prefix(pattern.folded()).is_some_and(|rest| rest.starts_with('.')))
 }
 
 /// Warns of a name with a dot that is nearly one of a mind's facts, such as `off.norm`.
@@ -170,6 +181,7 @@ impl Scope for NodeScope<'_, '_> {
             reader.deferred.add(Check::ShadowedFact, name, place, &reader.report);
         }
         match reader.contents.vocabulary.declaration(name) {
+            None if pattern_cited(reader, name).is_some() => report_undeclared_fact(reader, name, place),
             None if reader.files.is_strict(place) && !reader.tasks.argument_names.contains_key(name) => {
                 report_undeclared_fact(reader, name, place);
             }

@@ -1,11 +1,11 @@
 //! Reads what `facts` and `resources` declare.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, SetBy, Value};
+use quipwright_lang::facts::{Declaration, Drift, FactType, Name, SetBy, Value};
 use quipwright_lang::{Expr, FactRef, Mention, Owner};
 
 use super::fields::Fields;
 use super::state::Check;
-use super::{Reader, values};
+use super::{Reader, names, values};
 use crate::forms::{Form, keys};
 use crate::report::Report;
 use crate::yaml::Node;
@@ -76,8 +76,11 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         }
     }
     let range = fields.range(keys::RANGE, &mut reader.report);
-    let half_life = fields.half_life(&mut reader.report);
-    for key in [keys::RANGE, keys::HALF_LIFE, keys::DRAINS].into_iter().filter(|key| fields.get(*key).is_some()) {
+    let half_life = fields.half_life(fields.first_of(&[keys::DRIFTS]).unwrap_or(keys::HALF_LIFE), &mut reader.report);
+    let drift = fields.get(keys::DRIFTS).map(|_| Drift::Toward(reader.intern(&format!("{name}.rest"))));
+    for key in
+        [keys::RANGE, keys::HALF_LIFE, keys::DRAINS, keys::DRIFTS].into_iter().filter(|key| fields.get(*key).is_some())
+    {
         match holds {
             FactType::Any | FactType::Number => holds = FactType::Number,
             _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut reader.report),
@@ -89,6 +92,10 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
     let drain = fields.get(keys::DRAINS).map(|_| Name::from(format!("{name}.drain").as_str()));
     for (key, other) in [
         (keys::DRAINS, keys::HALF_LIFE),
+        (keys::DRIFTS, keys::HALF_LIFE),
+        (keys::DRIFTS, keys::DRAINS),
+        (keys::DRIFTS, keys::MUTUAL),
+        (keys::DRIFTS, keys::ROLL),
         (keys::HIDDEN, keys::FORMULA),
         (keys::HIDDEN, keys::ROLL),
         (keys::DRAINS, keys::ARGS),
@@ -115,6 +122,7 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         roll,
         range,
         half_life,
+        drift,
         drain,
         heeds_overlays: is_hidden,
         arguments,
@@ -125,6 +133,16 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
     let node = fields.get(keys::DEFAULT).or(fields.get(keys::RANGE));
     check_range(&declaration, name, declaration.default.as_ref(), node, &mut reader.report);
     declaration
+}
+
+/// Declares the resting point of a fact, if that drifts. `key` is where the fact is declared.
+pub(super) fn declare_resting_point(reader: &mut Reader, fact: &Name, key: Node<'_>) {
+    let drifting = reader.contents.vocabulary.declaration_or_any(Some(fact)).clone();
+    let Some(rest) = drifting.resting_point() else { return };
+    let Some(rest) = names::declare_part(reader, rest.as_str(), key, "a resting point") else { return };
+    let drift = Some(Drift::RestOf(fact.clone()));
+    let declaration = Declaration { drift, half_life: None, heeds_overlays: false, set_by: SetBy::Anyone, ..drifting };
+    reader.contents.vocabulary.declare_fact(rest, declaration);
 }
 
 /// Reports a constant, written at `node`, that is outside the fact's range.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use quipwright_lang::facts::{Nanos, parse_number};
 use quipwright_lang::{Score, limits};
 
-use crate::forms::{Key, ValueShape, keys};
+use crate::forms::{Key, ValueShape};
 use crate::report::Report;
 
 /// What an amount of emotion, or a share of one, can be.
@@ -71,10 +71,10 @@ impl Fields<'_> {
     }
 
     /// It is never zero.
-    pub(super) fn half_life(&self, report: &mut Report) -> Option<Nanos> {
-        let half_life = self.duration(keys::HALF_LIFE, report)?;
+    pub(super) fn half_life(&self, key: Key, report: &mut Report) -> Option<Nanos> {
+        let half_life = self.duration(key, report)?;
         if half_life == 0 {
-            report.error("bad-value", self.get(keys::HALF_LIFE)?.place(), "`half_life` has to be above zero");
+            report.error("bad-value", self.get(key)?.place(), format!("`{key}` has to be above zero"));
         }
         Some(half_life.max(1))
     }

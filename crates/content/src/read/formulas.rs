@@ -25,6 +25,7 @@ pub(super) fn read_formulas(reader: &mut Reader, facts: &Section<'_>) {
             reader.contents.vocabulary.derivation_mut(&drain).cases =
                 read_case(reader, rate, &drain).into_iter().collect::<Vec<_>>().into();
             reader.contents.vocabulary.declaration_mut(&name).drain = Some(drain);
+            reader.contents.vocabulary.draining.push(name.clone());
         }
         if let Some(formula) =
             body.verbatim(keys::FORMULA).filter(|formula| conditions::check_not_split(reader, *formula))

@@ -126,10 +126,10 @@ fn read_need(reader: &mut Reader, fields: &Fields<'_>, kind: GoalKind) -> Option
         reader.error("missing-key", fields.node, message);
         return None;
     };
-    Some((
-        plan_choice::read_level_fact(reader, level)?,
-        values::read_amount(reader, threshold, keys::THRESHOLD.quoted)?,
-    ))
+    let level = plan_choice::read_level_fact(reader, level)?;
+    // A need starts its own level draining, in those who have it.
+    reader.contents.vocabulary.draining.retain(|fact| *fact != level);
+    Some((level, values::read_amount(reader, threshold, keys::THRESHOLD.quoted)?))
 }
 
 /// The label of a plan with no `id`: its steps as they are written, without spaces.

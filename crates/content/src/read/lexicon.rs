@@ -31,7 +31,7 @@ fn former_names(sections: &[&Section<'_>], noun: &str, report: &mut Report) -> N
 
 pub(super) fn gather(contents: &mut Contents, events: &RaisedEvents, report: &mut Report, outline: &Outline<'_>) {
     report.rule = None;
-    let Contents { lexicon, rules, characters, vocabulary, .. } = contents;
+    let Contents { lexicon, rules, characters, vocabulary, minds, .. } = contents;
     lexicon.former = FormerNames {
         facts: former_names(&[&outline.facts, &outline.resources], "fact", report),
         rules: former_names(&[&outline.rules], "rule", report),
@@ -39,6 +39,8 @@ pub(super) fn gather(contents: &mut Contents, events: &RaisedEvents, report: &mu
     };
     lexicon.is_strict = !outline.strict_layers.is_empty();
     lexicon.events.extend(events.names().map(|event| (event.clone(), false)));
+    let heeded = minds.iter().flat_map(|minds| minds.reacted_to.keys());
+    lexicon.events.extend(heeded.map(|event| (event.clone(), true)));
     let kinds = characters.iter().filter_map(|character| character.kind.clone());
     lexicon.kinds.extend(kinds.map(|kind| (kind, ())));
     for rule in rules.iter() {

@@ -39,7 +39,9 @@ mod lints;
 mod make;
 mod names;
 mod outline;
+mod patterns;
 mod plan_choice;
+mod practices;
 mod reactions;
 mod reader;
 mod resources;
@@ -143,6 +145,8 @@ pub(super) fn read_program(
 /// Each step may refer to what the steps before it have read.
 fn read_sections(reader: &mut Reader, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
     declarations::declare_names(reader, outline);
+    let pattern_conditions = patterns::declare_patterns(reader, &outline.patterns);
+    let practices = practices::declare_practices(reader, &outline.practices);
     expressions::read_shared_scripts(reader, outline, sources, files);
     conditions::read_named_conditions(reader, &outline.conditions);
     formulas::read_formulas(reader, &outline.facts);
@@ -153,6 +157,8 @@ fn read_sections(reader: &mut Reader, outline: &Outline<'_>, sources: &[Source],
     traits::order_shifts(reader);
     lines::read_line_groups(reader, &outline.groups);
     rules::read_rules(reader, &outline.rules);
+    patterns::read_pattern_conditions(reader, pattern_conditions);
+    practices::read_practices(reader, practices);
     agency::read_tasks_and_roles(reader, outline);
     resources::read_resources(reader, &outline.resources);
     reader.line_ids.rename_clashing_lines(&mut reader.contents);

@@ -13,6 +13,13 @@ use crate::yaml::{Node, Shape};
 /// Declares a name as `what`, unless it is reserved or taken.
 /// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.
 pub(super) fn declare_name(reader: &mut Reader, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
+    let name = declare_part(reader, text, key, what)?;
+    reader.mark_node(Role::Declared(Space::Words, what), key);
+    Some(name)
+}
+
+/// As [`declare_name`], for a name that is made from the one at `key`, such as `trust.rest`.
+pub(super) fn declare_part(reader: &mut Reader, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
     let name = Name::from(text);
     if let Some(reason) = reserved_because(&name) {
         reader.error("reserved-name", key, format!("{what} cannot be called `{text}`: {reason}"));
@@ -26,9 +33,7 @@ pub(super) fn declare_name(reader: &mut Reader, text: &str, key: Node<'_>, what:
         let message = format!("`{text}` is both {other} and {what}");
         reader.error("name-clash", later, message).first_at(earlier).advise("rename one of them");
     } else {
-        let name = reader.intern(text);
-        reader.mark_node(Role::Declared(Space::Words, what), key);
-        return Some(name);
+        return Some(reader.intern(text));
     }
     None
 }

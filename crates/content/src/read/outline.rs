@@ -106,6 +106,8 @@ pub(super) struct Outline<'t> {
     pub(super) roles: Section<'t>,
     pub(super) things: Section<'t>,
     pub(super) resources: Section<'t>,
+    pub(super) patterns: Section<'t>,
+    pub(super) practices: Section<'t>,
     pub(super) rules: Section<'t>,
     pub(super) has_minds: bool,
 }
@@ -123,7 +125,7 @@ impl<'t> Outline<'t> {
             tree.documents().map(move |document| (document, if is_pack(document) { 0 } else { layer }))
         });
         let mut documents: Vec<_> = documents.collect();
-        documents.sort_by_key(|(_, layer)| *layer);
+        documents.sort_by_key(|(document, layer)| (*layer, packs::position(*document)));
         outline.add_missing_facts(replaced, &documents, report);
         for (document, layer) in documents {
             outline.has_minds |= packs::has_minds(document) || is_pack(document);
@@ -193,6 +195,8 @@ impl<'t> Outline<'t> {
             (keys::FILE_ROLES, "role", &mut self.roles),
             (keys::THINGS, "thing", &mut self.things),
             (keys::RESOURCES, "resource", &mut self.resources),
+            (keys::PATTERNS, "pattern", &mut self.patterns),
+            (keys::PRACTICES, "practice", &mut self.practices),
         ] {
             let map = fields.get(key).filter(|map| map.expect_map(key.quoted, report).is_some());
             for (name, body) in map.into_iter().flat_map(Node::pairs) {
@@ -277,7 +281,10 @@ impl<'t> Section<'t> {
             .filter(|flag| flag.expect_flag(keys::REPLACE.quoted, report) == Some(true));
         let earlier = item.name.and_then(|(text, _)| self.by_name.get(&fold(text)).copied());
         match (earlier, item.name, replace) {
-            (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer => return self.items[earlier] = item,
+            // The packs are all in layer 0, and one of them can replace what is in one that is listed before it.
+            (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer.max(1) => {
+                return self.items[earlier] = item;
+            }
             (Some(earlier), Some((text, name)), _) => {
                 let Item { name: first, layer, .. } = self.items[earlier];
                 let message = format!("there is already a {noun} called `{text}`");

@@ -9,7 +9,7 @@ use quipwright_program::{RuleId, Term};
 use super::fields::Fields;
 use super::outline::{Item, List};
 use super::state::{Check, TraitRule};
-use super::{Reader, arguments, conditions, facts, make, names, values};
+use super::{Reader, arguments, conditions, facts, make, names, rules, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::{Node, Shape};
@@ -19,7 +19,7 @@ const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "
 
 /// Which key an event that may come next is listed under.
 #[derive(Clone, Copy, PartialEq)]
-enum ProspectKind {
+pub(super) enum ProspectKind {
     /// Under `expect`: another character should do it.
     Expected,
     /// Under `suggest`: this character might do it.
@@ -146,6 +146,20 @@ fn read_raised_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     Some(topic)
 }
 
+fn is_inner(event: Node<'_>) -> bool {
+    let kind = event.text().and_then(|text| text.split('.').next());
+    kind.is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
+}
+
+/// The events that a pattern or a practice waits for, which have to be ones that others can perceive.
+pub(super) fn read_outer_events(reader: &mut Reader, list: Option<Node<'_>>) -> Box<[Name]> {
+    for event in list.into_iter().flat_map(Node::items).filter(|event| is_inner(*event)) {
+        let hint = "name the event that causes it, or have a rule on it `suggest` something that others can see";
+        reader.error("conflict", event, format!("`{}` happens inside one character", event.written())).advise(hint);
+    }
+    rules::read_answered_events(reader, list).into_boxed_slice()
+}
+
 /// Notes the events that an expectation of this kind ends in.
 pub(super) fn add_expectation_events(reader: &mut Reader, kind: &Name) {
     for verb in ["met", "unmet"] {
@@ -170,10 +184,6 @@ pub(super) fn read_event_part(reader: &mut Reader, item: &Item<'_>, fields: &Fie
     let parts = fields.items(keys::AS);
     let parts: Vec<_> =
         parts.filter_map(|part| part.expect_one_of(keys::AS.quoted, &options, &mut reader.report)).collect();
-    let is_inner = |event: Node<'_>| {
-        let kind = event.text().and_then(|text| text.split('.').next());
-        kind.is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
-    };
     let has_target = parts.iter().any(|part| part.constant() == target.constant());
     if ((expects && parts.is_empty()) || !(parts.is_empty() || has_target))
         && fields.get(keys::ON).is_some_and(|on| on.items().all(is_inner))
@@ -223,7 +233,7 @@ pub(super) fn read_reaction(reader: &mut Reader, item: &Item<'_>, fields: &Field
 }
 
 /// A map of events, or for suggestions with nothing more to say, a name or a list of them.
-fn read_prospects(reader: &mut Reader, node: Option<Node<'_>>, kind: ProspectKind) -> Box<[Prospect]> {
+pub(super) fn read_prospects(reader: &mut Reader, node: Option<Node<'_>>, kind: ProspectKind) -> Box<[Prospect]> {
     if let Some(list) = node.filter(|node| node.shape() != Shape::Map && kind == ProspectKind::Suggested) {
         return list.items().filter_map(|event| read_prospect(reader, event, None, kind)).collect();
     }

@@ -1,6 +1,6 @@
 //! Reads a rule.
 
-use quipwright_lang::facts::{FactType, Name, fold};
+use quipwright_lang::facts::{FactType, Name, Nanos, fold};
 use quipwright_lang::{Condition, Mention, Owner, Score, limits, starts_with_fact};
 use quipwright_program::{Cooldown, Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
@@ -114,8 +114,9 @@ fn read_rule<'t>(reader: &mut Reader, item: &Item<'t>, section: &Section<'t>, ju
         cooldown: fields.get(keys::COOLDOWN).and_then(|node| read_cooldown(reader, node)),
         follows: previous.and_then(|id| reader.contents.rule_by_id.get(&id).copied()),
         chance: fields.chance(keys::CHANCE, &mut reader.report),
-        deals_apart: !matches!(per, None | Some(Per::World)),
+        deals_apart: !matches!(per, None | Some(Per::World | Per::Earshot)),
         per: per.unwrap_or_default(),
+        fresh_for: fields.get(keys::FRESH).and_then(|node| read_fresh(reader, node)),
         tags: read_tags(reader, &fields),
         commits_at_end: fields.one_of(keys::COMMIT, &commits, &mut reader.report) == Some(true),
         urgency: fields.number(keys::URGENCY, LEVELS, &mut reader.report).unwrap_or(0.0),
@@ -167,7 +168,7 @@ fn read_trigger_event(reader: &mut Reader, fields: &Fields<'_>) -> SmallVec<[Nam
     reader.contents.minds.iter().map(|minds| minds.terms.aftermath.clone()).collect()
 }
 
-fn read_answered_events(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+pub(super) fn read_answered_events(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
     let Some(list) = list else { return SmallVec::new() };
     let events = values::read_alternatives(reader, Some(list), "an event");
     reader.mark_items(Role::Answered, Some(list));
@@ -208,11 +209,22 @@ fn read_cooldown(reader: &mut Reader, node: Node<'_>) -> Option<Cooldown> {
     Some(Cooldown::Count(Box::new(fact.into()), amount))
 }
 
+/// `true` is for ever.
+fn read_fresh(reader: &mut Reader, node: Node<'_>) -> Option<Nanos> {
+    if node.text().is_some_and(|text| text.starts_with(char::is_alphabetic)) {
+        return node.expect_flag(keys::FRESH.quoted, &mut reader.report)?.then_some(Nanos::MAX);
+    }
+    node.expect_duration(keys::FRESH.quoted, &mut reader.report)
+}
+
 fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {
     if node.text().is_some_and(|text| starts_with_fact(text) || ["from", "to"].contains(&&*fold(text))) {
         let fact = expressions::read_fact(reader, node, keys::PER.quoted, Mention::Read)?;
         return Some(Per::ValueOf(Box::new(fact.into())));
     }
-    let options = [("speaker", false), ("world", true), ("$fact", false)];
+    if node.is_word("earshot") {
+        return Some(Per::Earshot);
+    }
+    let options = [("speaker", false), ("earshot", false), ("world", true), ("$fact", false)];
     Some(if node.expect_one_of(keys::PER.quoted, &options, &mut reader.report)? { Per::World } else { Per::Speaker })
 }

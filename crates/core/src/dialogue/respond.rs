@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, Score};
-use quipwright_program::{LineRef, Program, RuleId, Step};
+use quipwright_program::{LineRef, RuleId, Step};
 
 use crate::Engine;
 use crate::changes::Turn;
@@ -128,7 +128,7 @@ fn choose_winner(
             *lazy = LazyQuery::resolved(bound);
         }
     }
-    Ok((rule, Program::score_of(rank)))
+    Ok((rule, program.score_of_line(rule, rank)))
 }
 
 /// Plans the first line of the rule that `data` has, and unless this is a peek, commits it.

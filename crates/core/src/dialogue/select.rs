@@ -1,8 +1,8 @@
 //! Finds the rules that match a query: the index first, then whatever it leaves open.
 
-use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, NameId};
 use quipwright_lang::pool::{Pooled, PooledVec, Reusable};
+use quipwright_lang::{Error, Score};
 use quipwright_matcher::{Found, Frame, Index, Rank};
 use quipwright_program::{Program, Rule, RuleId};
 use smallvec::SmallVec;
@@ -11,7 +11,7 @@ use crate::Engine;
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
 use crate::notes::Notes;
-use crate::plan::{bindings, blockers};
+use crate::plan::{bindings, blockers, speakers};
 use crate::query::Query;
 use crate::query::frame::{SearchKeys, load_into, load_plain_query, load_probes, load_resolved_query};
 use crate::query::resolve::LazyQuery;
@@ -31,7 +31,7 @@ use crate::state::State;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Match<'w> {
     rule: &'w Name,
-    rank: Rank,
+    score: Score,
 }
 
 impl<'w> Match<'w> {
@@ -42,7 +42,7 @@ impl<'w> Match<'w> {
 
     /// Its score for this query.
     pub fn score(&self) -> f64 {
-        Program::score_of(self.rank).to_number()
+        self.score.to_number()
     }
 }
 
@@ -76,7 +76,12 @@ fn find(engine: &mut Engine, query: &Query<'_>, wants_all: bool) -> Result<(), E
 
 #[inline]
 fn hits(engine: &Engine) -> impl ExactSizeIterator<Item = Match<'_>> {
-    engine.found.hits.iter().map(|(rule, rank)| Match { rule: &engine.program.rules[*rule].id, rank: *rank })
+    let program = &engine.program;
+    let found = |(rule, rank): &(RuleId, Rank)| Match {
+        rule: &program.rules[*rule].id,
+        score: program.score_of_line(*rule, *rank),
+    };
+    engine.found.hits.iter().map(found)
 }
 
 /// Leaves the matches in `engine.found`. The `excluded` rules are passed over. It may begin a call, which the caller has to end.
@@ -206,6 +211,16 @@ pub fn keep_named_over_kinds<'r, T>(tied: &mut SmallVec<[T; 4]>, rule_of: impl F
     }
 }
 
+/// If a `fresh` rule could only open with a repeat: when the oldest of those lines was said, in seconds.
+#[inline]
+pub fn oldest_repeat(context: &EvalContext<'_>, rule: &Rule) -> Option<f64> {
+    rule.fresh_for?;
+    let (step, bound) = (rule.says().next()?, bindings::bound_query(context, rule));
+    let own = EvalContext::new(context.program, context.state, bound.as_ref().unwrap_or(context.query));
+    let theirs = own.spoken_by(speakers::able_speaker(&own, step)?.name());
+    theirs.forwarding(context, |theirs| blockers::with_dealer(theirs, rule, |dealer| dealer.oldest_saying(step.deck)))
+}
+
 /// The rule's true rank, if what the index left open holds. A rule with a term that cannot be worked out is passed over.
 pub fn confirm(context: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
     if context.state.budget.is_overdrawn() {
@@ -221,7 +236,10 @@ pub fn confirm(context: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Note
             left.map(|term| term.weight.0).sum()
         }),
     };
-    let rank = preferred.map(|preferred| bound - rule.most_left_to_prefer() + preferred);
+    let rank = preferred.map(|preferred| match oldest_repeat(context, rule) {
+        Some(said_at) => Program::rank_of_repeat(said_at),
+        None => bound - rule.most_left_to_prefer() + preferred,
+    });
     context.checked(rank).unwrap_or_else(|cause| {
         notes.fault(format_args!("{} was passed over: its conditions failed: {cause}", context.program.describe(rule)));
         None

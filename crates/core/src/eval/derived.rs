@@ -1,7 +1,7 @@
 //! Facts that are worked out as they are read: formulas, and the shifts of traits.
 
 use quipwright_lang::code::LoadedFacts;
-use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::facts::{Drift, Name, Value, ValueRef};
 use quipwright_lang::{Derivation, FactKind, Facts, Holder, Location, Shift};
 use smallvec::SmallVec;
 
@@ -32,7 +32,11 @@ impl EvalContext<'_> {
             return value;
         }
         let worked_out = self.derivation(location).and_then(|derivation| self.formula(derivation, location));
-        worked_out.map(|value| self.keep(value)).or_else(|| declaration.default.as_ref().map(Value::by_ref))
+        worked_out.map(|value| self.keep(value)).or_else(|| match &declaration.drift {
+            // A fact that was never set rests at its own default, which may come of a trait.
+            Some(Drift::RestOf(fact)) => self.unset_value(&self.renamed(location, fact)),
+            _ => declaration.default.as_ref().map(Value::by_ref),
+        })
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Evaluation: reads facts as one query sees them, and turns effects into writes. Nothing here changes the world.
 
 mod derived;
+mod drift;
 pub mod seams;
 
 use std::any::Any;
@@ -202,7 +203,8 @@ impl<'a> EvalContext<'a> {
             .as_ref()
             .and_then(|drain| self.spoken_by(owner.name()).forwarding(self, |theirs| theirs.number(drain, &[])));
         let drained = rate.map(|rate| decimal_sum(*written, -rate * age as f64 / 3.6e12).clamp(f64::MIN, f64::MAX));
-        Some(declaration.clamp(ValueRef::Number(drained.unwrap_or_else(|| declaration.faded(*written, age)))))
+        let faded = || declaration.faded(*written, self.rest_of(declaration, location), age);
+        Some(declaration.clamp(ValueRef::Number(drained.unwrap_or_else(faded))))
     }
 
     /// The value that `+=` starts from. It ignores the query's facts and the shifts of traits.
@@ -218,7 +220,7 @@ impl<'a> EvalContext<'a> {
 
     pub(crate) fn counter<'b>(&'b self, rule: &'b Rule, who: Option<&'b Name>) -> PlayCounter<'b> {
         match &rule.per {
-            Per::Speaker => PlayCounter { owner: OwnerRef::Character(who), value: None },
+            Per::Speaker | Per::Earshot => PlayCounter { owner: OwnerRef::Character(who), value: None },
             Per::World => PlayCounter { owner: OwnerRef::World, value: None },
             Per::ValueOf(fact) => PlayCounter { owner: OwnerRef::World, value: fact.evaluate(self) },
         }
@@ -288,6 +290,8 @@ impl<'a> EvalContext<'a> {
     /// Adds the effect to `writes`, and sees those that are there already.
     pub fn plan_effect(&self, effect: &Compiled<Effect>, writes: &mut Vec<Write>) -> Result<(), String> {
         let write = self.after(writes).plan_change(effect)?;
+        let partner = self.after(writes).drift_write(&write, matches!(effect.change, Change::Count(..)));
+        writes.extend(partner);
         writes.push(write);
         Ok(())
     }

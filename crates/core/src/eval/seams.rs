@@ -10,7 +10,7 @@ use std::sync::Arc;
 use quipwright_lang::facts::{Args, Declaration, Name, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
 use quipwright_lang::{CustomId, Location};
-use quipwright_program::{Effects, Program, RngKey, Rule};
+use quipwright_program::{Effects, LineRef, Program, RngKey, Rule};
 
 use super::EvalContext;
 use crate::changes::Changes;
@@ -143,6 +143,7 @@ pub trait CustomEffects: Sync {
         &self,
         context: &EvalContext<'_>,
         rule: &Rule,
+        line: LineRef,
         changes: &mut Changes,
         notes: &Notes,
     ) -> Result<(), String> {

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use quipwright_lang::FactRef;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, rounded};
-use quipwright_program::{Cooldown, Dealer, DeckId, DeckState, LineRef, Rule, Say};
+use quipwright_program::{Cooldown, Dealer, DeckId, DeckState, LineRef, Per, Rule, Say};
 
 use crate::eval::EvalContext;
-use crate::plan::speakers;
+use crate::plan::{repeats, speakers};
 use crate::speech_state::{Phase, Speech};
 
 /// Why a rule cannot answer although its conditions hold.
@@ -97,6 +97,7 @@ pub(crate) fn is_playing(context: &EvalContext<'_>, rule: &Rule, is_it: impl Fn(
         let context = EvalContext::new(context.program, context.state, &speech.query);
         let theirs = context.counter(&context.program.rules[speech.rule], context.speaker);
         (theirs.owner, theirs.value) == (ours.owner, ours.value)
+            || (matches!(rule.per, Per::Earshot) && context.state.cast.can_hear(ours.owner.name(), context.speaker))
     })
 }
 
@@ -127,7 +128,9 @@ pub fn with_dealer<T>(context: &EvalContext<'_>, rule: &Rule, deal: impl FnOnce(
             && context.state.switched_off(&line.options().tags).is_none()
             && line.options().when.as_ref().is_none_or(|when| when.holds(context))
     };
-    deal(&Dealer { decks: &context.program.decks, state_of: &|deck| deck_state(context, rule, deck), allows: &allows })
+    let (decks, state_of) = (&context.program.decks, &|deck| deck_state(context, rule, deck));
+    let said_at: &dyn Fn(LineRef) -> Option<f64> = &|line| repeats::said_at(context, line);
+    deal(&Dealer { decks, state_of, allows: &allows, said_at: rule.fresh_for.and(Some(said_at)) })
 }
 
 /// What has been dealt from a deck: to anyone, and to this speaker or value if the rule counts `per` that.

@@ -1,7 +1,7 @@
 //! Plans what a rule or a line does besides speaking: its writes, plays, actions and follow-ups.
 
 use quipwright_lang::facts::{Name, ValueRef};
-use quipwright_program::{Ask, Cooldown, Due, Effects, FollowUp, RngKey, Rule};
+use quipwright_program::{Ask, Cooldown, Due, Effects, FollowUp, Per, RngKey, Rule};
 
 use crate::blackboard::Play;
 use crate::changes::{Changes, Scope};
@@ -10,7 +10,7 @@ use crate::notes::Notes;
 use crate::plan::{blockers, speakers, text};
 use crate::response::ActionList;
 use crate::speech_state::{Addressee, FollowUps, Origin, PendingFollowUp, Thread};
-use crate::write::Write;
+use crate::write::{FactOwner, Write};
 
 /// Actions, and follow-ups: those timed from the start, and those from the end.
 pub fn plan_outputs(
@@ -104,18 +104,31 @@ pub fn plan_changes(
             extension.plan(&theirs, effects, rule, rng, changes, notes)?;
         }
     }
-    if line.is_some_and(|line| line.text.is_some()) {
+    if let Some(at) = scope.line
+        && context.program.line(at).text.is_some()
+    {
         for extension in context.program.custom_effects() {
-            extension.plan_speech(&context.spoken_by(speaker), rule, changes, notes)?;
+            extension.plan_speech(&context.spoken_by(speaker), rule, at, changes, notes)?;
         }
     }
     if scope.is_rule && rule.counts_plays() {
-        changes.plays.push(play(context, rule, &rule.id, false));
+        add_play(context, rule, &rule.id, false, changes);
     }
     if let Some(id) = line.and_then(|line| line.options().once.as_ref()) {
-        changes.plays.push(play(context, rule, id, true));
+        add_play(context, rule, id, true, changes);
     }
     Ok(())
+}
+
+/// Plans the record that a rule, or its line of this `id`, has played. With `per: earshot`, each listener gets one too.
+pub(crate) fn add_play(context: &EvalContext<'_>, rule: &Rule, id: &Name, is_line: bool, changes: &mut Changes) {
+    let play = play(context, rule, id, is_line);
+    if let Per::Earshot = rule.per {
+        for listener in context.state.cast.listeners(play.whose.name()) {
+            changes.plays.push(Play { whose: FactOwner::Character(listener), ..play.clone() });
+        }
+    }
+    changes.plays.push(play);
 }
 
 pub(crate) fn play(context: &EvalContext<'_>, rule: &Rule, id: &Name, is_line: bool) -> Play {
@@ -128,6 +141,7 @@ pub(crate) fn play(context: &EvalContext<'_>, rule: &Rule, id: &Name, is_line: b
         _ => (0, None),
     };
     let rests_until = context.state.after(rest);
-    let (per, matters_after_rest) = (counter.value.map(ValueRef::to_value), is_line || rule.remembers_playing());
+    let (per, matters_after_rest) =
+        (counter.value.map(ValueRef::to_value).into_iter().collect(), is_line || rule.remembers_playing());
     Play { whose, is_line, id: id.clone(), per, rests_until, count, matters_after_rest }
 }

@@ -5,6 +5,7 @@ pub mod blockers;
 pub mod effects;
 pub(crate) mod flow;
 pub(crate) mod menu;
+mod repeats;
 pub mod speakers;
 pub mod text;
 pub mod turn;

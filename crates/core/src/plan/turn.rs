@@ -8,7 +8,7 @@ use crate::changes::{Changes, Scope, Turn};
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::plan::speakers::Speaker;
-use crate::plan::{blockers, effects, flow, speakers, text};
+use crate::plan::{blockers, effects, flow, repeats, speakers, text};
 use crate::response::ResponseData;
 use crate::speech_state::Addressee;
 use crate::words::Words;
@@ -150,7 +150,7 @@ pub(crate) fn plan_choice(
         }
     }
     let taken = context.program.decks[line.deck].play_key(line.line);
-    turn.changes.plays.push(effects::play(context, rule, taken, true));
+    effects::add_play(context, rule, taken, true, &mut turn.changes);
     (turn.speaker, turn.duration) = (chooser.clone(), turn.duration.filter(|_| option.is_voiced));
     (data.who, data.duration) = (chooser.clone(), turn.duration.unwrap_or(0));
     Ok(turn)
@@ -193,10 +193,13 @@ fn plan_line(
     // A line that stands for a group is not the one that plays, so its `once` is kept here.
     let above = picks.iter().rev().skip(1).filter_map(|(at, _)| context.program.line(*at).options().once.as_ref());
     for id in above {
-        turn.changes.plays.push(effects::play(context, rule, id, true));
+        effects::add_play(context, rule, id, true, &mut turn.changes);
     }
     for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&context.program.decks[at.deck])) {
-        turn.changes.plays.push(effects::play(context, rule, context.program.decks[at.deck].play_key(at.line), true));
+        effects::add_play(context, rule, context.program.decks[at.deck].play_key(at.line), true, &mut turn.changes);
+    }
+    if let (Some(lasts), Some(at)) = (rule.fresh_for, at) {
+        turn.changes.plays.push(repeats::saying(context, at, lasts));
     }
     (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.rng) =
         (context.speaker.cloned(), next_step, picks, duration, rng);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::input::{Changing, Input, LoadedFacts, Read, Whose};
 use super::{Arena, Code, Node, Op, Operation};
 use crate::facts::{Value, ValueRef};
-use crate::{Change, Condition, Effect, Expr, FactRef, Formula, Holder, Location, Owner, Vocabulary};
+use crate::{Change, Condition, Effect, Expr, FactRef, Formula, Holder, Location, Operator, Owner, Vocabulary};
 
 /// A parsed form that has code.
 pub trait Compile {
@@ -249,6 +249,32 @@ impl Compile for Vec<(Condition, Formula)> {
     }
 }
 
+/// A fact that is not set counts from 0.
+fn compile_old_value(arena: &mut Arena<Input>) {
+    let start = arena.end();
+    arena.push(Op::Input(Input::OldValue));
+    arena.push(Op::Constant(Some(Value::Number(0.0))));
+    arena.wrap(start, Op::Apply(Operation::FirstValue));
+}
+
+/// The amount that is added to a fact that drifts, or taken from it.
+fn compile_damped(
+    amount: &Expr,
+    operator: Operator,
+    (low, high): (f64, f64),
+    vocabulary: &Vocabulary,
+    arena: &mut Arena<Input>,
+) {
+    let start = arena.end();
+    amount.compile(vocabulary, arena);
+    compile_old_value(arena);
+    // What is taken away moves it toward the other end.
+    for end in if operator == Operator::Subtract { [high, low] } else { [low, high] } {
+        arena.push(Op::Constant(Some(Value::Number(end))));
+    }
+    arena.wrap(start, Op::Apply(Operation::Damp));
+}
+
 /// Its two operands are a read of its fact, and the new value. They are run apart, and never as a whole.
 impl Compile for Effect {
     fn compile(&self, vocabulary: &Vocabulary, arena: &mut Arena<Input>) {
@@ -258,12 +284,14 @@ impl Compile for Effect {
             Change::Forget => arena.push(Op::Constant(None)),
             Change::Set(value) => value.compile(vocabulary, arena),
             Change::Count(operator, amount) => {
-                // A fact that is not set counts from 0.
                 let old = arena.end();
-                arena.push(Op::Input(Input::OldValue));
-                arena.push(Op::Constant(Some(Value::Number(0.0))));
-                arena.wrap(old, Op::Apply(Operation::FirstValue));
-                amount.compile(vocabulary, arena);
+                compile_old_value(arena);
+                match vocabulary.declaration_or_any(Some(&self.fact.name)).damping_range() {
+                    Some(range) if *operator != Operator::Multiply => {
+                        compile_damped(amount, *operator, range, vocabulary, arena)
+                    }
+                    _ => amount.compile(vocabulary, arena),
+                }
                 arena.wrap(old, Op::Apply(Operation::Arithmetic(*operator)));
             }
         }

@@ -10,7 +10,7 @@ mod input;
 pub use compile::{Compile, Compiled};
 pub use input::{Input, LoadedFacts, Read};
 
-use crate::facts::{Value, ValueRef};
+use crate::facts::{Value, ValueRef, damped};
 use crate::pool::{Poolable, Reusable};
 use crate::{Comparison, Operator};
 
@@ -18,6 +18,8 @@ use crate::{Comparison, Operator};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
     Arithmetic(Operator),
+    /// The first operand, [`damped`] for a fact that holds the second, and whose ends are the third and the fourth.
+    Damp,
     Compare(Comparison),
     /// As `Compare`, where the number 17 and the name `17` are one thing.
     CompareKeys(Comparison),
@@ -190,6 +192,10 @@ impl Operation {
             Self::Arithmetic(operator) => {
                 let left = operands.next_value(store)?.number()?;
                 return operator.apply(left, operands.next_value(store)?.number()?).map(ValueRef::Number);
+            }
+            Self::Damp => {
+                let mut next = || operands.next_value(store)?.number();
+                return Some(ValueRef::Number(damped(next()?, next()?, (next()?, next()?))));
             }
             Self::Cases => loop {
                 let (test, value) = (operands.next()?, operands.next()?);

@@ -21,7 +21,7 @@ pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
 pub use name::{Folded, Name, NameId, NameMap, OwnHash};
 pub use names::Names;
 pub use per_name::PerName;
-pub use schema::{Custom, Declaration, FactType, SetBy, share_left};
+pub use schema::{Custom, Declaration, Drift, FactType, SetBy, damped, share_left};
 pub use spelling::{flag_word, fold, stable_hash, work_to_name};
 pub use store::{Store, Stored, key_hash};
 pub use value::{

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Name, Nanos, Value, ValueRef, decimal_sum, did_you_mean, flag_word, parse_number};
 
+/// A fading fact has arrived when it is this near.
+const NEAR: f64 = 1e-6;
+
 /// The values that a fact may hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum FactType {
@@ -31,8 +34,9 @@ pub struct Declaration {
     /// The whole numbers, both included, that it is drawn from for each query.
     pub roll: Option<(i64, i64)>,
     pub range: Option<(f64, f64)>,
-    /// It fades toward its default.
+    /// It fades toward its default, or toward its resting point if it drifts.
     pub half_life: Option<Nanos>,
+    pub drift: Option<Drift>,
     /// It runs down steadily, by this fact's value in an hour.
     pub drain: Option<Name>,
     /// An extension may read it another way, where it has laid an overlay over the facts.
@@ -50,6 +54,15 @@ pub struct Declaration {
     pub set_by: SetBy,
     /// Its type is `character`: text that a line shows as the `name` of whoever it names.
     pub names_character: bool,
+}
+
+/// A fact's part in a pair, of which one drifts back to the other. Both take the same arguments.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Drift {
+    /// That fact is its resting point.
+    Toward(Name),
+    /// It is the resting point of that fact.
+    RestOf(Name),
 }
 
 /// Who has promised to give a fact its value, which tells the prover what it may assume.
@@ -80,6 +93,7 @@ impl Declaration {
     pub fn is_computed(&self) -> bool {
         self.derivation.is_some()
             || self.half_life.is_some()
+            || self.drift.is_some()
             || self.drain.is_some()
             || self.custom == Some(Custom::Computed)
     }
@@ -97,7 +111,22 @@ impl Declaration {
     /// Whether a write to it touches no other fact and no timer.
     #[inline]
     pub fn stands_alone(&self) -> bool {
-        self.custom.is_none() && self.half_life.is_none() && self.drain.is_none() && self.excludes.is_empty()
+        self.custom.is_none()
+            && self.half_life.is_none()
+            && self.drift.is_none()
+            && self.drain.is_none()
+            && self.excludes.is_empty()
+    }
+
+    /// The fact that it drifts back to, if it drifts.
+    #[inline]
+    pub fn resting_point(&self) -> Option<&Name> {
+        if let Some(Drift::Toward(rest)) = &self.drift { Some(rest) } else { None }
+    }
+
+    /// The range toward whose ends adding to it counts for less, if it drifts.
+    pub fn damping_range(&self) -> Option<(f64, f64)> {
+        self.resting_point().and(self.range)
     }
 
     #[inline]
@@ -124,26 +153,36 @@ impl Declaration {
         Ok(())
     }
 
-    fn rest(&self) -> f64 {
+    /// What it fades toward, unless it drifts.
+    pub fn default_number(&self) -> f64 {
         self.default.as_ref().and_then(Value::as_number).unwrap_or(0.0)
     }
 
-    /// What a fading fact holds, `age` after it was written.
-    pub fn faded(&self, written: f64, age: Nanos) -> f64 {
+    /// What a fading fact holds, `age` after it was written, on its way to `rest`.
+    pub fn faded(&self, written: f64, rest: f64, age: Nanos) -> f64 {
         self.half_life.map_or(written, |half_life| {
             let share = share_left(age, half_life);
-            decimal_sum(written * share, self.rest() * (1.0 - share))
+            if ((written - rest) * share).abs() < NEAR && self.drift.is_some() {
+                return rest;
+            }
+            decimal_sum(written * share, rest * (1.0 - share))
         })
     }
 
     /// How long a fading fact takes to come so near its default that it counts as unset.
     pub fn time_to_fade(&self, written: f64) -> Option<Nanos> {
-        const NEAR: f64 = 1e-6;
-        if self.drain.is_some() {
+        if self.drain.is_some() || self.resting_point().is_some() {
             return Some(Nanos::MAX);
         }
-        Some((self.half_life? as f64 * libm::log2((written - self.rest()).abs() / NEAR)) as Nanos)
+        Some((self.half_life? as f64 * libm::log2((written - self.default_number()).abs() / NEAR)) as Nanos)
     }
+}
+
+/// What is left of an amount that is added to `old`. It counts in full up to the middle of the range, and from there
+/// for less and less, down to nothing at the end that it moves toward. An amount above 0 moves it toward the second end.
+pub fn damped(amount: f64, old: f64, (first, second): (f64, f64)) -> f64 {
+    let room = if amount > 0.0 { second - old } else { old - first };
+    amount * (2.0 * room / (second - first)).min(1.0)
 }
 
 pub fn share_left(age: Nanos, half_life: Nanos) -> f64 {

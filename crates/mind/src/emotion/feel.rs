@@ -8,7 +8,7 @@ use quipwright_program::RuleId;
 use quipwright_program::mind::{EmotionId, Part, Purpose};
 
 use super::episodes::{Episode, FAINTEST};
-use crate::agent::{Agent, InheritedEffects};
+use crate::agent::{Addition, Agent, InheritedEffects};
 use crate::effects::{MindEffect, Utility};
 use crate::journal::{JournalEntry, Verb};
 use crate::state::{Mind, SharedState};
@@ -55,10 +55,12 @@ pub(crate) fn begin_emotions(
             }
         }
         if let Some(from) = effect.toward.as_ref().or(effect.from.as_ref())
-            && move_attitude(agent, from, effect.attitude * novelty)
+            && effect.attitude * novelty != 0.0
+            && can_warm_to(agent, from)
         {
             let entry = JournalEntry::new(Verb::Moved, &agent.minds.terms.attitude, [Value::Text(from.clone())]);
             agent.record(effect.rule, entry.with(effect.attitude * novelty, &[effect.attitude, novelty]));
+            move_attitude(agent, effect.rule, from, effect.attitude * novelty);
         }
     }
     for new_episode in new_episodes {
@@ -128,8 +130,11 @@ fn begin_episode(
     feed_moods(agent, emotion, intensity);
     let declared = &agent.minds.emotions[emotion];
     agent.impression.add(&declared.name, declared.is_pleasant, intensity);
-    if let Some(Value::Text(other)) = &toward {
-        move_attitude(agent, other, agent.minds.emotions[emotion].attitude * intensity);
+    if let Some(Value::Text(other)) = &toward
+        && declared.attitude != 0.0
+        && can_warm_to(agent, other)
+    {
+        move_attitude(agent, rule, other, declared.attitude * intensity);
     }
     felt.push((emotion, intensity, toward, rule));
 }
@@ -148,13 +153,12 @@ fn can_warm_to(agent: &Agent<'_>, other: &Name) -> bool {
     Some(other) != agent.who.as_ref() && !agent.is_off(Part::Attitudes)
 }
 
-/// Returns whether it moves.
-fn move_attitude(agent: &mut Agent<'_>, other: &Name, amount: f64) -> bool {
-    let moves = amount != 0.0 && can_warm_to(agent, other);
-    if moves {
-        agent.add(&agent.minds.terms.attitude, &[ValueRef::Text(other)], amount);
+fn move_attitude(agent: &mut Agent<'_>, rule: Option<RuleId>, other: &Name, amount: f64) {
+    let attitude = &agent.minds.terms.attitude;
+    let Addition { counted, .. } = agent.add(attitude, &[ValueRef::Text(other)], amount);
+    if counted != amount {
+        agent.record(rule, JournalEntry::new(Verb::Damped, attitude, [Value::Text(other.clone())]).with(counted, &[]));
     }
-    moves
 }
 
 /// Renews each episode that an event of this name or kind caused, and that has not faded away.

@@ -7,7 +7,9 @@ mod derived_names;
 mod emotion;
 pub mod inference;
 pub mod influences;
+pub mod patterns;
 pub mod planner;
+pub mod practices;
 mod purpose;
 pub mod resources;
 mod rule;
@@ -40,6 +42,8 @@ pub struct Minds {
     pub emotions: Vec<Emotion>,
     pub moods: Vec<Mood>,
     pub agency: agency::Agency,
+    pub patterns: patterns::Patterns,
+    pub practices: practices::Practices,
     /// The facts that characters know only by seeing them or being told.
     pub hidden: NameMap<()>,
     /// For each hidden fact, and each belief that can be believed in turn, the fact that a belief about it is kept in.
@@ -48,7 +52,7 @@ pub struct Minds {
     pub topics: NameMap<Name>,
     /// The facts whose purpose is [`Purpose::Evidence`].
     pub evidence: Vec<Name>,
-    /// The events that some feeling or norm is `on`, with whom those are for in each [`Participation`].
+    /// The events that minds heed, with whom the feelings and norms `on` them are for in each [`Participation`].
     pub reacted_to: NameMap<[RuleHolders; 3]>,
     /// The events that some dialogue rule is `on`.
     pub spoken_about: NameMap<()>,
@@ -75,6 +79,8 @@ impl Minds {
             emotions,
             moods,
             agency,
+            patterns: patterns::Patterns::default(),
+            practices: practices::Practices::default(),
             hidden: NameMap::default(),
             beliefs: NameMap::default(),
             topics: NameMap::default(),

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::EmotionId;
 use super::agency::{GoalId, RoleId};
+use super::patterns::{Citation, PatternId};
+use super::practices::PracticeId;
 
 /// What a mind keeps in a fact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +37,12 @@ pub enum Purpose {
     AboutBelief,
     /// What the engine can tell of a belief.
     OfBelief(BeliefPart),
+    /// A question put to the matches of a story pattern.
+    Pattern(PatternId, Citation),
+    /// The role that a character has in a practice, which it leaves when this is unset.
+    PracticeRole(PracticeId),
+    /// The stage that a practice is at, which runs out when this expires.
+    PracticeStage(PracticeId),
 }
 
 /// What a fact such as `belief.value` reads of the belief that is its argument.
@@ -75,6 +83,7 @@ impl Purpose {
         match self {
             Self::Memory(_) => Some("the events that a character perceives"),
             Self::History(_) => Some("the actions that have been done"),
+            Self::Pattern(..) => Some("the events that match a pattern"),
             Self::Stock(_) => Some("a character's resources"),
             Self::OfBelief(BeliefPart::Topic | BeliefPart::About | BeliefPart::Name | BeliefPart::HeldBy) => {
                 Some("the belief that it is about")
@@ -97,12 +106,17 @@ impl Purpose {
     fn custom(self) -> Option<Custom> {
         match self {
             Self::Ordinary => None,
-            Self::Switch | Self::Want(_) | Self::Belief | Self::AboutBelief => Some(Custom::Stored),
-            Self::Role(_) | Self::Evidence => Some(Custom::Inferred),
-            Self::Expectation => Some(Custom::Deadline),
-            Self::Emotion(_) | Self::Memory(_) | Self::History(_) | Self::Stock(_) | Self::OfBelief(_) => {
-                Some(Custom::Computed)
+            Self::Switch | Self::Want(_) | Self::Belief | Self::AboutBelief | Self::PracticeRole(_) => {
+                Some(Custom::Stored)
             }
+            Self::Role(_) | Self::Evidence => Some(Custom::Inferred),
+            Self::Expectation | Self::PracticeStage(_) => Some(Custom::Deadline),
+            Self::Emotion(_)
+            | Self::Memory(_)
+            | Self::History(_)
+            | Self::Stock(_)
+            | Self::OfBelief(_)
+            | Self::Pattern(..) => Some(Custom::Computed),
         }
     }
 }

@@ -16,7 +16,7 @@ use quipwright_core::response::{Response, Silence};
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
-use quipwright_program::{IndexKind, Rule, RuleId};
+use quipwright_program::{IndexKind, Program, Rule, RuleId};
 
 #[cfg(feature = "minds")]
 use super::trace::Trace;
@@ -110,7 +110,11 @@ impl<'a> Scan<'a> {
     }
 
     fn rank(&self, at: usize) -> (f64, i64) {
-        (self.statuses[at].0.priority, self.statuses[at].1.score.0)
+        let (rule, status) = &self.statuses[at];
+        match status.repeats {
+            Some(said_at) => (f64::MIN, Program::rank_of_repeat(said_at)),
+            None => (rule.priority, status.score.0),
+        }
     }
 
     /// The rules that can answer, best first.
@@ -164,7 +168,10 @@ impl<'a> Scan<'a> {
             return String::new();
         };
         let (priority, score) = self.rank(at);
-        if winner.priority > priority {
+        if self.statuses[at].1.repeats.is_some() && self.best_rivals(at).any(|best| self.rank(best) > self.rank(at)) {
+            let other = if status.repeats.is_some() { "was said longer ago" } else { "has something else to say" };
+            format!("it is `fresh`, its lines have all been said to this listener, and `{}` {other}", winner.id)
+        } else if winner.priority > priority {
             format!("`{}` has a higher priority, {}", winner.id, winner.priority)
         } else if status.score.0 > score {
             format!("`{}` has a higher score, {}", winner.id, status.score.to_number())

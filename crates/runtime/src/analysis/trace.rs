@@ -7,14 +7,17 @@ use quipwright_core::plan::speakers;
 use quipwright_core::plan::speakers::Speaker;
 use quipwright_core::query::args::{FactArg, NameArg};
 use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::write::OwnerRef;
 use quipwright_core::write::by_ref;
 use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thousandths};
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family, parse_key};
 use quipwright_mind::beliefs::evidence::{self, Link};
 use quipwright_mind::emotion;
 use quipwright_mind::journal::{JournalEntry, Verb};
+use quipwright_mind::patterns::{self, store::Match};
 use quipwright_program::Program;
 use quipwright_program::mind::Purpose;
+use quipwright_program::mind::patterns::Pattern;
 use serde::{Serialize, Serializer};
 
 use super::Verdict;
@@ -89,6 +92,7 @@ impl Trace {
             Verb::Learned => "learned",
             Verb::Assessed => "assessed",
             Verb::Distrusted => "distrusted",
+            Verb::Damped => "damped",
         };
         Self {
             time: to_seconds(entry.cause.time),
@@ -123,6 +127,22 @@ impl Trace {
         }
     }
 
+    /// The event that matched one step of a pattern, counting from 0.
+    fn of_matched_event(pattern: &Pattern, found: &Match, step: usize) -> Self {
+        let (event, anyone) = (&found.events[step], Value::Text("anyone".into()));
+        let args: Vec<_> = found.bindings.iter().map(|value| value.clone().unwrap_or(anyone.clone())).collect();
+        Self {
+            time: to_seconds(event.time),
+            event: Some(event.on.to_string()),
+            from: event.from.as_ref().map(Name::to_string),
+            rules: Vec::new(),
+            what: "matched",
+            subject: key_of(&pattern.name, &args),
+            value: None,
+            numbers: [("event", (step + 1) as f64), ("of", pattern.steps.len() as f64)].into(),
+        }
+    }
+
     /// What happened, without why.
     #[doc(hidden)]
     pub fn summary(&self) -> String {
@@ -133,6 +153,7 @@ impl Trace {
         let link = match self.what {
             "felt" | "recalled" => "",
             "moved" => " by",
+            "damped" => " to a move of",
             "planned" => ", at a cost of",
             "set" | "holds" | "appraised" | "learned" | "assessed" => " =",
             _ => ", worth",
@@ -261,7 +282,7 @@ impl World {
             TraceFilter(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, program);
         }
         let is_wanted = |entry: &JournalEntry| {
-            let is_event = !matches!(entry.verb, Verb::Set | Verb::Moved | Verb::Appraised);
+            let is_event = !matches!(entry.verb, Verb::Set | Verb::Moved | Verb::Damped | Verb::Appraised);
             wanted.iter().any(|wanted| {
                 wanted.covers(&entry.subject, &entry.args)
                     || (is_event && wanted.covers(entry.subject.kind(), &entry.args))
@@ -286,6 +307,15 @@ impl World {
         beliefs.sort_by_cached_key(|fact| key_of(&fact.name, &fact.args));
         for (topic, fact) in beliefs.into_iter().filter_map(|fact| Some((minds.topics.get(&fact.name)?, fact))) {
             traces.extend(evidence::trail(context, topic, &by_ref(&fact.args)).into_iter().map(Trace::of_link));
+        }
+        for TraceFilter(fact, args) in &wanted {
+            let Purpose::Pattern(id, _) = program.purposes.of(fact) else { continue };
+            let knower = if fact.is_world_fact() { OwnerRef::World } else { OwnerRef::Character(context.speaker) };
+            let Some(found) = patterns::furthest(context, knower, id, &by_ref(args)) else { continue };
+            let steps =
+                (0..found.events.len()).map(|step| Trace::of_matched_event(&minds.patterns.all[id], found, step));
+            let new: Vec<_> = steps.filter(|trace| !traces.contains(trace)).collect();
+            traces.extend(new);
         }
         traces
     }

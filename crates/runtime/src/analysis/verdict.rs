@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use quipwright_core::dialogue::select;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers, speakers};
@@ -66,6 +67,8 @@ pub(super) struct RuleStatus {
     /// Why it is out, if its conditions hold.
     pub(super) blocker: Option<String>,
     pub(super) score: Score,
+    /// It is `fresh`, and could only repeat what was said at this time.
+    pub(super) repeats: Option<f64>,
 }
 
 impl RuleStatus {
@@ -76,6 +79,7 @@ impl RuleStatus {
             failed_terms: 0,
             blocker: None,
             score: rule.base_score(),
+            repeats: None,
         };
         if status.misses_event {
             return status;
@@ -95,6 +99,7 @@ impl RuleStatus {
                 blockers::blocker_for(bound, rule).map(|blocker| describe(&blocker, rule))
             })
         });
+        status.repeats = context.checked(select::oldest_repeat(context, rule)).unwrap_or_default();
         status.blocker = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
         status
     }

@@ -15,7 +15,6 @@ mod under_way;
 use std::fmt;
 
 use quipwright_content::Rulebook;
-use quipwright_core::Engine;
 pub use quipwright_core::dialogue::select::Match;
 use quipwright_core::eval::seams::LinkedProgram;
 pub use quipwright_core::happening::{Choice, Happening, LineEnd, Offer};
@@ -27,6 +26,7 @@ pub use quipwright_core::query::args::{FactArg, NameArg, ValueArg};
 pub use quipwright_core::resolved_query::ResolvedQuery;
 pub use quipwright_core::response::{Action, Response, Silence};
 pub use quipwright_core::tracer::Tracer;
+use quipwright_core::{Engine, commit};
 #[cfg(feature = "minds")]
 use quipwright_mind::extension::MindExtension;
 #[cfg(feature = "minds")]
@@ -67,7 +67,11 @@ pub struct World {
 impl World {
     /// A world with the declared characters, each with its starting facts.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
-        Self::of(new_engine(rulebook, seed), rulebook)
+        let mut engine = new_engine(rulebook, seed);
+        for who in rulebook.program.vocabulary.characters.iter().map(Some).chain([None]) {
+            commit::start_draining(&engine.program, &mut engine.state, who);
+        }
+        Self::of(engine, rulebook)
     }
 
     fn of(engine: Engine, rulebook: &Rulebook) -> Self {

@@ -131,8 +131,10 @@ impl Host for ScriptHost<'_> {
     fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
         let text = value.as_ref().and_then(Value::as_str).unwrap_or_default();
         self.context.state.budget.count_bytes(key.len() + text.len());
-        let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
-        self.effects("change a fact")?.add_one()?.writes.push(write);
+        let (partner, write) = self.with_fact(key, |fact, now| {
+            now.plan_write(fact, value, lasts).map(|write| (now.drift_write(&write, false), write))
+        })??;
+        self.effects("change a fact")?.add_one()?.writes.extend(partner.into_iter().chain([write]));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use quipwright_content::Loader;
 use quipwright_core::tick;
 use quipwright_lang::Error;
+use quipwright_lang::facts::Name;
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::protocol::{Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Tracer, World};
@@ -161,6 +162,9 @@ impl Session {
         };
         let answer = match (&self.last, about.split_once("->")) {
             (_, Some((who, goal))) if rule.is_err() => of_mind(world.explain_fact(None, about)?, who, Some(goal)),
+            _ if rule.is_err() && Name::from(about).is_world_fact() => {
+                listed(world.explain_fact(None, about)?, NOTHING)
+            }
             _ if rule.is_err() && world.has_character(about) => of_mind(world.explain_mind(about)?, about, None),
             (Some((before, query)), _) if about.is_empty() => before.explain(query.as_query())?.to_string(),
             (Some((before, query)), _) if is_on(query) => before.why_not(query.as_query(), about)?.to_string(),

@@ -112,7 +112,7 @@ impl NameChecker<'_> {
     fn check_counted_per_speaker(&mut self, id: &NameUse) {
         let Some(rule) = self.contents.rule_by_id.get(&id.name) else { return };
         let per = &self.contents.rules[*rule].per;
-        if !matches!(per, Per::Speaker) {
+        if !matches!(per, Per::Speaker | Per::Earshot) {
             let message = format!("`{}` has `per: {per}`, so this holds whoever has played it", id.name);
             let hint = "to know who it was, have that rule `remember` a fact, and test that";
             self.warn("played-by-anyone", id, message, Some(hint.to_owned()));

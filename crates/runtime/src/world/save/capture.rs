@@ -112,6 +112,7 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         ended: state.conversations.notices.iter().map(|notice| conversations::notice(program, notice)).collect(),
         queued_actions: state.agenda.actions().iter().map(|own| queued_action(program, own)).collect(),
         history: Vec::new(),
+        matches: Vec::new(),
         known_facts: known_facts(program, state),
         counted_per: counted_per(program, state, aside),
         outlines: outlines(program, state, aside),
@@ -167,7 +168,7 @@ fn character(world: &World, member: &Member) -> format::Character {
         conversation: U64AsString(member.conversation),
         memory,
         #[cfg(feature = "minds")]
-        mind: super::minds::capture(program, member, aside),
+        mind: super::minds::capture(program, member, aside, state.now()),
         #[cfg(not(feature = "minds"))]
         mind: None,
     }

@@ -8,14 +8,14 @@ use quipwright_core::notices::Ending;
 use quipwright_lang::facts::{Value, whole_number};
 use serde::{Deserialize, Serialize};
 #[cfg(not(feature = "minds"))]
-pub(super) use {Unread as Mind, Unread as Recollection};
+pub(super) use {Unread as Match, Unread as Mind, Unread as Recollection};
 
 pub(super) use super::basics::{Fact, U64AsString};
 #[cfg(feature = "minds")]
-pub(super) use super::minds::format::{Episode, Mind, Recollection};
+pub(super) use super::minds::format::{Episode, Match, Mind, Recollection};
 
 pub(super) const FORMAT: &str = "quipwright-save";
-pub(super) const VERSION: u64 = 4;
+pub(super) const VERSION: u64 = 5;
 
 /// The top level of a save: the world, with its version and checksum.
 #[derive(Serialize, Deserialize)]
@@ -65,6 +65,8 @@ pub(super) struct World<Characters = Vec<Character>> {
     pub(super) queued_actions: Vec<QueuedAction>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) history: Vec<Recollection>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) matches: Vec<Match>,
     /// The rest is about the rules that it was saved under, so that a load can tell what has changed.
     /// These are the names of its facts that those rules declared or read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

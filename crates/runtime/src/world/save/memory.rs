@@ -3,7 +3,7 @@
 use quipwright_core::blackboard::Play;
 use quipwright_core::commit;
 use quipwright_core::write::{FactOwner, Write, Writes};
-use quipwright_lang::facts::{Custom, Name, Nanos, Value, did_you_mean, with_hint};
+use quipwright_lang::facts::{Args, Custom, Name, Nanos, Value, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
 use quipwright_program::{Per, Rule};
 
@@ -67,10 +67,10 @@ impl Restorer<'_> {
         let declaration = program.vocabulary.declaration(&write.name);
         // What is saved is the value that it was fading from, which would be wrong to show now.
         if fact.since.is_some() && !declaration.is_some_and(|own| own.half_life.is_some() || own.drain.is_some()) {
-            return Err("it was fading, and now has neither `half_life` nor `drains`".to_owned());
+            return Err("it was fading, and now has no `half_life`, `drifts` or `drains`".to_owned());
         }
         let (Some(declared), Some(value)) = (declaration, &write.value) else {
-            self.engine.write(&write);
+            commit::assign(&self.engine.program, &mut self.engine.state, &write);
             return Ok(());
         };
         if declared.arguments.as_ref().is_some_and(|wanted| !wanted.contains(&write.args.len())) {
@@ -92,6 +92,10 @@ impl Restorer<'_> {
             #[cfg(feature = "minds")]
             _ if program.purposes.of(&write.name).is_kept_of_a_belief() => {
                 self.engine.state.store(program, &write, declaration, since)
+            }
+            // It did not drift when it was saved, so it rests where it was left.
+            _ if declared.resting_point().is_some() && fact.since.is_none() => {
+                commit::assign(&self.engine.program, &mut self.engine.state, &write)
             }
             Some(Custom::Computed) => self.engine.write(&write),
             Some(Custom::Stored)
@@ -115,8 +119,10 @@ impl Restorer<'_> {
             names.dedup();
         }
         for name in names.into_iter().map(|name| Name::from(name.as_str())) {
-            let is_renamed =
-                program.lexicon.former.facts.contains_key(&Name::from(name.folded().trim_start_matches("believed.")));
+            let own = name.folded().trim_start_matches("believed.");
+            let is_renamed = [own, own.trim_end_matches(".rest")]
+                .iter()
+                .any(|old| program.lexicon.former.facts.contains_key(&Name::from(*old)));
             if !is_renamed && !program.may_use_fact(&name) {
                 let near = did_you_mean(name.as_str(), vocabulary.facts.iter().map(|(known, _)| known.as_str()));
                 let loss = format!("the fact `{name}`, which no rule knows; if it was renamed, add `was: {name}`");
@@ -139,7 +145,10 @@ impl Restorer<'_> {
         let guess = || if self.version == 1 { self.ids.only_once_line_beside(&saved.name) } else { None };
         let at = self.ids.line(&saved.name).or_else(guess).ok_or("it is gone")?;
         let mut play = self.play(saved, whose, Name::from(&*self.program.line(at).id), true);
-        if let Some(rule) = self.rule_with_deck(at.deck) {
+        // One with two values is that a speaker has said it to a listener, whatever its rule's `per`.
+        if play.per.len() == 2 {
+            play.matters_after_rest = false;
+        } else if let Some(rule) = self.rule_with_deck(at.deck) {
             play = self.counted_as_today(play, rule, None)?;
         }
         self.engine.state.record_play(&play, self.engine.state.now());
@@ -147,7 +156,8 @@ impl Restorer<'_> {
     }
 
     fn play(&self, saved: &format::Fact, whose: &FactOwner, id: Name, is_line: bool) -> Play {
-        let (per, rests_until) = (saved.args.first().cloned(), saved.until.map_or(Nanos::MAX, |until| until.0));
+        let (per, rests_until) =
+            (saved.args.iter().cloned().collect(), saved.until.map_or(Nanos::MAX, |until| until.0));
         let count = if let Some(Value::Number(count)) = saved.value { Some(count) } else { None };
         Play { whose: whose.clone(), is_line, id, per, rests_until, count, matters_after_rest: true }
     }
@@ -156,8 +166,8 @@ impl Restorer<'_> {
     fn counted_as_today(&mut self, play: Play, rule: &Rule, earlier: Option<&str>) -> Result<Play, String> {
         let is_worlds = play.whose == FactOwner::World;
         let is_unchanged = match rule.per {
-            Per::Speaker => !is_worlds,
-            Per::World => is_worlds && play.per.is_none(),
+            Per::Speaker | Per::Earshot => !is_worlds,
+            Per::World => is_worlds && play.per.is_empty(),
             Per::ValueOf(_) => is_worlds && earlier.is_none_or(|per| self.is_same_per(per, &rule.per)),
         };
         if is_unchanged {
@@ -168,7 +178,7 @@ impl Restorer<'_> {
             return Err(change);
         }
         self.report(format!("for whom `{}` has played: {change}, so it has played for everyone", play.id));
-        Ok(Play { whose: FactOwner::World, per: None, ..play })
+        Ok(Play { whose: FactOwner::World, per: Args::default(), ..play })
     }
 
     fn is_same_per(&self, earlier: &str, today: &Per) -> bool {

@@ -87,7 +87,9 @@ impl World {
         }
         let envelope: Envelope = serde_json::from_str(save).map_err(|error| damaged(&error))?;
         let has_minds = envelope.world.characters.iter().any(|character| character.mind.is_some());
-        if !cfg!(feature = "minds") && (has_minds || !envelope.world.history.is_empty()) {
+        if !cfg!(feature = "minds")
+            && (has_minds || !envelope.world.history.is_empty() || !envelope.world.matches.is_empty())
+        {
             return Err(Error::new("this save has minds, so the game needs Quipwright's feature `minds`"));
         }
         // A fuzzer stands for someone who forges the checksum.
@@ -122,7 +124,7 @@ impl World {
         #[cfg_attr(not(feature = "minds"), expect(unused_mut))]
         let mut saved = capture::world(self, characters);
         #[cfg(feature = "minds")]
-        minds::capture_shared(&self.engine.state, &mut saved);
+        minds::capture_shared(&self.engine.program, &self.engine.state, &mut saved);
         saved
     }
 

@@ -58,10 +58,14 @@ impl Renamer<'_> {
         }
     }
 
-    /// Beliefs about a fact are renamed with it. Returns whether the name has changed.
+    /// Beliefs about a fact are renamed with it, as is its resting point. Returns whether the name has changed.
     pub(super) fn fact_name(&self, name: &mut String) -> bool {
-        let own = name.trim_start_matches("believed.");
-        let Some(new) = self.program.lexicon.former.facts.get(&Name::from(own)) else { return false };
+        let (own, former) = (name.trim_start_matches("believed."), &self.program.lexicon.former.facts);
+        let resting_point = || {
+            let drifting = former.get(&Name::from(own.strip_suffix(".rest")?))?;
+            self.program.vocabulary.declaration(drifting)?.resting_point()
+        };
+        let Some(new) = former.get(&Name::from(own)).or_else(resting_point) else { return false };
         *name = format!("{}{new}", &name[..name.len() - own.len()]);
         true
     }
@@ -133,5 +137,7 @@ impl Renamer<'_> {
         self.people(world.last_review.as_mut().map(|(_, who)| who));
         #[cfg(feature = "minds")]
         self.recollections(&mut world.history);
+        #[cfg(feature = "minds")]
+        self.matches(&mut world.matches);
     }
 }

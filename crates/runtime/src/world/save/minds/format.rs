@@ -15,6 +15,8 @@ pub(crate) struct Mind {
     pub(super) journal: Vec<Entry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) memories: Vec<Recollection>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) matches: Vec<Match>,
     /// Present where there are goals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) will: Option<Will>,
@@ -30,6 +32,25 @@ pub(crate) struct Recollection {
     pub(super) emotion: Option<String>,
     pub(super) feeling: Value,
     pub(super) importance: Value,
+}
+
+/// The events that have matched a story pattern so far.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Match {
+    pub(super) pattern: String,
+    pub(super) bindings: Vec<(String, Value)>,
+    pub(super) events: Vec<MatchedEvent>,
+}
+
+/// One event of a [`Match`], with the id of the step that it matched.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct MatchedEvent {
+    pub(super) step: String,
+    pub(super) time: U64AsString,
+    pub(super) on: String,
+    pub(super) from: Option<String>,
+    pub(super) to: Option<String>,
+    pub(super) kept: Vec<(String, Value)>,
 }
 
 /// A character's intentions, and the state of its reviews of them.

@@ -1,13 +1,14 @@
 //! Minds, into their saved form and back.
 
 pub(super) mod format;
+mod patterns;
 mod renames;
 mod wills;
 
 use quipwright_core::cast::Member;
 use quipwright_core::state::State;
 use quipwright_core::write::FactOwner;
-use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_mind::beliefs::evidence;
 use quipwright_mind::effects::Utility;
 use quipwright_mind::emotion::episodes::Episode;
@@ -46,14 +47,16 @@ fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
 }
 
 /// Adds what the minds keep for the world as a whole.
-pub(super) fn capture_shared<Characters>(state: &State, saved: &mut World<Characters>) {
+pub(super) fn capture_shared<Characters>(program: &Program, state: &State, saved: &mut World<Characters>) {
     saved.last_review = schedule::round_in_progress(state).map(|(time, who)| (U64AsString(time), who.to_string()));
     saved.history = SharedState::of(state).iter().flat_map(|shared| shared.history.iter()).map(wills::memory).collect();
+    saved.matches =
+        SharedState::of(state).map_or_else(Vec::new, |shared| patterns::capture(program, &shared.matches, state.now()));
 }
 
 /// A character's mind, with the episodes of it that a load has set aside.
-pub(super) fn capture(program: &Program, member: &Member, set_aside: &SetAside) -> Option<format::Mind> {
-    let mut saved = Mind::of(member).map(|own| mind(program, own));
+pub(super) fn capture(program: &Program, member: &Member, set_aside: &SetAside, now: Nanos) -> Option<format::Mind> {
+    let mut saved = Mind::of(member).map(|own| mind(program, own, now));
     if let Some(aside) = set_aside.of(&FactOwner::of(member.name()))
         && !aside.episodes.is_empty()
     {
@@ -62,7 +65,7 @@ pub(super) fn capture(program: &Program, member: &Member, set_aside: &SetAside) 
     saved
 }
 
-fn mind(program: &Program, mind: &Mind) -> format::Mind {
+fn mind(program: &Program, mind: &Mind, now: Nanos) -> format::Mind {
     let episode = |episode: &Episode| format::Episode {
         peak: Value::Number(episode.peak),
         since: U64AsString(episode.since),
@@ -88,12 +91,13 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
         expected: mind.expectations.iter().map(expected).collect(),
         journal: mind.journal.iter().map(|own| entry(program, own)).collect(),
         memories: mind.memories.as_slice().iter().map(wills::memory).collect(),
+        matches: patterns::capture(program, &mind.matches, now),
         will: program.has_goals().then(|| wills::will(program, &mind.will)),
     }
 }
 
 impl Restorer<'_> {
-    /// Everyone's goals, and the history. It comes after the facts, since writing those has woken everyone.
+    /// Everyone's goals, the history, and the stories in it. It comes after the facts, since writing those has woken everyone.
     pub(super) fn goals_and_history(&mut self, saved: &World) {
         if !self.program.minds().hidden.is_empty() {
             evidence::date_beliefs(self.engine);
@@ -107,6 +111,8 @@ impl Restorer<'_> {
         }
         SharedState::of_mut(&mut self.engine.state).history =
             saved.history.iter().map(|entry| self.recollection(entry)).collect();
+        let matches = self.matches(&saved.matches);
+        SharedState::of_mut(&mut self.engine.state).matches = matches;
     }
 
     fn rule(&self, id: Option<&String>) -> Option<RuleId> {
@@ -177,7 +183,9 @@ impl Restorer<'_> {
             journal.record(self.entry(entry), usize::MAX);
         }
         let memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
+        let matches = self.matches(&saved.matches);
         let mind = Mind::find_or_add(&mut self.engine.state.cast, who);
+        mind.matches = matches;
         // Any episodes that it has by now are from starting facts that are newer than the save.
         mind.episodes.restore(episodes);
         (mind.expectations, mind.journal, mind.memories) = (expectations.into_iter().collect(), journal, memories);

@@ -62,6 +62,19 @@ impl Renamer<'_> {
         }
     }
 
+    pub(in crate::world::save) fn matches(&self, matches: &mut [format::Match]) {
+        for found in matches {
+            self.values(found.bindings.iter_mut().map(|(_, value)| value));
+            for event in &mut found.events {
+                self.people([&mut event.from, &mut event.to].into_iter().flatten());
+                for (name, value) in &mut event.kept {
+                    self.fact_name(name);
+                    self.value_of(name, Some(value));
+                }
+            }
+        }
+    }
+
     pub(in crate::world::save) fn mind(&self, mind: &mut format::Mind) {
         for entry in mind.episodes.iter_mut().map(|episode| &mut episode.entry).chain(&mut mind.journal) {
             self.people(&mut entry.from);
@@ -69,6 +82,7 @@ impl Renamer<'_> {
         }
         self.people(mind.expected.iter_mut().map(|member| &mut member.of));
         self.recollections(&mut mind.memories);
+        self.matches(&mut mind.matches);
         let Some(will) = &mut mind.will else { return };
         self.recollections(&mut will.latest);
         for task in will.shelf.iter_mut().flat_map(|shelf| &mut shelf.goals) {

@@ -1,0 +1,172 @@
+//! The matches of story patterns, whole and partial, that one character or the world knows of.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, key_hash};
+use quipwright_lang::limits;
+use quipwright_program::mind::patterns::{Pattern, PatternId};
+use smallvec::SmallVec;
+
+/// For each of a pattern's variables, what it stands for, if that is known.
+pub type Bindings = SmallVec<[Option<Value>; 2]>;
+
+/// The same, to look matches up by. One that is left open fits any value.
+pub(crate) type Probe<'a> = SmallVec<[Option<ValueRef<'a>>; limits::VARIABLES]>;
+
+/// What is kept of an event that has matched a step. All who perceived it share it.
+pub struct MatchedEvent {
+    pub time: Nanos,
+    pub on: Name,
+    pub from: Option<Name>,
+    pub to: Option<Name>,
+    pub kept: Vec<(Name, Value)>,
+}
+
+/// The events that have matched a pattern's first steps, or all of them. There is at least one.
+#[derive(Clone)]
+pub struct Match {
+    pub bindings: Bindings,
+    pub events: SmallVec<[Arc<MatchedEvent>; 2]>,
+}
+
+impl Match {
+    /// When its latest event was.
+    pub fn time(&self) -> Nanos {
+        self.events.last().map_or(0, |event| event.time)
+    }
+
+    pub(crate) fn probe(&self) -> Probe<'_> {
+        probe_of(&self.bindings)
+    }
+
+    fn is_live(&self, pattern: &Pattern, now: Nanos) -> bool {
+        now <= self.time().saturating_add(pattern.lifetime(self.events.len()))
+    }
+
+    fn fits(&self, probe: &[Option<ValueRef<'_>>]) -> bool {
+        self.probe()
+            .iter()
+            .zip(probe)
+            .all(|(own, wanted)| own.zip(*wanted).is_none_or(|(own, wanted)| own.is_same_key(wanted)))
+    }
+
+    /// The keys that it is filed under: one for each of its values, and one for all of them together.
+    fn keys(&self, pattern: &Pattern) -> impl Iterator<Item = u64> {
+        let values = self.probe().into_iter().flatten();
+        values.clone().map(|value| key(pattern, [value])).chain([key(pattern, values)])
+    }
+}
+
+pub(crate) fn probe_of(bindings: &Bindings) -> Probe<'_> {
+    bindings.iter().map(|value| value.as_ref().map(Value::by_ref)).collect()
+}
+
+fn key<'a>(pattern: &Pattern, values: impl IntoIterator<Item = ValueRef<'a>>) -> u64 {
+    key_hash(&pattern.name, values.into_iter())
+}
+
+/// The matches of one pattern that have got equally far, and so have bound the same variables. They are numbered as they
+/// come, which is also the order in which they lapse.
+#[derive(Clone, Default)]
+struct Level {
+    by_number: BTreeMap<u64, Match>,
+    /// Pairs of a key and a number.
+    index: BTreeSet<(u64, u64)>,
+}
+
+impl Level {
+    /// Those that fit, the latest first. Only those that share a value with the probe are looked at.
+    fn fitting<'s>(
+        &'s self,
+        pattern: &Pattern,
+        probe: &[Option<ValueRef<'_>>],
+    ) -> impl Iterator<Item = (u64, &'s Match)> {
+        let sample = self.by_number.values().next().map(Match::probe).unwrap_or_default();
+        let bound = || (0..sample.len()).filter(|at| sample[*at].is_some());
+        let given: SmallVec<[_; limits::VARIABLES]> = bound().filter_map(|at| *probe.get(at)?).collect();
+        let wanted = match given[..] {
+            [] => None,
+            [first, ..] if given.len() < bound().count() => Some(key(pattern, [first])),
+            _ => Some(key(pattern, given)),
+        };
+        let filed = wanted.into_iter().flat_map(|key| self.index.range((key, 0)..=(key, u64::MAX)).rev());
+        let all = wanted.is_none().then(|| self.by_number.keys().rev()).into_iter().flatten();
+        let numbers = filed.map(|(_, number)| number).chain(all);
+        numbers.filter_map(|number| Some((*number, self.by_number.get(number)?))).filter(|(_, found)| found.fits(probe))
+    }
+
+    fn push(&mut self, pattern: &Pattern, new: Match) {
+        let number = self.by_number.last_key_value().map_or(0, |(last, _)| last + 1);
+        self.index.extend(new.keys(pattern).map(|key| (key, number)));
+        self.by_number.insert(number, new);
+    }
+
+    fn remove(&mut self, pattern: &Pattern, number: u64) {
+        let Some(removed) = self.by_number.remove(&number) else { return };
+        for key in removed.keys(pattern) {
+            self.index.remove(&(key, number));
+        }
+    }
+}
+
+/// Every match that one character, or the world, knows of. They are kept by pattern, and by how many steps have matched.
+#[derive(Clone, Default)]
+pub struct Matches(Option<Box<Levels>>);
+
+/// Most characters have none, so they are boxed.
+#[derive(Clone, Default)]
+struct Levels(BTreeMap<(PatternId, usize), Level>);
+
+impl Matches {
+    /// Those that have got through exactly so many steps and that fit, the latest first, each with its number.
+    pub(crate) fn fitting<'s>(
+        &'s self,
+        (id, pattern): (PatternId, &Pattern),
+        progress: usize,
+        probe: &[Option<ValueRef<'_>>],
+        now: Nanos,
+    ) -> impl Iterator<Item = (u64, &'s Match)> {
+        let all = self
+            .0
+            .iter()
+            .filter_map(move |levels| levels.0.get(&(id, progress)))
+            .flat_map(move |level| level.fitting(pattern, probe));
+        all.take_while(move |(_, found)| found.is_live(pattern, now))
+    }
+
+    /// Those that have not lapsed, by pattern, then by progress, and then the oldest first.
+    pub fn iter<'s>(&'s self, patterns: &'s Vec<Pattern>, now: Nanos) -> impl Iterator<Item = (PatternId, &'s Match)> {
+        let all = self
+            .0
+            .iter()
+            .flat_map(|levels| &levels.0)
+            .flat_map(|((id, _), level)| level.by_number.values().map(|found| (*id, found)));
+        all.filter(move |(id, found)| found.is_live(&patterns[*id], now))
+    }
+
+    pub(crate) fn remove(&mut self, (id, pattern): (PatternId, &Pattern), progress: usize, number: u64) {
+        if let Some(level) = self.0.as_mut().and_then(|levels| levels.0.get_mut(&(id, progress))) {
+            level.remove(pattern, number);
+        }
+    }
+
+    /// Adds a match that is later than all others. No more than `size` that have got as far are kept.
+    pub fn add(&mut self, (id, pattern): (PatternId, &Pattern), new: Match, size: usize) {
+        let (now, next) = (new.time(), pattern.steps.get(new.events.len()));
+        let level = self.0.get_or_insert_default().0.entry((id, new.events.len())).or_default();
+        // Of two with the same bindings, one is kept if it can go on whenever the other could.
+        let twin = level.fitting(pattern, &new.probe()).next().map(|(number, _)| number);
+        match (twin, next) {
+            (Some(_), Some(next)) if next.after > 0 && next.within == Nanos::MAX => return,
+            (Some(twin), _) if next.is_none_or(|next| next.after == 0) => level.remove(pattern, twin),
+            _ => {}
+        }
+        level.push(pattern, new);
+        while let Some((number, oldest)) = level.by_number.first_key_value()
+            && (level.by_number.len() > size || !oldest.is_live(pattern, now))
+        {
+            level.remove(pattern, *number);
+        }
+    }
+}

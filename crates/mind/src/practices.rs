@@ -1,0 +1,231 @@
+//! Runs practices: it casts their roles, and takes them from stage to stage. What anyone does in one comes of ordinary
+//! norms, which are on the event of each stage.
+
+use std::fmt::Display;
+
+use quipwright_core::eval::seams::LinkedProgram;
+use quipwright_core::plan::speakers::{self, Speaker};
+use quipwright_core::resolved_query::ResolvedQuery;
+use quipwright_core::state::State;
+use quipwright_core::write::{Write, Writes, by_ref};
+use quipwright_core::{Engine, commit};
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_lang::limits;
+use quipwright_lang::pool::PooledVec;
+use quipwright_program::mind::Prospect;
+use quipwright_program::mind::practices::{Casting, Practice, PracticeId, PracticeRole, Stage};
+use quipwright_program::{Program, RuleId};
+
+use crate::event::{self, Occurrence};
+
+/// An event that has just been perceived, with the conversation that it is in and how long its line lasts.
+pub(crate) struct Occasion<'a> {
+    /// As its doer has it.
+    pub(crate) event: &'a ResolvedQuery,
+    pub(crate) conversation: u64,
+    pub(crate) lasts: Nanos,
+}
+
+/// Lets an event move on the practices that its doer is in, and start those that are `on` it.
+pub(crate) fn follow_event(engine: &mut Engine, occasion: &Occasion<'_>, targets: &[Name], witnesses: &[Name]) {
+    let (program, Some(on)) = (engine.program.shared().clone(), &occasion.event.on) else { return };
+    let practices = &program.minds().practices;
+    let mut ids: Vec<_> = on.with_kinds().filter_map(|kind| practices.by_event.get(kind)).flatten().collect();
+    ids.sort_unstable();
+    ids.dedup();
+    for practice in ids.into_iter().map(|id| &practices.all[*id]) {
+        let is_any_of = |events: &[Name]| on.with_kinds().any(|kind| events.contains(kind));
+        let doer = occasion.event.from.as_ref();
+        if let Some((doer, position)) = doer.and_then(|doer| Some((doer, stage_of(&engine.state, practice, doer)?))) {
+            let (stage, members) = (&practice.stages[position], members_with(&engine.state, practice, doer));
+            let duty = duty_of(&engine.state, practice, stage, doer).filter(|_| is_due(&engine.state, practice, doer));
+            let is_done = duty.is_some_and(|duty| {
+                options_of(&program, duty).any(|option| is_any_of(std::slice::from_ref(&option.event)))
+            });
+            if is_done {
+                engine.write(&Write::lasting(Some(doer), &practice.facts.is_due, &[], None));
+            }
+            let are_all_done = is_done && !members.iter().any(|member| is_due(&engine.state, practice, member));
+            if is_any_of(&stage.until) || (are_all_done && stage.until.is_empty()) {
+                go_on(engine, practice, position, &members, occasion);
+            }
+        } else if is_any_of(&practice.on) {
+            begin(engine, practice, occasion, targets, witnesses);
+        }
+    }
+}
+
+/// A stage has run out for one of those who are in it, and so for all. The others perceive who has not done their part.
+pub(crate) fn time_out(engine: &mut Engine, id: PracticeId, unset: &Write) {
+    let program = engine.program.shared().clone();
+    let practice = &program.minds().practices.all[id];
+    let place = unset.whose.name().and_then(|who| Some((who, stage_of(&engine.state, practice, who)?)));
+    let Some((who, position)) = place else { return engine.write(unset) };
+    let (members, conversation) =
+        (members_with(&engine.state, practice, who), engine.floor().conversation_for(Some(who)));
+    let occasion = Occasion { event: &ResolvedQuery::by(Some(who.clone())), conversation, lasts: 0 };
+    for shirker in &members {
+        if is_due(&engine.state, practice, shirker) && engine.state.cast.is_present(Some(shirker)) {
+            let others: PooledVec<_> = members.iter().filter(|member| *member != shirker).cloned().collect();
+            announce(engine, &practice.neglected, Some(shirker), &others, &occasion);
+        }
+    }
+    go_on(engine, practice, position, &members, &occasion);
+    crate::aftermath::aftermath(engine, None, None, conversation, 0);
+    engine.state.reschedule(conversation);
+}
+
+/// Unsets the rest of what someone has as a member, when its role is forgotten.
+pub(crate) fn leave(program: &LinkedProgram, state: &mut State, id: PracticeId, who: Option<&Name>) {
+    let Practice { facts, roles, .. } = &program.minds().practices.all[id];
+    let is_its = |name: &Name| {
+        [&facts.stage, &facts.with, &facts.is_due].contains(&name) || roles.iter().any(|role| role.fact == *name)
+    };
+    let own = state.cast.facts_of(who).filter(|fact| is_its(&fact.name));
+    let unsets: Writes = own.map(|fact| Write::lasting(who, &fact.name, &by_ref(&fact.args), None)).collect();
+    for unset in &unsets {
+        commit::write(program, state, unset);
+    }
+}
+
+fn stored<'s>(state: &'s State, who: &Name, fact: &Name, args: &[ValueRef<'_>]) -> Option<&'s Value> {
+    Some(&state.cast.get(Some(who))?.blackboard.facts().get(fact, args)?.value)
+}
+
+/// The position of the stage that a character is at. `None` if it is not taking part.
+fn stage_of(state: &State, practice: &Practice, who: &Name) -> Option<usize> {
+    stored(state, who, &practice.facts.role, &[])?;
+    let name = stored(state, who, &practice.facts.stage, &[])?.as_name()?;
+    practice.stages.iter().position(|stage| stage.name == *name)
+}
+
+fn is_due(state: &State, practice: &Practice, who: &Name) -> bool {
+    stored(state, who, &practice.facts.is_due, &[]) == Some(&Value::Flag(true))
+}
+
+/// The norm that says what the character's role is expected to do at this stage.
+fn duty_of(state: &State, practice: &Practice, stage: &Stage, who: &Name) -> Option<RuleId> {
+    let role = stored(state, who, &practice.facts.role, &[])?.as_name()?;
+    stage.duties.iter().find(|(own, _)| own == role).map(|(_, norm)| *norm)
+}
+
+fn options_of(program: &Program, duty: RuleId) -> impl Iterator<Item = &Prospect> {
+    program.rules[duty].reaction.iter().flat_map(|reaction| &reaction.suggest)
+}
+
+/// The character and all who are in the practice with it, by seniority.
+fn members_with(state: &State, practice: &Practice, who: &Name) -> PooledVec<Name> {
+    let with = &practice.facts.with;
+    let others = state.cast.facts_of(Some(who)).filter(|fact| fact.name == *with).flat_map(|fact| fact.args.names());
+    let still_in = others.filter(|other| stored(state, other, with, &[ValueRef::Text(who)]).is_some());
+    let mut members: PooledVec<_> = still_in.chain([who]).cloned().collect();
+    members.sort_unstable_by_key(|member| state.cast.seniority(Some(member)));
+    members
+}
+
+/// Gives out the roles in the order written, one to a character. The error is a role that nobody is free for.
+fn cast_roles<'p>(
+    engine: &Engine,
+    practice: &'p Practice,
+    event: &ResolvedQuery,
+    [targets, witnesses]: [&[Name]; 2],
+) -> Result<Vec<(Name, &'p PracticeRole)>, &'p Name> {
+    let (context, mut cast) = (engine.context(event), Vec::<(Name, _)>::new());
+    // Witnesses come last, so that one who is named for a role gets that.
+    let is_open = |role: &&PracticeRole| matches!(role.casting, Casting::Witnesses);
+    for role in practice.roles.iter().filter(|role| !is_open(role)).chain(practice.roles.iter().filter(is_open)) {
+        let candidates = match &role.casting {
+            Casting::Targets => targets,
+            Casting::Witnesses => witnesses,
+            Casting::One(owner) => {
+                speakers::resolve_owner(&context, owner).and_then(Speaker::name).map_or(&[][..], std::slice::from_ref)
+            }
+        };
+        let before = cast.len();
+        for who in candidates {
+            let is_free = engine.state.cast.is_present(Some(who)) && stage_of(&engine.state, practice, who).is_none();
+            if is_free && cast.len() < limits::PRACTICE_MEMBERS && cast.iter().all(|(other, _)| other != who) {
+                cast.push((who.clone(), role));
+            }
+        }
+        if cast.len() == before && !is_open(&role) {
+            return Err(&role.name);
+        }
+    }
+    Ok(cast)
+}
+
+fn begin(engine: &mut Engine, practice: &Practice, occasion: &Occasion<'_>, targets: &[Name], witnesses: &[Name]) {
+    let not_begun = |engine: &Engine, cause: &dyn Display| {
+        engine.notes.remark(format_args!("the practice `{}` did not begin: {cause}", practice.name));
+    };
+    if let Some(when) = practice.when.as_ref().filter(|when| !when.holds(&engine.context(occasion.event))) {
+        return not_begun(engine, &format_args!("`{when}` does not hold"));
+    }
+    let cast = match cast_roles(engine, practice, occasion.event, [targets, witnesses]) {
+        Ok(cast) => cast,
+        Err(role) => return not_begun(engine, &format_args!("nobody is free to be its `{role}`")),
+    };
+    let text = |name: &Name| Some(Value::Text(name.clone()));
+    for (position, (who, role)) in cast.iter().enumerate() {
+        engine.write(&Write::lasting(Some(who), &practice.facts.role, &[], None));
+        engine.write(&Write::lasting(Some(who), &practice.facts.role, &[], text(&role.name)));
+        for (other, _) in &cast[..position] {
+            engine.write(&Write::lasting(
+                Some(who),
+                &practice.facts.with,
+                &[ValueRef::Text(other)],
+                Some(Value::Flag(true)),
+            ));
+        }
+        for (holder, role) in cast.chunk_by(|left, right| left.1.name == right.1.name).map(|holders| &holders[0]) {
+            engine.write(&Write::lasting(Some(who), &role.fact, &[], text(holder)));
+        }
+    }
+    if let Some((first, _)) = cast.first() {
+        enter(engine, practice, 0, &members_with(&engine.state, practice, first), occasion);
+    }
+}
+
+/// Leaves the stage at this position for the next, or ends the practice.
+fn go_on(engine: &mut Engine, practice: &Practice, position: usize, members: &[Name], occasion: &Occasion<'_>) {
+    let context = engine.context(occasion.event);
+    let chosen = practice.stages[position].next.iter().find(|(when, _)| when.holds(&context));
+    let next = chosen.map_or(position + 1, |(_, next)| *next);
+    drop(context);
+    enter(engine, practice, next, members, occasion);
+}
+
+fn enter(engine: &mut Engine, practice: &Practice, position: usize, members: &[Name], occasion: &Occasion<'_>) {
+    let facts = &practice.facts;
+    // Someone may have left over what has just happened.
+    let has_role = |member: &&Name| stored(&engine.state, member, &facts.role, &[]).is_some();
+    let members: PooledVec<_> = members.iter().filter(has_role).cloned().collect();
+    let Some(stage) = practice.stages.get(position) else {
+        announce(engine, &practice.ended, None, &members, occasion);
+        for member in &members {
+            engine.write(&Write::lasting(Some(member), &facts.role, &[], None));
+        }
+        return;
+    };
+    let expires = engine.state.after(occasion.lasts.saturating_add(stage.timeout));
+    for member in &members {
+        engine.write(&Write {
+            expires,
+            ..Write::lasting(Some(member), &facts.stage, &[], Some(Value::Text(stage.name.clone())))
+        });
+        let query = ResolvedQuery::by(Some(member.clone()));
+        let is_open = |option: &Prospect| option.when.as_ref().is_none_or(|when| when.holds(&engine.context(&query)));
+        let duty = duty_of(&engine.state, practice, stage, member);
+        let is_due = duty.is_some_and(|duty| options_of(&engine.program, duty).any(is_open));
+        engine.write(&Write::lasting(Some(member), &facts.is_due, &[], is_due.then_some(Value::Flag(true))));
+    }
+    announce(engine, &stage.event, None, &members, occasion);
+}
+
+/// An event of the practice's own, which only its members perceive. It starts no practice and moves none on.
+fn announce(engine: &mut Engine, on: &Name, from: Option<&Name>, members: &[Name], occasion: &Occasion<'_>) {
+    let event = ResolvedQuery { on: Some(on.clone()), from: from.cloned(), ..ResolvedQuery::by(None) };
+    let occurrence = Occurrence { targets: members, witnesses: Some(PooledVec::new()), findings: None };
+    event::put_to_audience(engine, event, occurrence, occasion.conversation, occasion.lasts, None);
+}
