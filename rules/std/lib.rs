@@ -4,7 +4,7 @@ macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!($name, ".yaml")))),*] };
 }
 
-pub const PACKS: [(&str, &str); 16] = packs![
+pub const PACKS: [(&str, &str); 18] = packs![
     "mind",
     "beliefs",
     "plans",
@@ -20,5 +20,7 @@ pub const PACKS: [(&str, &str); 16] = packs![
     "transactions",
     "gossip",
     "consensus",
-    "imitation"
+    "imitation",
+    "relationships",
+    "director"
 ];

@@ -18,8 +18,8 @@ fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
         ("rumours", 5),
         ("school", 7),
         ("town", 2),
-        ("village", 2),
-        ("homestead", 7),
+        ("village", 4),
+        ("homestead", 18),
     ] {
         let run = desk.quip(&format!("test rules/{world}"));
         assert!(run.status == 0 && run.out.ends_with(&format!("\n{scenes} passed, 0 failed\n")), "{}", run.out);
@@ -31,10 +31,20 @@ fn the_packs_pass_their_scenes_alone_and_together_and_every_rule_plays() {
     let desk = Desk::new(&[]);
     desk.copy("rules");
     let run = desk.quip("test rules/std");
-    assert!(run.out.ends_with(" rules played\n74 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
-    for pack in
-        ["occ", "ekman", "mood", "big-five", "manners", "perception", "reiss", "learning", "quality", "transactions"]
-    {
+    assert!(run.out.ends_with(" rules played\n81 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
+    for pack in [
+        "occ",
+        "ekman",
+        "mood",
+        "big-five",
+        "manners",
+        "perception",
+        "reiss",
+        "learning",
+        "quality",
+        "transactions",
+        "relationships",
+    ] {
         let run = desk.quip(&format!("test rules/std/{pack}.yaml"));
         assert!(run.status == 0 && !run.out.contains("\n0 passed"), "{}", run.out);
     }

@@ -1,0 +1,34 @@
+# The storylets are in `props.yaml`.
+- name: In a lull, a storylet is cast from those who fit
+  steps:
+    - spawn ann
+    - spawn bob
+    - set bob->restless=true world.director.off=false
+    - wait 59s
+    - expect: silence
+    - wait 2s
+    - expect: {who: bob, rule: paces}
+
+- name: Tension puts it off
+  steps:
+    - spawn ann
+    - set ann->restless=true world.director.off=false
+    - wait 10s
+    - event appraised to=ann good_for_me=-3
+    - expect: {do: express}
+    - wait 100s
+    - expect: silence
+    - wait 15s
+    - expect: {who: ann, rule: paces}
+
+- name: After a peak has faded, it leaves three minutes of quiet
+  steps:
+    - spawn ann
+    - set ann->restless=true world.director.off=false
+    - event appraised to=ann good_for_me=-8
+    - expect: {do: express, facts: world.director.phase=peak world.director.tension=8}
+    - wait 200s
+    - expect: {facts: world.director.phase=quiet}
+    - expect: silence
+    - wait 40s
+    - expect: {who: ann, rule: paces, facts: world.director.phase=building}
