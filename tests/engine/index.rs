@@ -201,7 +201,7 @@ fn check(named: [String; 2], rules: &[String], padding: usize, steps: &[Step]) {
     }
 }
 
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(2012),
