@@ -5,6 +5,7 @@ mod plot;
 mod report;
 mod run;
 mod series;
+mod stories;
 
 use std::path::PathBuf;
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::health::Health;
 use super::run::Run;
 use super::series::{Series, Spread, sweep_label, unit_of};
+use super::stories::{self, BestStory};
 use crate::cli::console::counted;
 use crate::rules::own_rules;
 
@@ -25,6 +26,8 @@ pub(super) struct Report<'a> {
     /// One for each swept value.
     groups: Vec<Group<'a>>,
     health: Health<'a>,
+    stories: Vec<BestStory<'a>>,
+    never_completed: Vec<&'a str>,
     never_fired: Vec<&'a str>,
     never_changed_a_choice: Vec<&'a str>,
     repeated_lines: Vec<Line<'a>>,
@@ -87,12 +90,15 @@ impl<'a> Report<'a> {
         lines.sort_by_key(|(_, (times, _))| Reverse(*times));
         let line = |(line, (times, text))| Line { line, text, times: to_thousandths(times as f64 / runs.len() as f64) };
         let never_fired: Vec<_> = ids(&|rule| !fired.contains(&rule.number));
+        let stories: Vec<_> = runs.iter().map(|run| (run.seed, &run.stories)).collect();
         Self {
             runs: runs.len(),
             seconds: series.settings.length as f64 / SECOND as f64,
             swept: series.settings.swept,
             groups: series.groups().map(|runs| Group::new(runs, series)).collect(),
             health: Health::new(&runs.iter().map(|run| &run.health).collect::<Vec<_>>(), never_fired.clone()),
+            stories: stories::best(&stories, program),
+            never_completed: stories::never_completed(&stories, program),
             never_fired,
             never_changed_a_choice: ids(&|rule| {
                 is_for_choosing(rule) && fired.contains(&rule.number) && !decisive.contains(&rule.number)
@@ -150,6 +156,8 @@ impl fmt::Display for Report<'_> {
         }
         let in_rows = |ids: &[&str]| ids.chunks(6).map(|ids| ids.join(", ")).collect::<Vec<_>>();
         section(f, "Health", self.health.rows())?;
+        section(f, "The best stories", &self.stories)?;
+        section(f, "Patterns that were never completed", in_rows(&self.never_completed))?;
         section(f, "Never fired", in_rows(&self.never_fired))?;
         section(f, "Fired, but never changed a choice", in_rows(&self.never_changed_a_choice))?;
         let row = |Line { line, text, times }: &Line<'_>| format!("{:>6}  {text}  # {line}", tenths(*times));

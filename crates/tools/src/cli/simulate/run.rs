@@ -11,6 +11,7 @@ use quipwright_program::{RngKey, RuleId};
 use quipwright_runtime::world::{Happening, Response};
 
 use super::health::{self, Outcome, Signs};
+use super::stories::Stories;
 use crate::scene::{Instruction, Recorder};
 
 /// What all runs have in common.
@@ -42,6 +43,7 @@ pub(super) struct Run {
     pub(super) values: Vec<Vec<Option<Value>>>,
     pub(super) faults: BTreeSet<String>,
     pub(super) health: Outcome,
+    pub(super) stories: Stories,
 }
 
 /// What a game or a player would do, a second after being asked.
@@ -91,6 +93,7 @@ impl Settings<'_> {
                 simulation.wait_until(start.saturating_add(self.time_of(moment)).min(Nanos::MAX - 1));
                 on_moment();
             }
+            simulation.run.stories.gather(&mut simulation.recorder.world);
             if self.tracks_health {
                 let shares = simulation.signs.close_moment(&simulation.recorder.world);
                 simulation.run.values.push(shares.map(|share| share.map(Value::Number)).into());
