@@ -104,6 +104,7 @@
 
 - name: A bite leaves a fear that never fades, and a bark brings it back
   steps:
+    - set world.director.off=true
     - event bite from=rex to=mort
     - expect: {do: back_away from=rex, facts: mort->fear(rex)=8 mort->wary_of(rex)=true}
     - wait 1d
@@ -123,7 +124,7 @@
 - name: Fifty greetings earn little more than three
   steps:
     # They only listen, so that what each thinks of the player comes from the greetings alone.
-    - set greta->off.norms=true mort->off.norms=true player->off.norms=true
+    - set world.director.off=true greta->off.norms=true mort->off.norms=true player->off.norms=true
     - repeat 3 event greet.wave from=player to=greta; wait 2s
     - repeat 50 event greet.wave from=player to=mort; wait 2s
     - expect: {that: greta->attitude(player) > 0.7 and mort->attitude(player) < 1.2 * greta->attitude(player)}
@@ -168,3 +169,24 @@
     - expect: {facts: mort->status.get_drink(greta)=pursuing}
     - wait 20s
     - expect: {facts: mort->status.get_drink(greta)=done}
+
+- name: A joke wears thin, and one of the room says so
+  steps:
+    - set world.director.off=true
+    - repeat 2 force lighthouse_joke who=bob; wait 3h
+    - force lighthouse_joke who=bob
+    - expect: {rule: lighthouse_joke, that: player->amusement < 1.1}
+    - wait 1m
+    - expect: {who: ida, do: fake_laugh}
+    - expect: {rule: groans}
+    - expect: silence
+
+- name: Ida stands a round, and Mort will not drink her health
+  steps:
+    - set mort->attitude(ida)=-8
+    - event stand_a_round from=ida
+    - wait 1m
+    - expect: {who: greta, rule: pours}
+    - expect: {who: player, do: toast to=ida}
+    - expect: {who: bob, do: toast to=ida, applies: not_toasted, that: ida->attitude(mort) < 0 and not has ida->round.role}
+    - expect: silence

@@ -15,8 +15,16 @@ norms:
 rules:
   - id: swear
     on: react.swear
-    say: Blast it, {to}, that was a full pint!
+    fresh: true
+    say:
+      - {text: "Blast it, {to}, that was a full pint!", position: first}
+      - That's my good foot, {to}!
+      - Do you come with a bell?
 
   - id: apologise
     on: react.apologise
-    say: Sorry, {to}. I was standing where you were going.
+    fresh: true
+    say:
+      - {text: "Sorry, {to}. I was standing where you were going.", position: first}
+      - My fault. I've been leaving that elbow everywhere.
+      - No harm done. It wanted a wash.

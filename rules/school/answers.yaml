@@ -14,7 +14,7 @@ influences:
     when: friend(?friend) and history.turns(rude, $from, ?friend) <= 3
     weight: -5
 
-  - {id: feels_the_same, on: romantic, as: target, weight: $spark($from)}
+  - {id: feels_the_same, on: romantic, as: target, weight: $romance($from)}
   - {id: friends_first, on: romantic, as: target, weight: $attitude($from) / 4}
   - {id: a_date_is_serious, on: romantic.ask_out, as: target, weight: -4.5}
   - {id: taken, on: romantic, as: target, when: attached and not dating($from), weight: -4}
@@ -33,5 +33,6 @@ influences:
   - {id: not_in_the_mood, on: showy.joke, as: target, when: heartbroken or embarrassed, weight: -2}
 
   - {id: takes_guts, on: apologise, as: target, weight: 3}
+  - {id: water_under_the_bridge, on: apologise, as: target, when: 'not history.age(rude, $from, self) < 10800', weight: 2}
   - {id: too_soon, on: apologise, as: target, when: 'history.turns(rude, $from, self) <= 3', weight: -3}
   - {id: a_long_list, on: apologise, as: target, when: 'history.count(rude, $from, self) >= 3', weight: -2}

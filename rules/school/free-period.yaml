@@ -28,4 +28,11 @@ goals:
 rules:
   - id: free_period
     on: [read, mess_about]
-    say: If anyone wants me, I'm off to {place} with {thing}.
+    fresh: 1d
+    say:
+      - {text: "If anyone wants me, I'm off to {place} with {thing}.", position: first}
+      - Free period. That's me, {thing} and {place}.
+      - Nobody follow me to {place}.
+      - I need ten minutes with {thing}.
+  # Once that has all been said for the day, they just go.
+  - {id: slips_away, on: [read, mess_about], bonus: -1}

@@ -4,7 +4,7 @@
     - wait 10s
     - expect: {who: jun, rule: word_put_in, do: romantic.put_in_a_word to=priya wingman=jun}
     - expect: {who: theo, say: I'm just standing here.}
-    - expect: {who: priya, rule: word_taken, facts: priya->spark(theo)=4.5}
+    - expect: {who: priya, rule: word_taken, facts: priya->romance(theo)=4.5}
 
 - name: The lowest need is served first, before a story that matters less
   steps:
@@ -14,7 +14,7 @@
 
 - name: Dating two people makes a cheat, and the other one ends it
   steps:
-    - set wren->spark(marcus)=8 marcus->commanded.romantic.ask_out(wren)=true
+    - set wren->romance(marcus)=8 marcus->commanded.romantic.ask_out(wren)=true
     - wait 10s
     - expect: {who: marcus, rule: ask_out}
     - expect: {who: wren, rule: says_yes_quietly, applies: [two_timing, found_out], facts: marcus->cheat=true}

@@ -1,14 +1,21 @@
 # Larkfield High, the week before the dance. Try it: quip simulate rules/school --for 6h
 strict: true
-use: [occ, reiss, big-five]
+use: [occ, reiss, big-five, relationships, director]
 
 facts:
   # A need that is far enough gone comes before a story.
   planning.needs_wait: {replace: true, type: flag, default: false}
   world.dance_announced: {type: flag, set_by: game}
 
-  # Between two people, beside `attitude`.
-  spark: {args: other, range: 0..10, default: 0}
+  # Something is made to happen if half an hour goes by with nothing worse than a snub.
+  world.director.calm: {replace: true, type: number, default: 4}
+  world.director.peak: {replace: true, type: number, default: 7}
+  world.director.lull: {replace: true, type: number, default: 1800}
+  world.director.quiet: {replace: true, type: number, default: 3600}
+  # At this age, yesterday is a long time ago.
+  attitude: {replace: true, args: other, range: -10..10, drifts: 10h}
+
+  # Between two people, beside `attitude`, `trust` and `romance`.
   grudge: {type: flag, args: other}
   jealous_of: {type: flag, args: other}
   dating: {type: flag, mutual: true}
@@ -16,7 +23,7 @@ facts:
   ex: {type: flag, mutual: true}
 
   # About one.
-  standing: {range: 0..10, default: 5}
+  standing: {range: 0..10, default: 5, drifts: 1d}
   popular: flag
   cheat: flag
   heartbroken: flag
@@ -29,15 +36,16 @@ characters:
     traits: [catty, bold]
     facts:
       desire.status: 6
-      desire.vengeance: 3
+      desire.vengeance: 2
       desire.romance: 2
+      desire.social_contact: 3
       need.status: 53
       need.vengeance: 70
       standing: 8
       extraversion: 2
       agreeableness: -1
       dating(marcus): true
-      spark(marcus): 6
+      romance(marcus): 6
       attitude(marcus): 6
       attitude(bea): 5
       attitude(priya): -3
@@ -52,8 +60,8 @@ characters:
       standing: 7
       extraversion.activity: 2
       openness: -1
-      spark(nadia): 5
-      spark(wren): 5
+      romance(nadia): 5
+      romance(wren): 5
       attitude(nadia): 4
       attitude(ollie): 6
   theo:
@@ -67,7 +75,7 @@ characters:
       standing: 3
       extraversion: -2
       openness.ideas: 2
-      spark(priya): 7
+      romance(priya): 7
       attitude(priya): 4
       attitude(jun): 7
   priya:
@@ -80,7 +88,7 @@ characters:
       need.social_contact: 61
       conscientiousness: 2
       openness.ideas: 1
-      spark(theo): 2
+      romance(theo): 2
       attitude(theo): 3
       attitude(wren): 6
       attitude(nadia): -2
@@ -95,7 +103,7 @@ characters:
       need.vengeance: 63
       openness.aesthetics: 2
       extraversion: -1
-      spark(marcus): 5
+      romance(marcus): 5
       attitude(priya): 7
       attitude(nadia): -5
   ollie:
@@ -108,7 +116,7 @@ characters:
       need.status: 52
       extraversion: 2
       conscientiousness: -2
-      spark(bea): 4
+      romance(bea): 4
       attitude(marcus): 6
       attitude(jun): 3
   jun:
@@ -134,7 +142,7 @@ characters:
       need.status: 77
       standing: 4
       neuroticism: 1
-      spark(ollie): 3
+      romance(ollie): 3
       attitude(nadia): 8
 
 goals:
@@ -144,9 +152,9 @@ goals:
     level: need.social_contact
     perform: [get_closer, make_peace]
     remember: need.social_contact += 35
-  satisfy.romance: {<<: *need, level: need.romance, perform: [woo, break_away], remember: need.romance += 35}
+  satisfy.romance: {<<: *need, level: need.romance, perform: [woo, break_away, daydream], remember: need.romance += 35}
   satisfy.status: {<<: *need, level: need.status, perform: [impress, put_down], remember: need.status += 35}
-  satisfy.vengeance: {<<: *need, level: need.vengeance, perform: put_down, remember: need.vengeance += 35}
+  satisfy.vengeance: {<<: *need, level: need.vengeance, perform: [put_down, stew], remember: need.vengeance += 35}
 
   # Theo's story. It gives way to any need that is more than 15 below its threshold.
   find_a_date:

@@ -19,7 +19,7 @@ traits:
       - {id: warm.habit, on: kindly.share_lunch, weight: 1}
   catty:
     influences:
-      - {id: catty.enjoys_it, on: put_down, weight: 2}
+      - {id: catty.enjoys_it, on: put_down, weight: 1}
       - {id: catty.guards_the_top, on: put_down, when: to->standing >= 6 and not friend($to), weight: 2}
       - {id: catty.habit, on: rude.insult, weight: 0.5}
   brainy:
@@ -31,7 +31,7 @@ traits:
       - {id: sporty.habit, on: showy.brag, weight: 1.5}
   flirt:
     influences:
-      - {id: flirt.roving_eye, on: woo, when: attached and not dating($to) and spark($to) > 0, weight: 5}
+      - {id: flirt.roving_eye, on: woo, when: attached and not dating($to) and romance($to) > 0, weight: 5}
       - {id: flirt.never_says_no, on: romantic, as: target, weight: 4}
   loyal:
     influences:

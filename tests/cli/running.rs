@@ -12,7 +12,7 @@ fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
     desk.copy("rules");
     for (world, scenes) in [
         ("survivors", 29),
-        ("bar", 14),
+        ("bar", 16),
         ("prisoners", 6),
         ("tales", 4),
         ("rumours", 5),

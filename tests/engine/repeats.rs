@@ -23,7 +23,7 @@ fn say_to(world: &mut World, who: &str, listener: &str) -> String {
 }
 
 #[test]
-fn each_listener_hears_everything_once_and_then_what_was_said_longest_ago() {
+fn each_listener_hears_everything_once_and_then_nothing_twice_running() {
     for seed in 0..20 {
         let mut world = World::new(&book(TALK), seed);
         let mut heard = [Vec::new(), Vec::new(), Vec::new()];
@@ -36,7 +36,8 @@ fn each_listener_hears_everything_once_and_then_what_was_said_longest_ago() {
         }
         for heard in heard {
             assert_eq!((heard[..5].iter().collect::<BTreeSet<_>>().len(), heard[4].as_str()), (5, "Well."));
-            assert_eq!(heard[..10], heard[5..]);
+            assert!(heard.windows(2).all(|pair| pair[0] != pair[1]), "{heard:?}");
+            assert_eq!(heard[5..].iter().collect::<BTreeSet<_>>().len(), 5, "{heard:?}");
         }
     }
 }

@@ -64,7 +64,7 @@ pub struct Play {
     /// The value that it counts for, if any. For a line of a `fresh` rule, the speaker and the listener.
     pub per: Args,
     pub rests_until: Nanos,
-    /// For a cooldown that counts in a fact, what that fact was. For a line of a `fresh` rule, the time.
+    /// For a cooldown that counts in a fact, what that fact was.
     pub count: Option<f64>,
     pub matters_after_rest: bool,
 }

@@ -237,7 +237,7 @@ pub struct Dealer<'a> {
     /// Whether a line's `when` holds and its `once` is unspent.
     pub allows: &'a dyn Fn(LineRef) -> bool,
     /// For a `fresh` rule: when the speaker last said a line to this listener, if ever.
-    pub said_at: Option<&'a dyn Fn(LineRef) -> Option<f64>>,
+    pub said_at: Option<&'a dyn Fn(LineRef) -> Option<Nanos>>,
 }
 
 /// The line taken from each deck on the way down through shared groups, and whether it starts a
@@ -258,17 +258,28 @@ impl Dealer<'_> {
         deck.can_pass && !(0..deck.lines.len() as u32).any(is_left)
     }
 
-    /// When the line that was said longest ago was said. `None` if one of those that the deck can give is new.
-    pub fn oldest_saying(&self, id: DeckId) -> Option<f64> {
-        let mut oldest: Option<f64> = None;
-        for line in (0..self.decks[id].lines.len() as u32).filter(|line| self.can_give(id, *line)) {
-            let time = self.last_saying(id, line)?;
-            oldest = Some(oldest.map_or(time, |oldest| oldest.min(time)));
-        }
-        oldest
+    /// When each line that the deck can give was last said, the oldest first. `None` if any of them is new.
+    fn sayings(&self, id: DeckId) -> Option<SmallVec<[Nanos; 8]>> {
+        let open = (0..self.decks[id].lines.len() as u32).filter(|line| self.can_give(id, *line));
+        let mut times: SmallVec<[_; 8]> = open.map(|line| self.last_saying(id, line)).collect::<Option<_>>()?;
+        times.sort_unstable();
+        Some(times)
     }
 
-    fn last_saying(&self, deck: DeckId, line: u32) -> Option<f64> {
+    /// When the line that was said longest ago was said. `None` if the deck has a new one to give.
+    pub fn oldest_saying(&self, id: DeckId) -> Option<Nanos> {
+        self.sayings(id)?.first().copied()
+    }
+
+    /// If a `fresh` deck has to repeat itself, how lately the line may have been said. That is the oldest, or the one after
+    /// if the oldest is also the `last` that anyone has said.
+    fn latest_repeat(&self, id: DeckId, last: Option<u32>) -> Option<Nanos> {
+        let times = self.sayings(id)?;
+        let is_echo = times.len() > 2 && last.is_some_and(|last| self.last_saying(id, last) == Some(times[0]));
+        times.get(usize::from(is_echo)).copied()
+    }
+
+    fn last_saying(&self, deck: DeckId, line: u32) -> Option<Nanos> {
         match &self.decks[deck].lines[line as usize].options().group {
             Some((_, group)) => self.oldest_saying(*group),
             None => self.said_at?(LineRef { deck, line }),
@@ -299,15 +310,15 @@ impl Dealer<'_> {
             let chance = if is_chancy { deck.lines[line as usize].options().chance } else { None };
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
         };
-        let oldest = self.said_at.map(|_| self.oldest_saying(id));
-        let open = || {
-            (0..deck.lines.len() as u32)
-                .filter(|line| oldest.is_none_or(|oldest| self.last_saying(id, *line) == oldest))
-                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && passes_chance(*line)))
-        };
         let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
         let state = state.as_deref();
         let last = state.and_then(|state| state.last);
+        let latest = self.said_at.map(|_| self.latest_repeat(id, last));
+        let open = || {
+            (0..deck.lines.len() as u32)
+                .filter(|line| latest.is_none_or(|latest| self.last_saying(id, *line) <= latest))
+                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && passes_chance(*line)))
+        };
         let is_fresh = |line: &u32| !state.is_some_and(|state| state.was_dealt(*line));
         let repeats = deck.run_out == RunOut::Repeat;
         match deck.order {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use quipwright_lang::facts::{Name, NameId, NameMap, Value, did_you_mean, fold, with_hint};
+use quipwright_lang::facts::{Name, NameId, NameMap, Nanos, Value, did_you_mean, fold, with_hint};
 use quipwright_lang::{Builtin, Condition, FactRef, Locale, Owner, Score, Scripts, Template, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch_bytes};
 use serde::{Deserialize, Serialize};
@@ -313,10 +313,10 @@ impl Program {
         Score((rank << (64 - SCORE_BITS)) >> (64 - SCORE_BITS))
     }
 
-    /// The rank of a `fresh` rule that could only repeat what was said at this time, in seconds. It is below every
+    /// The rank of a `fresh` rule that could only repeat what was said at this time. It is below every
     /// other, and the longer ago, the higher.
-    pub fn rank_of_repeat(said_at: f64) -> Rank {
-        LEAST_RANK - 1 - (said_at * 1e6).clamp(0.0, 1e18) as Rank
+    pub fn rank_of_repeat(said_at: Nanos) -> Rank {
+        LEAST_RANK - 1 - (said_at / 4) as Rank
     }
 
     /// As [`Self::score_of`], for a rule of dialogue, whose rank may be that of a repeat.

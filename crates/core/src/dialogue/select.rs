@@ -1,6 +1,6 @@
 //! Finds the rules that match a query: the index first, then whatever it leaves open.
 
-use quipwright_lang::facts::{Name, NameId};
+use quipwright_lang::facts::{Name, NameId, Nanos};
 use quipwright_lang::pool::{Pooled, PooledVec, Reusable};
 use quipwright_lang::{Error, Score};
 use quipwright_matcher::{Found, Frame, Index, Rank};
@@ -211,9 +211,9 @@ pub fn keep_named_over_kinds<'r, T>(tied: &mut SmallVec<[T; 4]>, rule_of: impl F
     }
 }
 
-/// If a `fresh` rule could only open with a repeat: when the oldest of those lines was said, in seconds.
+/// If a `fresh` rule could only open with a repeat: when the oldest of those lines was said.
 #[inline]
-pub fn oldest_repeat(context: &EvalContext<'_>, rule: &Rule) -> Option<f64> {
+pub fn oldest_repeat(context: &EvalContext<'_>, rule: &Rule) -> Option<Nanos> {
     rule.fresh_for?;
     let (step, bound) = (rule.says().next()?, bindings::bound_query(context, rule));
     let own = EvalContext::new(context.program, context.state, bound.as_ref().unwrap_or(context.query));

@@ -129,7 +129,7 @@ pub fn with_dealer<T>(context: &EvalContext<'_>, rule: &Rule, deal: impl FnOnce(
             && line.options().when.as_ref().is_none_or(|when| when.holds(context))
     };
     let (decks, state_of) = (&context.program.decks, &|deck| deck_state(context, rule, deck));
-    let said_at: &dyn Fn(LineRef) -> Option<f64> = &|line| repeats::said_at(context, line);
+    let said_at: &dyn Fn(LineRef) -> Option<Nanos> = &|line| repeats::said_at(context, line);
     deal(&Dealer { decks, state_of, allows: &allows, said_at: rule.fresh_for.and(Some(said_at)) })
 }
 

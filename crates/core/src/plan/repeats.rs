@@ -1,6 +1,6 @@
 //! Who has said which line of a `fresh` rule to whom. The world keeps that among its plays.
 
-use quipwright_lang::facts::{Args, Name, Nanos, Value, to_seconds};
+use quipwright_lang::facts::{Args, Name, Nanos, Value};
 use quipwright_program::LineRef;
 
 use crate::blackboard::Play;
@@ -19,11 +19,11 @@ fn key_of<'a>(context: &EvalContext<'a>, line: LineRef) -> &'a Name {
     context.program.decks[line.deck].play_key(line.line)
 }
 
-/// When the speaker last said this line to this listener, in seconds, unless that is forgotten.
-pub(crate) fn said_at(context: &EvalContext<'_>, line: LineRef) -> Option<f64> {
+/// When the speaker last said this line to this listener, unless that is forgotten.
+pub(crate) fn said_at(context: &EvalContext<'_>, line: LineRef) -> Option<Nanos> {
     let plays = context.state.blackboard().lines_played();
     let play = plays.get(key_of(context, line), &by_ref(&speaker_and_listener(context)))?;
-    if play.expires > context.state.now() { play.value.as_number() } else { None }
+    if play.expires > context.state.now() { Some(play.since?.time()) } else { None }
 }
 
 /// The record that the speaker says this line now, which `lasts` so long.
@@ -34,7 +34,7 @@ pub(crate) fn saying(context: &EvalContext<'_>, line: LineRef, lasts: Nanos) -> 
         id: key_of(context, line).clone(),
         per: speaker_and_listener(context),
         rests_until: context.state.after(lasts),
-        count: Some(to_seconds(context.state.now())),
+        count: None,
         matters_after_rest: false,
     }
 }

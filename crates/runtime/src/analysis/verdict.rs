@@ -8,7 +8,7 @@ use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers, speakers};
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_lang::Owner;
-use quipwright_lang::facts::{Name, Value, as_value, to_seconds};
+use quipwright_lang::facts::{Name, Nanos, Value, as_value, to_seconds};
 use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};
 use serde::Serialize;
@@ -68,7 +68,7 @@ pub(super) struct RuleStatus {
     pub(super) blocker: Option<String>,
     pub(super) score: Score,
     /// It is `fresh`, and could only repeat what was said at this time.
-    pub(super) repeats: Option<f64>,
+    pub(super) repeats: Option<Nanos>,
 }
 
 impl RuleStatus {

@@ -9,7 +9,7 @@ use quipwright_lang::{Error, limits};
 use quipwright_mind::Verb;
 use quipwright_mind::journal::MindLog;
 use quipwright_mind::will::obstacles;
-use quipwright_program::RuleId;
+use quipwright_program::{Program, RuleId};
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::protocol::{Answer, Command, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
@@ -241,7 +241,8 @@ impl Recorder {
             let is_shown = match entry.verb {
                 Verb::Felt | Verb::Recalled => entry.value.as_ref().is_some_and(|value| value.by_ref().is_true()),
                 Verb::Chose | Verb::Met | Verb::Unmet | Verb::Ignored | Verb::Accepted | Verb::Refused => true,
-                Verb::OutOfReach | Verb::Suspended | Verb::Resumed | Verb::Achieved | Verb::Failed => true,
+                Verb::Achieved => !entry.rule.is_some_and(|rule| is_housekeeping(&program, rule)),
+                Verb::OutOfReach | Verb::Suspended | Verb::Resumed | Verb::Failed => true,
                 _ => false,
             };
             if is_shown {
@@ -324,4 +325,11 @@ impl Recorder {
             self.step(0, false);
         }
     }
+}
+
+/// Whether it is the rule of a pack's goal that is no character's need, such as the director's.
+fn is_housekeeping(program: &Program, rule: RuleId) -> bool {
+    let agency = &program.minds().agency;
+    !crate::rules::is_own(&program.rules[rule], program)
+        && agency.goal_of_rule(rule).is_some_and(|goal| agency.goals[goal].need.is_none())
 }

@@ -151,7 +151,7 @@ impl Restorer<'_> {
         } else if let Some(rule) = self.rule_with_deck(at.deck) {
             play = self.counted_as_today(play, rule, None)?;
         }
-        self.engine.state.record_play(&play, self.engine.state.now());
+        self.engine.state.record_play(&play, saved.since.map_or(self.engine.state.now(), |since| since.0));
         Ok(())
     }
 

@@ -102,6 +102,7 @@ impl Settings<'_> {
                 simulation.run.values.push(values.collect::<Result<_, _>>()?);
             }
         }
+        simulation.run.fired.extend(simulation.run.stories.tellers());
         Ok(Run { health: simulation.signs.finish(&simulation.recorder.world, start), ..simulation.run })
     }
 }

@@ -8,8 +8,8 @@ use quipwright_lang::facts::{Args, Name, Nanos, to_seconds, to_thousandths};
 use quipwright_lang::key_of;
 use quipwright_mind::patterns::matches_of;
 use quipwright_mind::patterns::store::{Match, MatchedEvent};
-use quipwright_program::Program;
 use quipwright_program::mind::patterns::{Pattern, PatternId};
+use quipwright_program::{Program, RuleId};
 use quipwright_runtime::world::{Query, World};
 use serde::Serialize;
 
@@ -30,6 +30,8 @@ struct Story {
     title: String,
     /// What a rule on `story.NAME` says of it.
     text: Option<String>,
+    #[serde(skip)]
+    told_by: Option<RuleId>,
     events: Vec<StoryEvent>,
 }
 
@@ -70,6 +72,11 @@ impl Stories {
             self.by_cast.entry((id, title.clone())).or_insert_with(first).0 += 1;
         }
     }
+
+    /// The rules that have told any of them.
+    pub(super) fn tellers(&self) -> impl Iterator<Item = RuleId> {
+        self.by_cast.values().filter_map(|(_, story)| story.told_by)
+    }
 }
 
 impl Story {
@@ -78,8 +85,13 @@ impl Story {
         let told = world.peek(bound.fold(Query::on(pattern.story.as_str()), |query, (variable, value)| {
             query.fact(&variable.as_str()[1..], value)
         }));
-        let text = told.ok().and_then(|line| line.text().map(str::to_owned));
-        Self { title, text, events: found.events.iter().map(|event| StoryEvent::new(event)).collect() }
+        let text = told.as_ref().ok().and_then(|line| line.text().map(str::to_owned));
+        Self {
+            title,
+            text,
+            told_by: told.ok().map(|line| line.data().rule),
+            events: found.events.iter().map(|event| StoryEvent::new(event)).collect(),
+        }
     }
 }
 
@@ -122,8 +134,8 @@ pub(super) fn never_completed<'a>(runs: &[(u64, &Stories)], program: &'a Program
 
 impl fmt::Display for BestStory<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Story { title, text, events } = self.story;
-        write!(f, "{title}, with seed {}; the pattern comes {} times in a mean run", self.seed, self.times)?;
+        let Story { title, text, events, .. } = self.story;
+        write!(f, "{title}, with seed {} (of this pattern, a mean run has {})", self.seed, self.times)?;
         if let Some(text) = text {
             write!(f, "\n    {text}")?;
         }
