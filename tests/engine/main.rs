@@ -49,6 +49,7 @@ mod saves;
 mod scripted_minds;
 mod scripts;
 mod soak;
+mod societies;
 mod sources;
 mod spellings;
 mod stage;

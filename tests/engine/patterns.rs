@@ -193,3 +193,18 @@ fn slips_are_reported() {
         assert!(messages.iter().any(|own| own.contains(message)), "{new}: {messages:?}");
     }
 }
+
+#[test]
+fn a_save_of_version_5_opens_with_its_matches_its_practice_its_resting_points_and_what_was_said() {
+    let mut world = world(include_str!("../fixtures/format-5/inn.yaml"));
+    assert_eq!(world.load(include_str!("../fixtures/format-5/inn.json")).unwrap(), [""; 0]);
+    assert_facts(
+        &world,
+        "ann",
+        "attitude.rest(bob)=6 ingratitude.progress(ann,bob)=1 ingratitude.help.place=inn supper.stage=grace",
+    );
+    befall(&mut world, "steal", "bob", "ann");
+    assert_eq!(says(&mut world, quipwright::Query::on("talk").who("ann").from("bob")), "Nothing more.");
+    wait(&mut world, 86_400.0);
+    assert_facts(&world, "ann", "ingratitude(ann,bob)=true attitude(bob)=6.4 has_supped=true");
+}

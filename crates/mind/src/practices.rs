@@ -123,7 +123,7 @@ fn members_with(state: &State, practice: &Practice, who: &Name) -> PooledVec<Nam
     members
 }
 
-/// Gives out the roles in the order written, one to a character. The error is a role that nobody is free for.
+/// Gives out the roles, one to a character. The error is a role that nobody is free for.
 fn cast_roles<'p>(
     engine: &Engine,
     practice: &'p Practice,
@@ -131,9 +131,10 @@ fn cast_roles<'p>(
     [targets, witnesses]: [&[Name]; 2],
 ) -> Result<Vec<(Name, &'p PracticeRole)>, &'p Name> {
     let (context, mut cast) = (engine.context(event), Vec::<(Name, _)>::new());
-    // Witnesses come last, so that one who is named for a role gets that.
-    let is_open = |role: &&PracticeRole| matches!(role.casting, Casting::Witnesses);
-    for role in practice.roles.iter().filter(|role| !is_open(role)).chain(practice.roles.iter().filter(is_open)) {
+    // One who is named for a role gets that, although he is a target or a witness too.
+    let mut roles: Vec<_> = practice.roles.iter().collect();
+    roles.sort_by_key(|role| (!matches!(role.casting, Casting::One(_)), matches!(role.casting, Casting::Witnesses)));
+    for role in roles {
         let candidates = match &role.casting {
             Casting::Targets => targets,
             Casting::Witnesses => witnesses,
@@ -144,11 +145,17 @@ fn cast_roles<'p>(
         let before = cast.len();
         for who in candidates {
             let is_free = engine.state.cast.is_present(Some(who)) && stage_of(&engine.state, practice, who).is_none();
-            if is_free && cast.len() < limits::PRACTICE_MEMBERS && cast.iter().all(|(other, _)| other != who) {
-                cast.push((who.clone(), role));
+            if !is_free || cast.iter().any(|(other, _)| other == who) {
+                continue;
             }
+            if cast.len() == limits::PRACTICE_MEMBERS {
+                let (name, most) = (&practice.name, limits::PRACTICE_MEMBERS);
+                engine.notes.remark(format_args!("the practice `{name}` has {most} in it, so the rest were left out"));
+                break;
+            }
+            cast.push((who.clone(), role));
         }
-        if cast.len() == before && !is_open(&role) {
+        if cast.len() == before && !matches!(role.casting, Casting::Witnesses) {
             return Err(&role.name);
         }
     }

@@ -43,7 +43,7 @@ pub const PROBES: &[Probe] = &[
     ("days in a duration or a tick", Exact, |days| {
         is_refused_as("bad-value", &format!("rules: [{{duration: {days}d}}]"))
     }),
-    ("bytes of a pattern, once it is compiled", Past, |bytes| {
+    ("bytes of a text pattern, once it is compiled", Past, |bytes| {
         is_refused_as("bad-value", &format!("rules:\n- when: x matches \"{}\"", "a".repeat(bytes)))
     }),
     ("errors shown by a load", Exact, |count| {

@@ -17,6 +17,17 @@ fn enjoys_pokes() -> String {
 }
 
 pub const PROBES: &[Probe] = &[
+    ("events of a pattern, or facts that one of them keeps", Exact, |count| {
+        let pattern = |events: String| is_refused(&format!("patterns: {{long: {{events: [{events}]}}}}"));
+        let [long, wide] = [each(count, "{on: e#}, "), format!("{{on: e, keep: {}}}", words(count))].map(pattern);
+        assert_eq!(long, wide);
+        long
+    }),
+    ("characters in one practice", Exact, |count| {
+        let practice = "practices: {party: {on: poke, roles: {guest: witness}, stages: {mingling: {}}}}";
+        let yaml = format!("characters: {{{} ann: {{}}}}\n{practice}", each(count - 1, "c#: {}, "));
+        fact_after(&yaml, "{'op': 'event', 'on': 'poke'}\n", "party.role").is_null()
+    }),
     ("actions of feelings and norms that wait for a tick", Exact, |count| {
         let yaml = format!("characters: {{{}}}\nfeelings: [{{on: poke, do: jump}}]", each(1_000, "c#: {}, "));
         has_fault("are waiting", &yaml, &each(count.div_ceil(1_000), "{'op': 'event', 'on': 'poke'}\n"))
