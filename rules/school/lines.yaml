@@ -1,7 +1,7 @@
 # Ordinary dialogue. A game's line is said by the one who starts it, and its outcome's by the one who answers.
-# All of it is `fresh`, so nobody says a thing to the same person again while there is anything else to say.
+# All of it is `fresh`, so nobody says a thing to the same person again that day while there is anything else to say.
 rules:
-  - fresh: true
+  - fresh: 1d
     rules:
       - id: compliment
         on: kindly.compliment

@@ -9,6 +9,16 @@
     - wait 2s
     - expect: {who: bob, rule: paces}
 
+- name: It passes over those who are away, and the player
+  steps:
+    - set ann->restless=true bob->restless=true cy->restless=true cy->off.suggestions=true world.director.off=false
+    - present ann off
+    - wait 181s
+    - expect: {who: bob}
+    - expect: {who: bob}
+    - expect: {who: bob}
+    - expect: silence
+
 - name: Tension puts it off
   steps:
     - spawn ann
@@ -30,5 +40,5 @@
     - wait 200s
     - expect: {facts: world.director.phase=quiet}
     - expect: silence
-    - wait 40s
+    - wait 60s
     - expect: {who: ann, rule: paces, facts: world.director.phase=building}

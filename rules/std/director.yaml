@@ -3,35 +3,23 @@
 pack: director
 use: occ
 
-events: [director.cue]
-
 facts:
-  # How hard pressed one character is. The world is as tense as whoever is pressed hardest.
+  # How hard pressed one character is.
   director.stress:
     type: number
     formula: $anger + $fear + $distress + $hate + $fears_confirmed + ($reproach + $resentment + $shame + $remorse) / 2
-  director.stress_of: {type: number, args: other, formula: '$?other->director.stress'}
-  world.director.tension:
-    type: number
-    formula:
-      script: |
-        let most = 0.0;
-        for who in cast() { most = max(most, get(`director.stress_of("${who}")`)); }
-        most
+  # It jumps to the stress of whoever has just been upset, and then fades. So an old wound does not hold the story up.
+  world.director.tension: {range: 0..1000, half_life: 15s}
 
   # Below `calm` nothing much is going on, and from `peak` up it is as much as a player can take.
   world.director.calm: {range: 0..1000, default: 1}
   world.director.peak: {range: 0..1000, default: 6}
-  director.finds_another_tense:
-    type: flag
-    any: other
-    formula: '?other->director.stress >= $world.director.calm'
   # In seconds: how long it has to be calm before a storylet, and how long after a peak.
   world.director.lull: {range: 1..1000000000, default: 60}
   world.director.quiet: {range: 1..1000000000, default: 180}
   world.director.off: {type: flag, set_by: game}
 
-  # What the director is doing. These are for your own rules to test, and for the game's music.
+  # What the director is doing. This is for your own rules to test, and for the game's music.
   world.director.phase:
     one_of: [building, peak, quiet]
     formula:
@@ -40,53 +28,79 @@ facts:
       - building
   world.director.has_peaked: flag
   world.director.is_quiet: flag
-  # The director takes its next look when this runs out. `was_tense` is about the time since its last.
-  world.director.is_waiting: flag
+  # Since the last look.
   world.director.was_tense: flag
-  world.director.has_begun: flag
+  world.director.is_calm: {type: flag, formula: world.director.tension < $world.director.calm}
 
-feelings:
-  - id: director.notes_tension
-    on: felt
-    when: director.stress >= $world.director.calm and not world.director.was_tense
-    remember: world.director.was_tense = true
-  - id: director.notes_a_peak
-    on: felt
-    when: director.stress >= $world.director.peak and not world.director.has_peaked
-    remember: [world.director.has_peaked = true, world.director.is_waiting = true for 5s]
-  - id: director.cues
-    on: director.cue
-    as: doer
-    then: {on: storylet}
+  # A look has two halves. First all who are present say whether a storylet fits them, and then one of those is cued.
+  world.director.is_waiting: {type: flag, on_expiry: director.look}
+  world.director.is_casting: {type: flag, on_expiry: director.cue}
+  world.director.volunteers: {type: number, default: 0}
+  world.director.lead: character
 
 goals:
-  # It is nobody's own goal. The first character to come to it does the looking for all.
-  director.look:
-    when: not world.director.is_waiting and not world.director.off
+  # It is nobody's own goal. The first character to come to it sets the director going.
+  director.start:
+    when: not world.director.is_waiting and not world.director.is_casting and not world.director.off
     achieve: true
     again: 1s
     weight: 0
+    script: set("world.director.is_waiting", true, get("world.director.lull"))
+
+feelings:
+  - id: director.notes_tension
+    on: &upset
+      - felt.anger
+      - felt.fear
+      - felt.distress
+      - felt.hate
+      - felt.fears_confirmed
+      - felt.reproach
+      - felt.resentment
+      - felt.shame
+      - felt.remorse
+    when: director.stress >= $world.director.calm
+    remember: ['world.director.tension = max($director.stress, $world.director.tension)', world.director.was_tense = true]
+  - id: director.notes_a_peak
+    on: *upset
+    when: director.stress >= $world.director.peak and not world.director.has_peaked
+    remember: [world.director.has_peaked = true, world.director.is_waiting = true for 5s]
+
+  # These are about the world, so the first character to perceive each event does them for all.
+  - id: director.looks
+    on: director.look
+    when: not world.director.is_casting and not world.director.off
+    remember: world.director.is_casting = true for 1ms
+  - id: director.waits
+    on: director.cue
+    when: not world.director.is_waiting
     script: |
       let wait = get("world.director.lull");
-      let is_calm = get("director.stress") < get("world.director.calm") && !get("director.finds_another_tense");
-      if get("world.director.has_peaked") {
-        // The quiet starts only once the peak has faded.
-        wait = if is_calm { get("world.director.quiet") } else { wait / 4 };
-        if is_calm {
-          forget("world.director.has_peaked");
-          set("world.director.is_quiet", true, wait);
-        }
-      } else if is_calm && get("world.director.has_begun") && !get("world.director.was_tense") {
-        // In a crowd, it tries only so many.
-        let untried = cast();
-        for tries in 0..min(untried.len(), 200) {
-          let who = untried.remove(random(0, untried.len() - 1).to_int());
-          if matches("storylet", #{who: who}).len() > 0 {
-            raise("director.cue", #{from: who});
-            break;
-          }
-        }
+      let is_calm = get("world.director.is_calm");
+      // The quiet starts only once the peak has faded.
+      if get("world.director.has_peaked") && is_calm {
+        wait = get("world.director.quiet");
+        forget("world.director.has_peaked");
+        set("world.director.is_quiet", true, wait);
+      } else if get("world.director.has_peaked") {
+        wait = 5;
       }
       set("world.director.was_tense", !is_calm);
-      set("world.director.has_begun", true);
       set("world.director.is_waiting", true, wait);
+      forget("world.director.volunteers");
+
+  # Each volunteer takes the lead from the last with a chance that leaves them all equally likely.
+  - id: director.volunteers
+    allow: cannot-tell
+    on: director.look
+    when:
+      - not world.director.was_tense and not world.director.has_peaked and not world.director.off and not off.suggestions
+      - script: 'matches("storylet", #{who: get("who")}).len() > 0'
+    script: |
+      set("world.director.volunteers", get("world.director.volunteers") + 1);
+      if random() * get("world.director.volunteers") < 1 { set("world.director.lead", get("who")); }
+  - id: director.cues
+    on: director.cue
+    when: world.director.lead == self
+    remember: forget world.director.lead
+    then: {on: storylet}

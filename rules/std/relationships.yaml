@@ -54,8 +54,8 @@ feelings:
   - id: relationships.betrayed_by_a_love
     on: betray
     as: target
-    when: romance($from) > 0
-    remember: romance($from) = $romance($from) * pow(0.5, $gravity)
+    when: romance.rest($from) > 0
+    remember: romance.rest($from) *= pow(0.5, $gravity)
   - id: relationships.sees_a_betrayal
     on: betray
     as: witness

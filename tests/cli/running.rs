@@ -31,7 +31,7 @@ fn the_packs_pass_their_scenes_alone_and_together_and_every_rule_plays() {
     let desk = Desk::new(&[]);
     desk.copy("rules");
     let run = desk.quip("test rules/std");
-    assert!(run.out.ends_with(" rules played\n81 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
+    assert!(run.out.ends_with(" rules played\n82 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
     for pack in [
         "occ",
         "ekman",

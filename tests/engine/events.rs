@@ -171,3 +171,21 @@ fn an_event_is_of_a_kind_that_no_rule_names() {
     befall(&mut world, "greet.bow.low", "bob", "ann");
     assert_eq!(number_of(&world, "ann", "joy"), 3.0);
 }
+
+#[test]
+fn a_fact_can_raise_an_event_when_its_time_runs_out() {
+    let mut world = world(
+        "characters: {ann: {}, bob: {}}
+facts: {fuse: {type: flag, on_expiry: bang}, world.night: {type: flag, on_expiry: dawn}}
+rules: [{on: light, remember: [fuse = true for 5s, world.night = true for 9s]}, {on: snuff, remember: forget fuse}]
+feelings: [{on: bang, remember: bangs += 1}, {on: dawn, remember: dawns += 1}]",
+    );
+    for (on, who) in [("light", "ann"), ("light", "bob"), ("snuff", "bob")] {
+        world.respond(quipwright::Query::on(on).who(who)).unwrap();
+    }
+    let save = world.save();
+    world.load(&save).unwrap();
+    wait(&mut world, 20.0);
+    assert_facts(&world, "ann", "bangs=1 dawns=1 fuse=false bob->dawns=1");
+    assert_eq!(world.get("bob", "bangs").unwrap(), None);
+}

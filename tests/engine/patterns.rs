@@ -74,10 +74,46 @@ fn variables_can_be_things_and_a_step_can_have_a_condition_and_several_targets()
     assert_eq!(give(&mut world, "cy", &["dee"], "vase"), None);
     assert_eq!(give(&mut world, "bob", &["dee"], "vase"), Some(Value::Text("bob".into())));
     befall(&mut world, "confess", "bob", "ann");
-    assert_facts(&world, "ann", "world.regifted(ann)=false");
+    assert_facts(&world, "ann", "world.regifted(ann)=false world.regifted.progress(ann,bob)=0");
+    assert_eq!(give(&mut world, "bob", &["dee"], "vase"), None);
+    give(&mut world, "ann", &["bob"], "vase");
     give(&mut world, "bob", &["dee"], "vase").unwrap();
     wait(&mut world, 61.0);
     assert_facts(&world, "ann", "world.regifted(ann)=false");
+}
+
+#[test]
+fn a_story_is_completed_once_by_the_events_that_it_is_made_of() {
+    let mut world = world(
+        "patterns:
+  thrice: {args: a, events: [{on: poke, from: a}, {on: poke, from: a}, {on: poke, from: a}]}
+  comforted: {args: [hurt, friend], events: [{on: trip, to: hurt}, {on: hug, from: friend, to: hurt}]}
+feelings: [{on: noticed, remember: stories += 1}]",
+    );
+    for (on, from, times, stories) in [
+        ("poke", "ann", 5, 1),
+        ("poke", "ann", 1, 2),
+        ("trip", "ann", 1, 2),
+        ("hug", "cy", 3, 3),
+        ("hug", "dee", 1, 4),
+        ("trip", "ann", 1, 4),
+        ("hug", "cy", 2, 5),
+    ] {
+        (0..times).for_each(|_| befall(&mut world, on, from, "bob"));
+        assert_facts(&world, "bob", &format!("stories={stories}"));
+    }
+}
+
+#[test]
+fn the_world_and_the_doer_know_of_a_secret_action_and_its_target_does_not() {
+    let mut world = world(
+        "characters: {ann: {}, bob: {}}
+actions: {pilfer: {args: to, secret: true, duration: 1s}}
+patterns: {theft: {args: [thief, victim], events: [{on: pilfer, from: thief, to: victim}]}}",
+    );
+    world.set("ann", "wants.pilfer(bob)", true).unwrap();
+    wait(&mut world, 5.0);
+    assert_facts(&world, "ann", "theft(ann,bob)=true world.theft(ann,bob)=true bob->theft=false");
 }
 
 /// One event of a random history: its name, its doer and its target by position, and the seconds before it.
@@ -179,6 +215,7 @@ fn a_compiled_pack_has_its_patterns() {
 fn slips_are_reported() {
     for (old, new, message) in [
         ("from: helper, to: thief}", "from: helpr, to: thief}", "`helpr` is not one of this pattern's `args`"),
+        ("keep: place", "facts: {fence: theif}", "`theif` is not one of this pattern's `args`"),
         ("[helper, thief]", "[helper, thief, fence]", "no event of this pattern says who `?fence` is"),
         ("id: favour, on: help", "unless: help", "a pattern cannot start with `unless`"),
         ("on: help,", "on: help, within: 1h,", "this is the first"),

@@ -22,7 +22,7 @@ practices:
     roles: {accuser: doer, accused: target, juror: witness, judge: $judge}
     stages:
       plea:
-        until: plead
+        until: {accused: plead}
         next: [{if: on == plead.guilty, is: sentence}]
       vote: {expect: {juror: vote}, next: end}
       sentence: {expect: {judge: {sentence: {to: $trial.accused}}}}
@@ -92,6 +92,7 @@ fn an_event_can_end_a_stage_and_say_which_is_next() {
         let mut world = world(RULES);
         accuse(&mut world);
         befall(&mut world, "plead.guilty", "stranger", "ed");
+        befall(&mut world, "plead.guilty", "cy", "ed");
         assert_facts(&world, "ed", "trial.stage=plea");
         befall(&mut world, plea, "bob", "ed");
         assert_eq!(heard(&mut world), wanted);
@@ -109,7 +110,7 @@ fn the_writer_is_told_why_one_did_not_begin() {
     assert_eq!(
         notes,
         [
-            "the practice `round` did not begin: nobody is free to be its `drinker`",
+            "the practice `round` did not begin: nobody who is present, and has no role in it yet, can be its `drinker`",
             "the practice `trial` did not begin: `not world.amnesty` does not hold"
         ]
     );
@@ -131,6 +132,37 @@ fn it_goes_on_without_one_who_leaves_or_is_removed_and_through_a_save_at_any_mom
         assert_facts(&world, "ann", "let_down_by=cy occasions=1");
         assert_all_over(&world);
     }
+}
+
+#[test]
+fn it_ends_with_no_blame_when_a_role_is_left_empty_and_waits_for_nobody_who_has_gone() {
+    for (gone, stays) in [("ann", "bob"), ("cy", "ann")] {
+        let mut world = world(RULES);
+        set_facts(&mut world, "cy", "sulky=true");
+        stand(&mut world, "ann", &["bob", "cy"]);
+        wait(&mut world, 3.0);
+        world.remove(gone).unwrap();
+        wait(&mut world, 0.1);
+        assert_facts(&world, stays, "occasions=1");
+        assert_eq!(world.get(stays, "let_down_by").unwrap(), None);
+        assert_all_over(&world);
+    }
+}
+
+#[test]
+fn lines_can_be_on_its_stages_and_its_end() {
+    let mut world = world(&format!(
+        "{RULES}
+  - {{on: stage.round.toasting, when: round.role == buyer, say: Glasses up.}}
+  - {{id: bye, on: ended.round, when: round.role == drinker, once: true, per: earshot, say: 'Thanks, {{round.buyer}}.'}}"
+    ));
+    stand(&mut world, "ann", &["bob", "cy"]);
+    let heard = heard(&mut world);
+    assert!(
+        heard.contains("[order] / ann: Glasses up. / bob: To ann!")
+            && heard.ends_with("[toast to=ann] / bob: Thanks, ann."),
+        "{heard}"
+    );
 }
 
 #[test]

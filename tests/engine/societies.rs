@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use quipwright::{Happening, World};
+use quipwright::{Happening, Value, World};
 
 use crate::support::*;
 
@@ -61,9 +61,13 @@ fn the_homestead_sees_theft_anger_and_grief_by_itself() {
         let (mut world, mut actions, mut felt) = (World::new(&book, seed), BTreeMap::new(), BTreeSet::new());
         for _ in 0..HOURS {
             pass_an_hour(&mut world, &mut actions);
-            for settler in ["tam", "ysolde", "grub", "linnet"] {
+            for who in ["tam", "ysolde", "grub", "linnet", "weasel", "ironhand"] {
+                let traces = world.explain_mind(who).unwrap().into_iter().filter(|trace| trace.what == "felt");
+                let strong = traces.filter(|trace| trace.value.as_ref().and_then(Value::as_number) > Some(2.0));
                 felt.extend(
-                    ["anger", "distress"].into_iter().filter(|emotion| number_of(&world, settler, emotion) > 2.0),
+                    strong.filter_map(|trace| {
+                        ["anger", "distress"].into_iter().find(|own| trace.subject.starts_with(own))
+                    }),
                 );
             }
         }

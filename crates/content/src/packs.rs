@@ -80,12 +80,14 @@ fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
 }
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {
-    has_any(document, &keys::MIND_SECTIONS) || has_any(document, &keys::PLAN_SECTIONS) || has_hidden_facts(document)
+    has_any(document, &keys::MIND_SECTIONS)
+        || has_any(document, &keys::PLAN_SECTIONS)
+        || [keys::HIDDEN, keys::ON_EXPIRY].into_iter().any(|key| has_fact_with(document, key))
 }
 
-fn has_hidden_facts(document: Node<'_>) -> bool {
+fn has_fact_with(document: Node<'_>, key: Key) -> bool {
     let sections = [keys::FILE_FACTS, keys::RESOURCES].into_iter().filter_map(|section| document.verbatim(section));
-    sections.flat_map(Node::pairs).any(|(_, fact)| fact.verbatim(keys::HIDDEN).is_some())
+    sections.flat_map(Node::pairs).any(|(_, fact)| fact.verbatim(key).is_some())
 }
 
 fn has_any(document: Node<'_>, sections: &[Key]) -> bool {
@@ -103,7 +105,7 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     if has_minds(document) || pack_name(document).is_some() {
         want("mind");
     }
-    if has_hidden_facts(document) {
+    if has_fact_with(document, keys::HIDDEN) {
         want("beliefs");
     }
     if has_any(document, &keys::PLAN_SECTIONS) {

@@ -245,8 +245,7 @@ pub(super) fn put_to_audience(
     let is_news = tells_secrets || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
     let mut matters = is_news || action.is_some() || on.has_kind_in(&minds.reacted_to);
     let (is_for_all, needs_senses) = (targets.is_empty(), witnesses.is_none());
-    let sightings = advance::sightings_of(engine, &on, &query, targets);
-    advance::advance(&engine.program, &mut engine.state, &engine.notes, OwnerRef::World, &sightings);
+    let sightings = advance::advance_world(engine, &on, &query, targets);
     let concerns_all = is_news || !sightings.is_empty() || onlookers.is_some();
     let info =
         EventInfo { on, sightings, disclosed, manner, findings, action, is_valued, is_for_all, matters, needs_senses };
@@ -353,7 +352,7 @@ fn perceive(
     let is_second_time = role == Participation::Target && query.from == agent.who;
     let sightings = if is_second_time || agent.is_off(Part::Memory) { &[] } else { &info.sightings[..] };
     let knower = OwnerRef::Character(agent.who.as_ref());
-    let completed = advance::advance(agent.program, agent.state, agent.notes, knower, sightings);
+    let completed = advance::advance(agent.program, agent.state, agent.notes, knower, sightings, None);
     let was_expected = role != Participation::Doer && outcomes::meet_expectations(&mut agent, on, query, is_addressed);
     if has_rule && !was_expected {
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();

@@ -24,7 +24,7 @@ use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality, reassess};
 use crate::will::schedule::{Change, Scheduler};
 use crate::will::steps;
-use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, patterns, perform, practices};
+use crate::{aftermath, alarms, beliefs, emotion, evaluate_effects, event, expectation, patterns, perform, practices};
 use quipwright_lang::code::LoadedFacts;
 
 /// The minds, as the engine sees them.
@@ -119,8 +119,8 @@ impl ComputedFacts for MindExtension {
             purpose @ (Purpose::Belief | Purpose::Evidence | Purpose::OfBelief(_)) => {
                 return evidence::take_write(program, state, write, purpose);
             }
-            Purpose::PracticeRole(id) if write.value.is_none() => {
-                practices::leave(program, state, id, write.whose.name())
+            Purpose::PracticeRole(id) if let (None, Some(who)) = (&write.value, write.whose.name()) => {
+                practices::leave(program, state, id, who)
             }
             Purpose::Switch => SharedState::of_mut(state).has_switches = true,
             _ => {}
@@ -230,6 +230,9 @@ impl Events for MindExtension {
         {
             SharedState::recheck_triggers(state, Some(who), Some(program.minds().guarding.cast));
         }
+        if let CastChange::Leaving = change {
+            practices::leave_all(program, state, who);
+        }
         let character = state.cast.seniority(Some(who));
         let shared = SharedState::of_mut(state);
         match change {
@@ -256,6 +259,7 @@ impl Events for MindExtension {
     fn deadline_passed(&self, engine: &mut Engine, unset: &Write) {
         match engine.program.purposes.of(&unset.name) {
             Purpose::PracticeStage(id) => practices::time_out(engine, id, unset),
+            Purpose::Alarm => alarms::ring(engine, unset),
             _ => outcomes::expire_expectation(engine, unset),
         }
     }

@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
+use crate::patterns::store::Match;
 use quipwright_core::Engine;
 use quipwright_lang::facts::{Args, Name, Nanos, Value};
 use quipwright_program::RuleId;
+use quipwright_program::mind::patterns::PatternId;
 use serde::{Deserialize, Serialize};
 
 /// The event from outside that something goes back to.
@@ -105,8 +107,10 @@ pub struct MindLog {
     pub applied: Vec<RuleId>,
     /// Influences without which some choice would have gone another way, and rules whose suggestion was taken.
     pub decisive: Vec<RuleId>,
-    /// Who did not take in an event, and why.
+    /// Who did not take in an event, and why, and what patterns made of it.
     pub missed: Vec<String>,
+    /// The patterns that have been completed in the world.
+    pub stories: Vec<(PatternId, Match)>,
     pub entries: Vec<(Option<Name>, JournalEntry)>,
 }
 

@@ -7,6 +7,7 @@
 
 mod aftermath;
 pub mod agent;
+mod alarms;
 mod audience;
 pub mod beliefs;
 pub mod effects;

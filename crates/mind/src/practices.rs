@@ -16,7 +16,10 @@ use quipwright_program::mind::Prospect;
 use quipwright_program::mind::practices::{Casting, Practice, PracticeId, PracticeRole, Stage};
 use quipwright_program::{Program, RuleId};
 
+use crate::aftermath::aftermath;
+use crate::agent;
 use crate::event::{self, Occurrence};
+use quipwright_core::speech_state::Origin;
 
 /// An event that has just been perceived, with the conversation that it is in and how long its line lasts.
 pub(crate) struct Occasion<'a> {
@@ -34,25 +37,50 @@ pub(crate) fn follow_event(engine: &mut Engine, occasion: &Occasion<'_>, targets
     ids.sort_unstable();
     ids.dedup();
     for practice in ids.into_iter().map(|id| &practices.all[*id]) {
-        let is_any_of = |events: &[Name]| on.with_kinds().any(|kind| events.contains(kind));
-        let doer = occasion.event.from.as_ref();
-        if let Some((doer, position)) = doer.and_then(|doer| Some((doer, stage_of(&engine.state, practice, doer)?))) {
-            let (stage, members) = (&practice.stages[position], members_with(&engine.state, practice, doer));
-            let duty = duty_of(&engine.state, practice, stage, doer).filter(|_| is_due(&engine.state, practice, doer));
-            let is_done = duty.is_some_and(|duty| {
-                options_of(&program, duty).any(|option| is_any_of(std::slice::from_ref(&option.event)))
-            });
-            if is_done {
-                engine.write(&Write::lasting(Some(doer), &practice.facts.is_due, &[], None));
+        let place =
+            occasion.event.from.as_ref().and_then(|doer| Some((doer, stage_of(&engine.state, practice, doer)?)));
+        match place {
+            Some((doer, position)) => follow_member(engine, practice, position, (doer, on), occasion),
+            None if on.with_kinds().any(|kind| practice.on.contains(kind)) => {
+                begin(engine, practice, occasion, targets, witnesses)
             }
-            let are_all_done = is_done && !members.iter().any(|member| is_due(&engine.state, practice, member));
-            if is_any_of(&stage.until) || (are_all_done && stage.until.is_empty()) {
-                go_on(engine, practice, position, &members, occasion);
-            }
-        } else if is_any_of(&practice.on) {
-            begin(engine, practice, occasion, targets, witnesses);
+            None => {}
         }
     }
+}
+
+/// One of those who are at the stage in this position has done something.
+fn follow_member(
+    engine: &mut Engine,
+    practice: &Practice,
+    position: usize,
+    (doer, on): (&Name, &Name),
+    occasion: &Occasion<'_>,
+) {
+    let (stage, members) = (&practice.stages[position], members_with(&engine.state, practice, doer));
+    let is_it = |event: &Name| on.with_kinds().any(|kind| kind == event);
+    let duty = duty_of(&engine.state, practice, stage, doer).filter(|_| is_due(&engine.state, practice, doer));
+    let is_done = duty.is_some_and(|duty| options_of(&engine.program, duty).any(|option| is_it(&option.event)));
+    if is_done {
+        engine.write(&Write::lasting(Some(doer), &practice.facts.is_due, &[], None));
+    }
+    let role = role_of(&engine.state, practice, doer);
+    let is_ending = stage.until.iter().any(|(by, event)| is_it(event) && (by.is_none() || by.as_ref() == role));
+    if is_ending || (is_done && awaits_nobody(&engine.state, practice, stage, &members)) {
+        go_on(engine, practice, position, &members, occasion);
+    }
+}
+
+fn awaits_nobody(state: &State, practice: &Practice, stage: &Stage, members: &[Name]) -> bool {
+    stage.until.is_empty() && !members.iter().any(|member| is_due(state, practice, member))
+}
+
+/// Whether some role that it cannot do without has nobody left who is present.
+fn lacks_a_role(state: &State, practice: &Practice, members: &[Name]) -> bool {
+    let is_held = |role: &PracticeRole| {
+        members.iter().any(|who| state.cast.is_present(Some(who)) && role_of(state, practice, who) == Some(&role.name))
+    };
+    practice.roles.iter().any(|role| !matches!(role.casting, Casting::Witnesses) && !is_held(role))
 }
 
 /// A stage has run out for one of those who are in it, and so for all. The others perceive who has not done their part.
@@ -64,25 +92,48 @@ pub(crate) fn time_out(engine: &mut Engine, id: PracticeId, unset: &Write) {
     let (members, conversation) =
         (members_with(&engine.state, practice, who), engine.floor().conversation_for(Some(who)));
     let occasion = Occasion { event: &ResolvedQuery::by(Some(who.clone())), conversation, lasts: 0 };
-    for shirker in &members {
-        if is_due(&engine.state, practice, shirker) && engine.state.cast.is_present(Some(shirker)) {
-            let others: PooledVec<_> = members.iter().filter(|member| *member != shirker).cloned().collect();
-            announce(engine, &practice.neglected, Some(shirker), &others, &occasion);
+    if lacks_a_role(&engine.state, practice, &members) {
+        enter(engine, practice, practice.stages.len(), &members, &occasion);
+    } else {
+        for shirker in &members {
+            if is_due(&engine.state, practice, shirker) && engine.state.cast.is_present(Some(shirker)) {
+                let others: PooledVec<_> = members.iter().filter(|member| *member != shirker).cloned().collect();
+                announce(engine, practice, (&practice.neglected, Some(shirker)), &others, &occasion);
+            }
         }
+        go_on(engine, practice, position, &members, &occasion);
     }
-    go_on(engine, practice, position, &members, &occasion);
-    crate::aftermath::aftermath(engine, None, None, conversation, 0);
+    aftermath(engine, None, None, conversation, 0);
     engine.state.reschedule(conversation);
 }
 
-/// Unsets the rest of what someone has as a member, when its role is forgotten.
-pub(crate) fn leave(program: &LinkedProgram, state: &mut State, id: PracticeId, who: Option<&Name>) {
-    let Practice { facts, roles, .. } = &program.minds().practices.all[id];
+/// Takes a character who is about to be removed out of all practices.
+pub(crate) fn leave_all(program: &LinkedProgram, state: &mut State, who: &Name) {
+    for practice in &program.minds().practices.all {
+        if role_of(state, practice, who).is_some() {
+            commit::write(program, state, &Write::lasting(Some(who), &practice.facts.role, &[], None));
+        }
+    }
+}
+
+/// Unsets the rest of what someone has as a member, when its role is forgotten. If the others cannot go on without that one,
+/// or were only waiting for that one, their stage runs out at once.
+pub(crate) fn leave(program: &LinkedProgram, state: &mut State, id: PracticeId, who: &Name) {
+    let practice @ Practice { facts, roles, stages, .. } = &program.minds().practices.all[id];
+    let (mut others, was_due) = (members_with(state, practice, who), is_due(state, practice, who));
+    others.edit().retain(|member| member != who);
+    if let Some((first, position)) = others.first().and_then(|first| Some((first, stage_of(state, practice, first)?)))
+        && (lacks_a_role(state, practice, &others)
+            || (was_due && awaits_nobody(state, practice, &stages[position], &others)))
+    {
+        let stage = Write::lasting(Some(first), &facts.stage, &[], Some(Value::Text(stages[position].name.clone())));
+        commit::write(program, state, &Write { expires: state.after(1), ..stage });
+    }
     let is_its = |name: &Name| {
         [&facts.stage, &facts.with, &facts.is_due].contains(&name) || roles.iter().any(|role| role.fact == *name)
     };
-    let own = state.cast.facts_of(who).filter(|fact| is_its(&fact.name));
-    let unsets: Writes = own.map(|fact| Write::lasting(who, &fact.name, &by_ref(&fact.args), None)).collect();
+    let own = state.cast.facts_of(Some(who)).filter(|fact| is_its(&fact.name));
+    let unsets: Writes = own.map(|fact| Write::lasting(Some(who), &fact.name, &by_ref(&fact.args), None)).collect();
     for unset in &unsets {
         commit::write(program, state, unset);
     }
@@ -92,9 +143,13 @@ fn stored<'s>(state: &'s State, who: &Name, fact: &Name, args: &[ValueRef<'_>]) 
     Some(&state.cast.get(Some(who))?.blackboard.facts().get(fact, args)?.value)
 }
 
+fn role_of<'s>(state: &'s State, practice: &Practice, who: &Name) -> Option<&'s Name> {
+    stored(state, who, &practice.facts.role, &[])?.as_name()
+}
+
 /// The position of the stage that a character is at. `None` if it is not taking part.
 fn stage_of(state: &State, practice: &Practice, who: &Name) -> Option<usize> {
-    stored(state, who, &practice.facts.role, &[])?;
+    role_of(state, practice, who)?;
     let name = stored(state, who, &practice.facts.stage, &[])?.as_name()?;
     practice.stages.iter().position(|stage| stage.name == *name)
 }
@@ -105,7 +160,7 @@ fn is_due(state: &State, practice: &Practice, who: &Name) -> bool {
 
 /// The norm that says what the character's role is expected to do at this stage.
 fn duty_of(state: &State, practice: &Practice, stage: &Stage, who: &Name) -> Option<RuleId> {
-    let role = stored(state, who, &practice.facts.role, &[])?.as_name()?;
+    let role = role_of(state, practice, who)?;
     stage.duties.iter().find(|(own, _)| own == role).map(|(_, norm)| *norm)
 }
 
@@ -171,7 +226,12 @@ fn begin(engine: &mut Engine, practice: &Practice, occasion: &Occasion<'_>, targ
     }
     let cast = match cast_roles(engine, practice, occasion.event, [targets, witnesses]) {
         Ok(cast) => cast,
-        Err(role) => return not_begun(engine, &format_args!("nobody is free to be its `{role}`")),
+        Err(role) => {
+            return not_begun(
+                engine,
+                &format_args!("nobody who is present, and has no role in it yet, can be its `{role}`"),
+            );
+        }
     };
     let text = |name: &Name| Some(Value::Text(name.clone()));
     for (position, (who, role)) in cast.iter().enumerate() {
@@ -206,10 +266,10 @@ fn go_on(engine: &mut Engine, practice: &Practice, position: usize, members: &[N
 fn enter(engine: &mut Engine, practice: &Practice, position: usize, members: &[Name], occasion: &Occasion<'_>) {
     let facts = &practice.facts;
     // Someone may have left over what has just happened.
-    let has_role = |member: &&Name| stored(&engine.state, member, &facts.role, &[]).is_some();
+    let has_role = |member: &&Name| role_of(&engine.state, practice, member).is_some();
     let members: PooledVec<_> = members.iter().filter(has_role).cloned().collect();
     let Some(stage) = practice.stages.get(position) else {
-        announce(engine, &practice.ended, None, &members, occasion);
+        announce(engine, practice, (&practice.ended, None), &members, occasion);
         for member in &members {
             engine.write(&Write::lasting(Some(member), &facts.role, &[], None));
         }
@@ -227,11 +287,30 @@ fn enter(engine: &mut Engine, practice: &Practice, position: usize, members: &[N
         let is_due = duty.is_some_and(|duty| options_of(&engine.program, duty).any(is_open));
         engine.write(&Write::lasting(Some(member), &facts.is_due, &[], is_due.then_some(Value::Flag(true))));
     }
-    announce(engine, &stage.event, None, &members, occasion);
+    announce(engine, practice, (&stage.event, None), &members, occasion);
 }
 
-/// An event of the practice's own, which only its members perceive. It starts no practice and moves none on.
-fn announce(engine: &mut Engine, on: &Name, from: Option<&Name>, members: &[Name], occasion: &Occasion<'_>) {
+/// An event of the practice's own, which only its members perceive, and on which each is asked for a line. It starts no
+/// practice and moves none on.
+fn announce(
+    engine: &mut Engine,
+    practice: &Practice,
+    (on, from): (&Name, Option<&Name>),
+    members: &[Name],
+    occasion: &Occasion<'_>,
+) {
+    if on.has_kind_in(&engine.program.minds().spoken_about) {
+        for member in members {
+            // The practice may be over by the time that the line is asked for.
+            let roles = practice.roles.iter().map(|role| &role.fact).chain([&practice.facts.role]);
+            let facts =
+                roles.map(|fact| Write::passed(fact, stored(&engine.state, member, fact, &[]).cloned())).collect();
+            let event_context = agent::event_context(engine, occasion.conversation, occasion.lasts);
+            if let Some(mut agent) = agent::agent(engine, &ResolvedQuery::by(Some(member.clone())), event_context) {
+                agent.prompt(on, from.cloned(), facts, 0, Origin::Inner);
+            }
+        }
+    }
     let event = ResolvedQuery { on: Some(on.clone()), from: from.cloned(), ..ResolvedQuery::by(None) };
     let occurrence = Occurrence { targets: members, witnesses: Some(PooledVec::new()), findings: None };
     event::put_to_audience(engine, event, occurrence, occasion.conversation, occasion.lasts, None);

@@ -2,6 +2,7 @@ use super::Aim::*;
 use super::*;
 
 const POKE: &str = "{'op': 'event', 'on': 'poke', 'to': 'ann'}\n";
+const POKED: &str = "patterns: {poked: {args: by, events: [{on: poke, from: by}]}}";
 const JOY: &str = "emotions: {joy: {pleasant: true, range: 0..100000, half_life: 1d, toward: from}}\n";
 
 fn fact_after(yaml: &str, requests: &str, fact: &str) -> Value {
@@ -57,6 +58,8 @@ pub const PROBES: &[Probe] = &[
     }),
     ("`mind.episodes`", Exact, |count| fact_after(&enjoys_pokes(), &pokes(count), "joy") != count),
     ("`memory.size`", Exact, |count| fact_after(&enjoys_pokes(), &pokes(count), "remembers(poke)") != count),
+    ("`patterns.size`", Exact, |count| fact_after(POKED, &pokes(count), "poked(c0)") == false),
+    ("`world.patterns.size`", Exact, |count| fact_after(POKED, &pokes(count), "world.poked(c0)") == false),
     ("`world.journal.size`", Exact, |count| {
         let yaml = "feelings: [{on: poke, remember: n += 1}]";
         let reply = last_reply(yaml, &(pokes(count) + "{'op': 'explain_mind', 'who': 'ann'}"));

@@ -253,6 +253,8 @@ forms! {
         DRAINS = "drains": Text(EXPRESSION),
         /// It drifts back to what it was set to, by half in this time, and is harder to move near the ends of its range.
         DRIFTS = "drifts": Text(TIME),
+        /// The event that minds perceive when the time that it was set for runs out.
+        ON_EXPIRY = "on_expiry": Text(EVENT_NAME),
         /// With true, others have only beliefs about it.
         HIDDEN = "hidden": Text(FLAG),
         WAS, REPLACE, ALLOW,
@@ -683,8 +685,8 @@ forms! {
     Stage = "stage" {
         /// For each role, what is suggested to those who have it.
         STAGE_EXPECT = "expect": Map(ANY_TEXT, SUGGEST.holds),
-        /// Events that end the stage. With none, it ends when all have done what is expected of them.
-        STAGE_UNTIL = "until": List(&Text(EVENT_NAME)),
+        /// Events that end the stage, from anyone or for each role. With none, it ends when all have done what is expected of them.
+        STAGE_UNTIL = "until": Either(&[List(&Text(EVENT_NAME)), Map(ANY_TEXT, &List(&Text(EVENT_NAME)))]),
         /// The longest that it lasts; 30s by default.
         STAGE_TIMEOUT = "timeout": Text(TIME),
         /// The stage that follows, or end; the one below it by default.

@@ -74,6 +74,9 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
     let moods = outline.moods.named().filter_map(|item| emotions::declare_mood(reader, item)).collect();
 
     reader.contents.minds = Some(Box::new(Minds { emotions, moods, ..Minds::new(terms) }));
+    for (text, _, body) in outline.facts.named() {
+        facts::declare_alarm(reader, text, body);
+    }
     traits::declare_traits(reader, &outline.traits);
     engine_facts::declare_beliefs(&mut reader.contents);
     if reader.declared.contains(&Name::from("belief.since")) {

@@ -87,7 +87,7 @@ fn report_undeclared_fact(reader: &mut Reader, name: &Name, place: Place) {
         }
         _ if let Some(pattern) = pattern_cited(reader, name) => {
             let rest = format!("to cite a fact of one of the events of `{pattern}`, list it under that event's `keep`");
-            near.map_or(rest.clone(), |near| format!("{}\n{rest}", offer(near)))
+            near.map_or(rest.clone(), |near| format!("{rest}\nor else, {}", offer(near)))
         }
         _ if let Some(hint) = arrow_hint(vocabulary, name) => hint,
         _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
@@ -95,6 +95,12 @@ fn report_undeclared_fact(reader: &mut Reader, name: &Name, place: Place) {
     let first = near.and_then(|near| reader.declared.place(&Name::from(near)));
     let message = format!("`{name}` is not a declared fact");
     reader.report.allowable_error("unknown-fact", place, message).hint(hint).first_at(first);
+}
+
+/// The number that this would be the resting point of, if that drifted.
+fn without_drift<'n>(reader: &Reader, name: &'n Name) -> Option<&'n str> {
+    let fact = name.as_str().strip_suffix(".rest")?;
+    reader.contents.vocabulary.declaration(&fact.into())?.range.and(Some(fact))
 }
 
 /// The pattern whose facts start as this name does. All of those are declared.
@@ -181,6 +187,14 @@ impl Scope for NodeScope<'_, '_> {
             reader.deferred.add(Check::ShadowedFact, name, place, &reader.report);
         }
         match reader.contents.vocabulary.declaration(name) {
+            None if !reader.files.is_strict(place)
+                && let Some(still) = without_drift(reader, name) =>
+            {
+                let hint = format!("declare `{still}` with `drifts`; for `attitude`, add `use: relationships`");
+                reader
+                    .warning("unknown-fact", place, format!("`{still}` does not drift, so it has no resting point"))
+                    .hint(hint);
+            }
             None if pattern_cited(reader, name).is_some() => report_undeclared_fact(reader, name, place),
             None if reader.files.is_strict(place) && !reader.tasks.argument_names.contains_key(name) => {
                 report_undeclared_fact(reader, name, place);

@@ -2,10 +2,11 @@
 
 use quipwright_lang::facts::{Declaration, Drift, FactType, Name, SetBy, Value};
 use quipwright_lang::{Expr, FactRef, Mention, Owner};
+use quipwright_program::mind::Purpose;
 
 use super::fields::Fields;
 use super::state::Check;
-use super::{Reader, names, values};
+use super::{Reader, names, reactions, values};
 use crate::forms::{Form, keys};
 use crate::report::Report;
 use crate::yaml::Node;
@@ -42,7 +43,11 @@ pub(super) fn read_resource_declaration(reader: &mut Reader, name: &str, body: N
             declaration.default = values::read_fact_value(reader, node, &Name::from(name), &declaration.holds);
         }
     }
-    fields.refuse_all(&[keys::ARGS, keys::MUTUAL, keys::ROLL], "is not for a resource", &mut reader.report);
+    fields.refuse_all(
+        &[keys::ARGS, keys::MUTUAL, keys::ROLL, keys::ON_EXPIRY],
+        "is not for a resource",
+        &mut reader.report,
+    );
     if fields.first_of(&[keys::RESOURCE_CHANCE, keys::ODDS]).is_some() {
         let because = "would make it known, and `chance` and `odds` are for while it is not";
         fields.refuse_all(&[keys::DEFAULT, keys::FORMULA], because, &mut reader.report);
@@ -92,6 +97,11 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
     let drain = fields.get(keys::DRAINS).map(|_| Name::from(format!("{name}.drain").as_str()));
     for (key, other) in [
         (keys::DRAINS, keys::HALF_LIFE),
+        (keys::ON_EXPIRY, keys::HALF_LIFE),
+        (keys::ON_EXPIRY, keys::DRAINS),
+        (keys::ON_EXPIRY, keys::DRIFTS),
+        (keys::ON_EXPIRY, keys::ARGS),
+        (keys::ON_EXPIRY, keys::MUTUAL),
         (keys::DRIFTS, keys::HALF_LIFE),
         (keys::DRIFTS, keys::DRAINS),
         (keys::DRIFTS, keys::MUTUAL),
@@ -143,6 +153,17 @@ pub(super) fn declare_resting_point(reader: &mut Reader, fact: &Name, key: Node<
     let drift = Some(Drift::RestOf(fact.clone()));
     let declaration = Declaration { drift, half_life: None, heeds_overlays: false, set_by: SetBy::Anyone, ..drifting };
     reader.contents.vocabulary.declare_fact(rest, declaration);
+}
+
+/// Reads a fact's `on_expiry`.
+pub(super) fn declare_alarm(reader: &mut Reader, fact: &str, body: Node<'_>) {
+    let Some(node) = body.verbatim(keys::ON_EXPIRY) else { return };
+    let (fact, Some(event)) = (reader.intern(fact), reactions::read_raised_event(reader, node)) else { return };
+    reader.contents.set_purpose(&fact, Purpose::Alarm);
+    reader.record_fact_use(&fact, Mention::Read);
+    if let Some(minds) = &mut reader.contents.minds {
+        minds.alarms.insert(fact, event);
+    }
 }
 
 /// Reports a constant, written at `node`, that is outside the fact's range.

@@ -30,8 +30,7 @@ pub(super) fn declare_patterns<'t>(reader: &mut Reader, section: &Section<'t>) -
         reader.events.add_all(pattern.noticed.with_kinds().chain([&pattern.story]));
         declare_facts(reader, (id, &pattern), key);
         let Some(minds) = &mut reader.contents.minds else { break };
-        let tests = pattern.steps.iter().flat_map(|step| step.exceptions.iter().chain([&step.test]));
-        for event in tests.flat_map(|test| &test.on) {
+        for event in pattern.tests().flat_map(|(.., test)| &test.on) {
             minds.patterns.by_event.entry(event.clone()).or_default().push(id);
             minds.reacted_to.entry(event.clone()).or_default();
         }
@@ -149,7 +148,7 @@ fn read_step(reader: &mut Reader, fields: &Fields<'_>, test: EventTest, earlier:
     });
     let keeps: Box<[_]> = fields.items(keys::KEEP).filter_map(|node| read_plain_fact(reader, node)).collect();
     if keeps.len() > limits::PATTERN_EVENTS {
-        fields.refuse(keys::KEEP, &format!("takes at most {} facts", limits::PATTERN_EVENTS), &mut reader.report);
+        reader.error("limit", fields.node, format!("an event keeps at most {} facts", limits::PATTERN_EVENTS));
     }
     PatternStep { id, test, after, within, keeps, exceptions: Vec::new() }
 }
@@ -188,18 +187,21 @@ fn read_wanted(
     variables: &[Name],
     role: Role,
 ) -> Option<(Name, Wanted)> {
+    const ADVICE: &str =
+        "list a variable under `args`; put quotes round a word, or the name of someone who is not declared";
     let word = node.plain().or(node.text().filter(|text| text.starts_with('?'))).unwrap_or_default();
     let variable = Name::from(format!("?{}", word.trim_start_matches('?')).as_str());
     if let Some(at) = variables.iter().position(|own| *own == variable) {
         return Some((fact, Wanted::Variable(at)));
     }
     let is_stranger = role == Role::Speaker && reader.contents.vocabulary.character_index(&word.into()).is_none();
+    let near = did_you_mean(word.trim_start_matches('?'), variables.iter().map(|own| &own.as_str()[1..]));
     if node.is_word("anyone") {
         return None;
-    } else if word.starts_with(['?', '$']) || (is_stranger && is_word(word)) {
-        let hint = did_you_mean(variable.as_str(), variables.iter().map(Name::as_str)).unwrap_or_else(|| {
-            "list a variable under `args`; put quotes round the name of someone who is not declared".to_owned()
-        });
+    } else if word.starts_with(['?', '$'])
+        || (is_word(word) && (is_stranger || (role != Role::Speaker && near.is_some())))
+    {
+        let hint = near.map_or(ADVICE.to_owned(), |near| format!("{near}\n{ADVICE}"));
         reader.error("unbound-variable", node, format!("`{word}` is not one of this pattern's `args`")).hint(hint);
         return None;
     }
@@ -212,9 +214,11 @@ fn read_wanted(
 fn declare_facts(reader: &mut Reader, (id, pattern): (PatternId, &Pattern), key: Node<'_>) {
     let of_type = |holds, default| Declaration { holds, default, ..Declaration::default() };
     let character = Declaration { names_character: true, ..of_type(FactType::Text, None) };
+    let range = Some((0.0, pattern.steps.len() as f64));
+    let progress = Declaration { range, ..of_type(FactType::Number, Some(Value::Number(0.0))) };
     let mut facts = vec![
         (String::new(), Citation::IsComplete, of_type(FactType::Flag, Some(Value::Flag(false)))),
-        (".progress".to_owned(), Citation::Progress, of_type(FactType::Number, Some(Value::Number(0.0)))),
+        (".progress".to_owned(), Citation::Progress, progress),
     ];
     for (variable, at) in pattern.variables.iter().zip(0..=u8::MAX) {
         facts.push((variable.as_str().replace('?', "."), Citation::Variable(at), Declaration::default()));

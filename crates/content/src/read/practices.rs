@@ -119,7 +119,7 @@ pub(super) fn read_practices(reader: &mut Reader, declared: Vec<DeclaredPractice
         let Contents { minds: Some(minds), rules, .. } = &mut reader.contents else { return };
         let duties = practice.stages.iter().flat_map(|stage| &stage.duties);
         let options = duties.flat_map(|(_, norm)| &rules[*norm].reaction).flat_map(|reaction| &reaction.suggest);
-        let ends = practice.stages.iter().flat_map(|stage| &stage.until);
+        let ends = practice.stages.iter().flat_map(|stage| &stage.until).map(|(_, event)| event);
         for event in practice.on.iter().chain(ends).chain(options.map(|option| &option.event)) {
             minds.practices.by_event.entry(event.clone()).or_default().push(PracticeId::new(minds.practices.all.len()));
             minds.reacted_to.entry(event.clone()).or_default();
@@ -151,9 +151,7 @@ fn read_stage(reader: &mut Reader, practice: &DeclaredPractice<'_>, name: &Name,
     let event = raised_event(reader, &format!("stage.{}.{name}", practice.name));
     let mut duties = Vec::new();
     for (key, options) in values::read_pairs(reader, fields.get(keys::STAGE_EXPECT), keys::STAGE_EXPECT.quoted) {
-        let roles = practice.roles.iter().map(|(role, ..)| role);
-        if let Some(at) = position_among(reader, key, roles, "role") {
-            let role = &practice.roles[at].0;
+        if let Some(role) = read_role(reader, practice, key) {
             duties.push((role.clone(), add_duty(reader, &event, (&practice.facts.role, role), options)));
         }
     }
@@ -162,8 +160,27 @@ fn read_stage(reader: &mut Reader, practice: &DeclaredPractice<'_>, name: &Name,
         fields.refuse(keys::STAGE_TIMEOUT, "has to be above zero", &mut reader.report);
     }
     let next = fields.items(keys::NEXT).filter_map(|case| read_next(reader, practice, case)).collect();
-    let until = reactions::read_outer_events(reader, fields.get(keys::STAGE_UNTIL));
+    let until = fields.get(keys::STAGE_UNTIL).map(|node| read_until(reader, practice, node)).unwrap_or_default();
     Stage { name: name.clone(), event, duties, until, timeout, next }
+}
+
+fn read_role<'p>(reader: &mut Reader, practice: &'p DeclaredPractice<'_>, node: Node<'_>) -> Option<&'p Name> {
+    let roles = practice.roles.iter().map(|(role, ..)| role);
+    position_among(reader, node, roles, "role").map(|at| &practice.roles[at].0)
+}
+
+/// Events from anyone, or a map of them by role.
+fn read_until(reader: &mut Reader, practice: &DeclaredPractice<'_>, node: Node<'_>) -> Vec<(Option<Name>, Name)> {
+    let lists: Vec<_> = if node.shape() == Shape::Map {
+        node.pairs().map(|(role, events)| (read_role(reader, practice, role).cloned(), events)).collect()
+    } else {
+        vec![(None, node)]
+    };
+    let mut until = Vec::new();
+    for (role, events) in lists {
+        until.extend(reactions::read_outer_events(reader, Some(events)).into_iter().map(|event| (role.clone(), event)));
+    }
+    until
 }
 
 fn position_among<'n>(

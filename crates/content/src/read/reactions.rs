@@ -140,7 +140,7 @@ fn read_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     node.expect_name("an event", &mut reader.report).map(|text| names::intern_event(reader, text))
 }
 
-fn read_raised_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
+pub(super) fn read_raised_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     let topic = read_event(reader, node)?;
     reader.events.add_all(topic.with_kinds());
     Some(topic)

@@ -1,6 +1,6 @@
 //! Reads a rule.
 
-use quipwright_lang::facts::{FactType, Name, Nanos, fold};
+use quipwright_lang::facts::{FactType, Name, Nanos, Value, fold};
 use quipwright_lang::{Condition, Mention, Owner, Score, limits, starts_with_fact};
 use quipwright_program::{Cooldown, Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
@@ -149,6 +149,9 @@ fn check_rule(reader: &mut Reader, rule: &Rule, fields: &Fields<'_>) {
     if fields.get(keys::CHOICES).is_none() {
         fields.refuse(keys::TIMEOUT, "is how long `choices` stay open, and this rule has none", &mut reader.report);
     }
+    if rule.says().next().is_none() && fields.node.get(keys::FRESH).is_some() && rule.is_dialogue() {
+        fields.refuse(keys::FRESH, "is about the lines of this rule, and it has none of its own", &mut reader.report);
+    }
     let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
     let total = size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs());
     if total > 2 * Score::from_number(limits::SCORE).0 {
@@ -211,10 +214,11 @@ fn read_cooldown(reader: &mut Reader, node: Node<'_>) -> Option<Cooldown> {
 
 /// `true` is for ever.
 fn read_fresh(reader: &mut Reader, node: Node<'_>) -> Option<Nanos> {
-    if node.text().is_some_and(|text| text.starts_with(char::is_alphabetic)) {
-        return node.expect_flag(keys::FRESH.quoted, &mut reader.report)?.then_some(Nanos::MAX);
+    let text = node.expect_text(keys::FRESH.quoted, &mut reader.report)?;
+    if let Some(Value::Flag(is_fresh)) = FactType::Flag.read_scalar(text) {
+        return is_fresh.then_some(Nanos::MAX);
     }
-    node.expect_duration(keys::FRESH.quoted, &mut reader.report)
+    node.expect_duration("`fresh`, unless it is `true`,", &mut reader.report)
 }
 
 fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {

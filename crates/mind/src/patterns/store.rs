@@ -28,6 +28,8 @@ pub struct MatchedEvent {
 pub struct Match {
     pub bindings: Bindings,
     pub events: SmallVec<[Arc<MatchedEvent>; 2]>,
+    /// Whether its first event has happened again since it was completed, so that it can be completed anew.
+    pub has_restarted: bool,
 }
 
 impl Match {
@@ -136,19 +138,49 @@ impl Matches {
     }
 
     /// Those that have not lapsed, by pattern, then by progress, and then the oldest first.
-    pub fn iter<'s>(&'s self, patterns: &'s Vec<Pattern>, now: Nanos) -> impl Iterator<Item = (PatternId, &'s Match)> {
+    pub fn iter<'s>(&'s self, patterns: &'s [Pattern], now: Nanos) -> impl Iterator<Item = (PatternId, &'s Match)> {
         let all = self
             .0
             .iter()
             .flat_map(|levels| &levels.0)
             .flat_map(|((id, _), level)| level.by_number.values().map(|found| (*id, found)));
-        all.filter(move |(id, found)| found.is_live(&patterns[*id], now))
+        all.filter(move |(id, found)| found.is_live(&patterns[id.index()], now))
     }
 
     pub(crate) fn remove(&mut self, (id, pattern): (PatternId, &Pattern), progress: usize, number: u64) {
         if let Some(level) = self.0.as_mut().and_then(|levels| levels.0.get_mut(&(id, progress))) {
             level.remove(pattern, number);
         }
+    }
+
+    /// Notes that a story has begun, for the complete matches that it could lead to again.
+    pub(crate) fn restart(&mut self, (id, pattern): (PatternId, &Pattern), begun: &Match) {
+        let Some(level) = self.0.as_mut().and_then(|levels| levels.0.get_mut(&(id, pattern.steps.len()))) else {
+            return;
+        };
+        let numbers: Vec<_> = level.fitting(pattern, &begun.probe()).map(|(number, _)| number).collect();
+        for number in numbers {
+            level.by_number.entry(number).and_modify(|known| known.has_restarted = true);
+        }
+    }
+
+    /// Adds a complete match, and returns true, unless it is only a later ending of one that is known. It uses up the
+    /// partial matches that could only lead to the same people again.
+    pub(crate) fn complete(&mut self, own: (PatternId, &Pattern), new: Match, size: usize) -> bool {
+        let (now, steps) = (new.time(), new.events.len());
+        if steps > 1 && self.fitting(own, steps, &new.probe(), now).any(|(_, known)| !known.has_restarted) {
+            return false;
+        }
+        for progress in 1..steps {
+            let is_spent = |(_, found): &(u64, &Match)| found.bindings.iter().all(Option::is_some);
+            let spent: Vec<_> =
+                self.fitting(own, progress, &new.probe(), now).filter(is_spent).map(|(number, _)| number).collect();
+            for number in spent {
+                self.remove(own, progress, number);
+            }
+        }
+        self.add(own, new, size);
+        true
     }
 
     /// Adds a match that is later than all others. No more than `size` that have got as far are kept.

@@ -42,6 +42,8 @@ pub struct Minds {
     pub emotions: Vec<Emotion>,
     pub moods: Vec<Mood>,
     pub agency: agency::Agency,
+    /// For each fact that has `on_expiry`, that event.
+    pub alarms: NameMap<Name>,
     pub patterns: patterns::Patterns,
     pub practices: practices::Practices,
     /// The facts that characters know only by seeing them or being told.
@@ -79,6 +81,7 @@ impl Minds {
             emotions,
             moods,
             agency,
+            alarms: NameMap::default(),
             patterns: patterns::Patterns::default(),
             practices: practices::Practices::default(),
             hidden: NameMap::default(),

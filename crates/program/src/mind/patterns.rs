@@ -97,6 +97,14 @@ impl EventTest {
 }
 
 impl Pattern {
+    /// Each test, with the position of its step, and its position among that step's exceptions if it is one.
+    pub fn tests(&self) -> impl Iterator<Item = (usize, Option<usize>, &EventTest)> {
+        self.steps.iter().enumerate().flat_map(|(position, step)| {
+            let exceptions = step.exceptions.iter().enumerate().map(move |(at, test)| (position, Some(at), test));
+            [(position, None, &step.test)].into_iter().chain(exceptions)
+        })
+    }
+
     /// How long a match stays good once it has got through so many steps.
     pub fn lifetime(&self, progress: usize) -> Nanos {
         self.steps.get(progress).map_or(self.lasts, |next| next.within)

@@ -71,8 +71,8 @@ pub struct Stage {
     pub event: Name,
     /// Each role that is expected to do something, with the norm that suggests it.
     pub duties: Vec<(Name, RuleId)>,
-    /// Any of these ends it. With none, it ends when all have done their duty.
-    pub until: Box<[Name]>,
+    /// Any of these events ends it, if it is from someone in that role. With none, it ends when all have done their duty.
+    pub until: Vec<(Option<Name>, Name)>,
     pub timeout: Nanos,
     /// The first whose condition holds gives the position of the next stage, which is past the last for the end.
     pub next: Vec<(Compiled<Condition>, usize)>,

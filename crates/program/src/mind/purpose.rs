@@ -18,6 +18,8 @@ pub enum Purpose {
     Emotion(EmotionId),
     /// An open expectation, which is unmet if it expires.
     Expectation,
+    /// It raises an event when it expires.
+    Alarm,
     Switch,
     /// That a goal is wanted, or commanded.
     Want(GoalId),
@@ -110,7 +112,7 @@ impl Purpose {
                 Some(Custom::Stored)
             }
             Self::Role(_) | Self::Evidence => Some(Custom::Inferred),
-            Self::Expectation | Self::PracticeStage(_) => Some(Custom::Deadline),
+            Self::Expectation | Self::Alarm | Self::PracticeStage(_) => Some(Custom::Deadline),
             Self::Emotion(_)
             | Self::Memory(_)
             | Self::History(_)

@@ -8,8 +8,10 @@ use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
 use quipwright_mind::Verb;
 use quipwright_mind::journal::MindLog;
+use quipwright_mind::patterns::store::Match;
 use quipwright_mind::will::obstacles;
-use quipwright_program::{Program, RuleId};
+use quipwright_program::RuleId;
+use quipwright_program::mind::patterns::PatternId;
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::protocol::{Answer, Command, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
@@ -31,6 +33,7 @@ pub(crate) struct Log {
     pub(crate) thoughts: Vec<(String, Trace)>,
     /// Who has not taken in an event since then, and why.
     missed: Vec<String>,
+    pub(crate) stories: Vec<(PatternId, Match)>,
 }
 
 impl Log {
@@ -234,6 +237,7 @@ impl Recorder {
         let watch = MindLog::of(&mut self.world.engine).map(std::mem::take).unwrap_or_default();
         let program = self.world.rulebook().program.clone();
         self.log.decisive.extend(watch.decisive);
+        self.log.stories.extend(watch.stories);
         self.log.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule].id.to_string()));
         self.log.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
@@ -241,8 +245,7 @@ impl Recorder {
             let is_shown = match entry.verb {
                 Verb::Felt | Verb::Recalled => entry.value.as_ref().is_some_and(|value| value.by_ref().is_true()),
                 Verb::Chose | Verb::Met | Verb::Unmet | Verb::Ignored | Verb::Accepted | Verb::Refused => true,
-                Verb::Achieved => !entry.rule.is_some_and(|rule| is_housekeeping(&program, rule)),
-                Verb::OutOfReach | Verb::Suspended | Verb::Resumed | Verb::Failed => true,
+                Verb::OutOfReach | Verb::Suspended | Verb::Resumed | Verb::Achieved | Verb::Failed => true,
                 _ => false,
             };
             if is_shown {
@@ -325,11 +328,4 @@ impl Recorder {
             self.step(0, false);
         }
     }
-}
-
-/// Whether it is the rule of a pack's goal that is no character's need, such as the director's.
-fn is_housekeeping(program: &Program, rule: RuleId) -> bool {
-    let agency = &program.minds().agency;
-    !crate::rules::is_own(&program.rules[rule], program)
-        && agency.goal_of_rule(rule).is_some_and(|goal| agency.goals[goal].need.is_none())
 }

@@ -93,7 +93,6 @@ impl Settings<'_> {
                 simulation.wait_until(start.saturating_add(self.time_of(moment)).min(Nanos::MAX - 1));
                 on_moment();
             }
-            simulation.run.stories.gather(&mut simulation.recorder.world);
             if self.tracks_health {
                 let shares = simulation.signs.close_moment(&simulation.recorder.world);
                 simulation.run.values.push(shares.map(|share| share.map(Value::Number)).into());
@@ -126,6 +125,7 @@ impl Simulation {
             if let Some((who, _)) = self.recorder.offer() {
                 self.schedule(PendingInput::Choose(who));
             }
+            self.run.stories.add(log.stories, &mut self.recorder.world);
             let program = &self.recorder.world.rulebook.program;
             self.run.decisive.extend(log.decisive);
             self.run.fired.extend(log.applied.iter().filter_map(|id| program.find_rule(id).ok()));
@@ -204,6 +204,7 @@ impl Simulation {
         let watch = MindLog::of(&mut world.engine).map(std::mem::take).unwrap_or_default();
         run.decisive.extend(watch.decisive);
         run.fired.extend(watch.applied);
+        run.stories.add(watch.stories, world);
         for note in world.take_notes().into_iter().filter(|note| note.is_fault()) {
             run.note_fault(note.to_string());
         }

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use quipwright_core::write::OwnerRef;
-use quipwright_lang::facts::{Args, Name, Nanos, to_seconds, to_thousandths};
+use quipwright_lang::facts::{Args, Name, to_seconds, to_thousandths};
 use quipwright_lang::key_of;
-use quipwright_mind::patterns::matches_of;
 use quipwright_mind::patterns::store::{Match, MatchedEvent};
 use quipwright_program::mind::patterns::{Pattern, PatternId};
 use quipwright_program::{Program, RuleId};
@@ -20,7 +18,6 @@ const STORIES_SHOWN: usize = 5;
 pub(super) struct Stories {
     /// By pattern and title: how often it has come about, and the first time that it did.
     by_cast: BTreeMap<(PatternId, String), (usize, Story)>,
-    gathered_at: Option<Nanos>,
 }
 
 /// One completed pattern.
@@ -56,17 +53,10 @@ pub(super) struct BestStory<'a> {
 }
 
 impl Stories {
-    /// Adds those that have been completed since the last call.
-    pub(super) fn gather(&mut self, world: &mut World) {
-        let (program, state) = (world.engine.program.shared().clone(), &world.engine.state);
-        let (patterns, since) = (&program.minds().patterns.all, self.gathered_at.replace(state.now()));
-        let all =
-            matches_of(state, OwnerRef::World).into_iter().flat_map(|matches| matches.iter(patterns, state.now()));
-        let is_new = |(id, found): &(PatternId, &Match)| {
-            found.events.len() == patterns[*id].steps.len() && Some(found.time()) > since
-        };
-        let new: Vec<_> = all.filter(is_new).map(|(id, found)| (id, found.clone())).collect();
-        for (id, found) in new {
+    pub(super) fn add(&mut self, completed: Vec<(PatternId, Match)>, world: &mut World) {
+        for (id, found) in completed {
+            let program = world.engine.program.shared().clone();
+            let patterns = &program.minds().patterns.all;
             let title = key_of(&patterns[id].name, &found.bindings.iter().flatten().cloned().collect::<Args>());
             let first = || (0, Story::new(title.clone(), &patterns[id], &found, world));
             self.by_cast.entry((id, title.clone())).or_insert_with(first).0 += 1;

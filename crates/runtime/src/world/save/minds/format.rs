@@ -40,6 +40,8 @@ pub(crate) struct Match {
     pub(super) pattern: String,
     pub(super) bindings: Vec<(String, Value)>,
     pub(super) events: Vec<MatchedEvent>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_restarted: bool,
 }
 
 /// One event of a [`Match`], with the id of the step that it matched.

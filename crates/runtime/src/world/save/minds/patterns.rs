@@ -29,6 +29,7 @@ pub(super) fn capture(program: &Program, matches: &Matches, now: Nanos) -> Vec<f
             pattern: pattern.name.to_string(),
             bindings: bound.filter_map(|(variable, value)| Some((variable.to_string(), value.clone()?))).collect(),
             events: pattern.steps.iter().zip(&found.events).map(event).collect(),
+            has_restarted: found.has_restarted,
         }
     };
     matches.iter(patterns, now).map(saved).collect()
@@ -77,6 +78,7 @@ impl Restorer<'_> {
         Match {
             bindings: pattern.variables.iter().map(value_of).collect(),
             events: saved.events.iter().map(event).collect(),
+            has_restarted: saved.has_restarted,
         }
     }
 }
