@@ -1,6 +1,6 @@
 //! Each example world runs for 100 hours of game time or more, and neither its memory nor its save keeps growing.
 //!
-//! `cargo test --test engine soak -- --include-ignored --nocapture` prints the figures.
+//! `cargo test --test engine soak -- --nocapture` prints the figures.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -158,9 +158,8 @@ fn soak(name: &str, model: &'static str, kind: Option<&'static str>, hours: usiz
 }
 
 macro_rules! soaks {
-    ($($(#[$slow:meta])? $world:ident: $model:literal, $kind:expr, $hours:literal;)*) => {
+    ($($world:ident: $model:literal, $kind:expr, $hours:literal;)*) => {
         $(#[test]
-        $(#[$slow])?
         fn $world() {
             soak(stringify!($world), $model, $kind, $hours);
         })*
@@ -177,7 +176,6 @@ macro_rules! soaks {
 
 soaks! {
     bar: "bob", None, 100;
-    #[ignore = "takes longer than all the other tests together"]
     homestead: "tam", Some("settler"), 100;
     inquest: "pim", None, 100;
     prisoners: "mark", None, 100;

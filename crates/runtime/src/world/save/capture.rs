@@ -63,8 +63,8 @@ fn counted_per(program: &Program, state: &State, aside: &SetAside) -> Vec<(Strin
 }
 
 fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::Outline> {
-    let played =
-        blackboards(state).flat_map(|blackboard| blackboard.lines_played().iter()).map(|play| play.name.as_str());
+    let plays = blackboards(state).flat_map(|blackboard| blackboard.lines_played().iter());
+    let played = plays.filter(|play| !play.has_faded(state.now())).map(|play| play.name.as_str());
     let speeches = state.conversations.speeches();
     let playing = speeches.map(|speech| &program.rules[speech.rule]).filter(|rule| rule.outlasts_query());
     let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
