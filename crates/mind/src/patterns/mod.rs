@@ -1,5 +1,5 @@
 //! Story patterns. Each event is put to the patterns that name it, once for the world and once for each who perceives it.
-//! Nothing looks back through history: what has matched so far is kept in [`store`], and [`advance`] adds to it.
+//! Nothing looks back through history: what has matched so far is kept in [`store`], and `advance` adds to it.
 
 pub(crate) mod advance;
 pub mod store;
