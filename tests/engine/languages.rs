@@ -99,11 +99,17 @@ fn a_language_counts_alike_in_any_script_and_under_an_old_code() {
 }
 
 #[test]
-fn a_locale_finds_its_usual_form_and_its_new_code() {
+fn a_locale_in_any_spelling_finds_the_nearest_translation() {
     for (translated, asked, expected) in [
         ("de-DE", "de de-AT de-DE-u-co-phonebk", "de-DE"),
         ("de-DE de", "de de-AT", "de"),
-        ("de-CH", "de de-AT", "none"),
+        ("de-CH", "de de-AT", "de-CH"),
+        ("es-MX", "es es-ES es-AR", "es-MX"),
+        ("es-GQ es-MX", "es-AR", "es-MX"),
+        ("zh-CN sr-RS hi-Latn", "zh-TW sr-Latn hi", "none"),
+        ("pl", "pl_PL.UTF-8 pl_PL pl.ISO-8859-2 pl_PL@euro pl_PL.UTF-8@euro pl_PL_#u-ca-gregory", "pl"),
+        ("pl", "C POSIX C.UTF-8", "none"),
+        ("sr sr-Latn", "sr_RS@latin sr_RS.UTF-8@latin sr_RS_#Latn sr__#Latn", "sr-Latn"),
         ("zh-CN zh-TW", "zh zh-Hans zh-SG", "zh-CN"),
         ("zh-CN zh-TW", "zh-Hant zh-HK", "zh-TW"),
         ("pt-PT pt-BR", "pt", "pt-BR"),

@@ -41,6 +41,18 @@ impl Languages {
         })
     }
 
+    /// The language for a player. Failing [`first_of`](Self::first_of), it is the nearest that shares their language and script.
+    pub fn nearest_to(&self, lineage: &[String]) -> Option<LanguageId> {
+        let translations = self.translations.iter().zip(0..).map(|(language, at)| (Some(at), &language.locale));
+        let all = [(None, &self.source)].into_iter().chain(translations);
+        // Hindi in Latin letters falls back on English, but is no stand-in for it.
+        let language_of = |lineage: &[String]| Some(lineage.first()?.split('-').next()?.to_owned());
+        let kin = all.filter(|(_, own)| language_of(&own.lineage) == language_of(lineage));
+        let distances =
+            kin.filter_map(|(id, own)| Some((lineage.iter().position(|key| own.lineage.contains(key))?, id)));
+        self.first_of(lineage).or_else(|| Some(distances.min()?.1))
+    }
+
     pub(crate) fn lineage(&self, first: LanguageId) -> impl Iterator<Item = &Language> {
         let language = |id: u16| &self.translations[usize::from(id)];
         // With no `de`, `de-DE` stands in for its own parent.

@@ -83,13 +83,13 @@ impl Engine {
     /// reported a second time.
     pub fn replace(&mut self, Self { program, mut state, events, .. }: Self) {
         state.typos = std::mem::take(&mut self.state.typos);
-        state.language = program.languages.first_of(&self.locales).flatten();
+        state.language = program.languages.nearest_to(&self.locales).flatten();
         (self.program, self.state, self.events, self.recent) = (program, state, events, VecDeque::new());
     }
 
     /// Takes the locale that the game has asked for, and those that stand in for it. Returns whether there are words in any.
     pub(crate) fn set_locales(&mut self, locales: Vec<String>) -> bool {
-        let language = self.program.languages.first_of(&locales);
+        let language = self.program.languages.nearest_to(&locales);
         (self.state.language, self.locales) = (language.flatten(), locales);
         language.is_some()
     }
