@@ -26,7 +26,7 @@ impl Build {
         let file = self.out.display().to_string();
         // A compiled file is made from the rules, so nothing is lost by replacing an earlier one.
         let is_earlier_pack = self.out.is_file() && files::read(&self.out).1.is_ok_and(|bytes| is_compiled(&bytes));
-        let output = Writer::beside(&self.rules, self.force || is_earlier_pack)?.file(&self.out, &["quip"])?;
+        let output = Writer::beside(&self.rules, self.force || is_earlier_pack)?.file(&self.out, &["quip", "bytes"])?;
         let rulebook = self.rules.load(console)?;
         let pack = rulebook.compile()?;
         output.write(&pack)?;

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use quipwright_content::files;
 
@@ -50,31 +50,59 @@ pub(super) fn create(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure
 }
 
 fn write_atomically(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)], may_replace: bool) -> Result<(), Failure> {
-    let failed = |path: &Path, error: io::Error| Failure::Failed(format!("cannot write `{}`: {error}", path.display()));
-    let stage = |path: &Path, bytes: &[u8]| -> io::Result<_> {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let permissions = fs::metadata(&path).ok().map(|old| old.permissions());
+    let failed = |path: &Path, error: io::Error| format!("cannot write `{}`: {error}", path.display());
+    let mut staged = Vec::new();
+    for (path, bytes) in files.iter().map(|(path, bytes)| (path.as_ref(), bytes.as_ref())) {
+        let new = Staged::new(path, bytes).map_err(|error| Failure::Failed(failed(path, error)))?;
+        let old = (files.len() > 1 && path.exists()).then(|| Staged::new(path, &fs::read(path)?));
+        staged.push((path, new, old.transpose().map_err(|error| Failure::Failed(failed(path, error)))?));
+    }
+    // A move can still fail, as it does on Windows when another program has the file open. The earlier ones are then undone.
+    let mut moved: Vec<(&Path, Option<Staged>)> = Vec::new();
+    for (path, new, old) in staged {
+        if let Err(error) = new.move_into_place(may_replace) {
+            let mut message = failed(path, error);
+            for (path, old) in moved {
+                if old.map_or_else(|| fs::remove_file(path), |old| old.move_into_place(true)).is_err() {
+                    message += &format!("; `{}` was written, and could not be put back", path.display());
+                }
+            }
+            return Err(Failure::Failed(message));
+        }
+        moved.push((path, old));
+    }
+    Ok(())
+}
+
+/// A file under a temporary name, which is deleted unless it is moved into place.
+struct Staged {
+    temporary: tempfile::TempPath,
+    /// With links followed.
+    destination: PathBuf,
+}
+
+impl Staged {
+    fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let destination = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let permissions = fs::metadata(&destination).ok().map(|old| old.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) || (path.exists() && !path.is_file()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only, or not a plain file"));
         }
         // The usual way of making a temporary file would keep it from other users.
         let mut temporary = tempfile::Builder::new()
             .prefix(".quip-")
-            .make_in(nearest_existing_folder(&path), |path| fs::File::create_new(path))?;
+            .make_in(nearest_existing_folder(&destination), |path| fs::File::create_new(path))?;
         temporary.write_all(bytes)?;
         if let Some(permissions) = permissions {
             temporary.as_file().set_permissions(permissions)?;
         }
         temporary.as_file().sync_all()?;
-        Ok((temporary.into_temp_path(), path))
-    };
-    let staged = files
-        .iter()
-        .map(|(path, bytes)| stage(path.as_ref(), bytes.as_ref()).map_err(|error| failed(path.as_ref(), error)));
-    for (temporary, path) in staged.collect::<Result<Vec<_>, _>>()? {
-        fs::create_dir_all(files::folder_of(&path)).map_err(|error| failed(&path, error))?;
-        let moved = if may_replace { temporary.persist(&path) } else { temporary.persist_noclobber(&path) };
-        moved.map_err(|error| failed(&path, error.error))?;
+        Ok(Self { temporary: temporary.into_temp_path(), destination })
     }
-    Ok(())
+
+    fn move_into_place(self, may_replace: bool) -> io::Result<()> {
+        let Self { temporary, destination } = self;
+        fs::create_dir_all(files::folder_of(&destination))?;
+        Ok(if may_replace { temporary.persist(destination) } else { temporary.persist_noclobber(destination) }?)
+    }
 }

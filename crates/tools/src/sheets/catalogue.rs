@@ -52,9 +52,16 @@ impl Entry<'_> {
     }
 }
 
-/// Text that is safe as the name of a file.
+/// Text that is safe as the name of a file, on any system.
 pub(crate) fn file_name(text: &str) -> String {
-    text.replace(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter), "_")
+    let name = text.replace(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter), "_");
+    // Windows keeps these for devices, whatever extension follows.
+    let is_device = match name.to_ascii_lowercase().as_bytes() {
+        b"con" | b"prn" | b"aux" | b"nul" => true,
+        [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit] => digit.is_ascii_digit(),
+        _ => false,
+    };
+    if is_device { name + "_" } else { name }
 }
 
 /// The declared characters that `who` covers. Where it covers none, the kind itself stands in, or `anyone`.

@@ -9,7 +9,7 @@ use quipwright_content::files::folder_of;
 /// A path with the links to its folders followed, so that one file has one name. Neither it nor its folder need exist.
 pub(super) fn real_path(path: &Path) -> PathBuf {
     if path.is_dir()
-        && let Ok(folder) = path.canonicalize()
+        && let Ok(folder) = dunce::canonicalize(path)
     {
         return folder;
     }
@@ -50,7 +50,7 @@ pub(super) fn from_path(path: &Path) -> Uri {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
     let mut path = path.to_string_lossy().into_owned();
     if cfg!(windows) {
-        // A canonical path starts with `\\?\`, or with `\\?\UNC\` if it is on another machine.
+        // A very long path starts with `\\?\`, and a path starts with `\\?\UNC\` if it is on another machine.
         let plain = path.replace('\\', "/").replacen("//?/UNC/", "//", 1).replacen("//?/", "", 1);
         path = plain.strip_prefix("//").map_or_else(|| format!("/{plain}"), str::to_owned);
     }
