@@ -24,8 +24,8 @@ enum Chore {
         #[arg(long)]
         check: bool,
     },
-    /// Test the Rust bindings, and then those named, or all of them
-    Bindings { languages: Vec<bindings::Language> },
+    /// Test the Rust bindings, and then the other bindings and systems that are named, or all of them
+    Bindings { parts: Vec<bindings::Part> },
     /// Check which crates a game links when it turns on no features
     Footprint,
     /// Fuzz one target, from seeds that are made of the project's own files
@@ -51,7 +51,7 @@ fn main() -> Result<()> {
     match chore {
         Chore::Api { check: true } => api::check(&shell),
         Chore::Api { check: false } => api::write(&shell),
-        Chore::Bindings { languages } => bindings::test(&shell, &languages),
+        Chore::Bindings { parts } => bindings::test(&shell, &parts),
         Chore::Footprint => footprint::check(&shell),
         Chore::Fuzz { target, seconds } => fuzz::run(&shell, target, seconds),
         Chore::Install { folder } => install::from_packages(&shell, &shell.current_dir().join(folder)),

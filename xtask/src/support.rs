@@ -56,10 +56,17 @@ pub fn is_installed(program: &str) -> bool {
 
 /// Installs each program that is missing, from the Debian package of the same name.
 pub fn need_from_debian(shell: &Shell, programs: &[&str]) -> Result<()> {
-    let missing: Vec<_> = programs.iter().filter(|program| !is_installed(program)).collect();
-    if !missing.is_empty() {
+    let missing: Vec<_> = programs.iter().copied().filter(|program| !is_installed(program)).collect();
+    need_packages(shell, &missing)
+}
+
+/// Installs these packages of Debian, unless all are there.
+pub fn need_packages(shell: &Shell, packages: &[&str]) -> Result<()> {
+    if !packages.is_empty()
+        && cmd!(shell, "dpkg -s {packages...}").quiet().ignore_stdout().ignore_stderr().run().is_err()
+    {
         cmd!(shell, "apt-get update -qq").run()?;
-        cmd!(shell, "apt-get install -y -qq {missing...}").ignore_stdout().run()?;
+        cmd!(shell, "apt-get install -y -qq {packages...}").ignore_stdout().run()?;
     }
     Ok(())
 }

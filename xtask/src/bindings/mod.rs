@@ -3,6 +3,7 @@
 mod c;
 mod csharp;
 mod js;
+mod platforms;
 mod replay;
 
 use std::path::PathBuf;
@@ -14,15 +15,19 @@ use xshell::{Cmd, Shell, cmd};
 use crate::support::{from_manual, output_of, require_equal, root};
 use replay::Reference;
 
-/// A binding that is not written in Rust.
+/// A binding that is not written in Rust, or another system.
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Language {
+pub enum Part {
     C,
     Csharp,
     Js,
+    Windows,
+    Arm,
+    /// Android, iOS, macOS and MSVC, for which the C library is only checked to compile
+    Others,
 }
 
-pub fn test(shell: &Shell, languages: &[Language]) -> Result<()> {
+pub fn test(shell: &Shell, parts: &[Part]) -> Result<()> {
     shell.set_var("CARGO_TARGET_DIR", source("target"));
     test_rust(shell)?;
 
@@ -36,11 +41,14 @@ pub fn test(shell: &Shell, languages: &[Language]) -> Result<()> {
     let reference = Reference::record(shell)?;
     reference.check(shell, &[&built("replay").to_string_lossy()])?;
 
-    for language in if languages.is_empty() { Language::value_variants() } else { languages } {
-        match language {
-            Language::C => c::test(shell, &reference)?,
-            Language::Csharp => csharp::test(shell, &reference)?,
-            Language::Js => js::test(shell, &reference)?,
+    for part in if parts.is_empty() { Part::value_variants() } else { parts } {
+        match part {
+            Part::C => c::test(shell, &reference)?,
+            Part::Csharp => csharp::test(shell, &reference)?,
+            Part::Js => js::test(shell, &reference)?,
+            Part::Windows => platforms::test_windows(shell, &reference)?,
+            Part::Arm => platforms::test_arm(shell, &reference)?,
+            Part::Others => platforms::check_others(shell)?,
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 //!
 //! Such a program takes rules, a file to save to, and perhaps a save to load first. It answers the requests on its input.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::{built, source};
@@ -80,6 +80,17 @@ impl Reference {
             require_equal(&format!("the save of `{world}`"), &expected.save, &actual.save)?;
         }
         Ok(())
+    }
+
+    /// The same day, from `quip serve`.
+    pub fn check_served(&self, shell: &Shell, quip: &[&str]) -> Result<()> {
+        let (name, options) = (quip[0], &quip[1..]);
+        let requests = format!("{}{}{{\"op\": \"save\"}}\n", self.morning, self.afternoon);
+        let replies = output_of(cmd!(shell, "{name} {options...} serve bakery --seed 2012").stdin(requests))?;
+        let (day, last) = replies.trim_end().rsplit_once('\n').context("`quip serve` gave too few replies")?;
+        require_equal("the transcript from `quip serve`", self.transcript.trim_end(), day)?;
+        let last: serde_json::Value = serde_json::from_str(last)?;
+        require_equal("the save from `quip serve`", &self.dusk_save, last["save"].as_str().unwrap_or_default())
     }
 
     /// The same day, from compiled rules.
