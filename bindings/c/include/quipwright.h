@@ -48,6 +48,26 @@ typedef enum QuipStatus {
   QUIP_PANICKED = 5,
 } QuipStatus;
 
+// What a happening is. A later version may add more kinds, so pass over those that you do not know.
+typedef enum QuipHappeningKind {
+  // One that only `quip_tick_json` tells of.
+  QUIP_OTHER = 0,
+  // Something is said or done. It has an `answer`.
+  QUIP_LINE = 1,
+  // A line that took time is over. It has a `line`, a `reason` and a `time`.
+  QUIP_LINE_ENDED = 2,
+  // A character waits for the player to choose. It has `choices` and a `timeout`.
+  QUIP_CHOICES = 3,
+  // The `choices` that are open are no longer as they were last given.
+  QUIP_CHOICES_CHANGED = 4,
+  // The choices that were open have closed. It has a `reason`.
+  QUIP_CHOICES_CLOSED = 5,
+  // The player did not choose in time. It has an `answer` if a default choice was taken.
+  QUIP_TIMED_OUT = 6,
+  // Nothing more will come of an answer.
+  QUIP_CONVERSATION_ENDED = 7,
+} QuipHappeningKind;
+
 // Room for an answer, to fill again and again. Its text lasts until it is next filled, or is freed.
 //
 // A part that it does not have is NULL, 0 or unset. So is each part of a NULL answer, which also sets the last error.
@@ -64,6 +84,9 @@ typedef struct QuipName QuipName;
 
 // Rules, checked and indexed. It never changes. A world keeps its own hold on it.
 typedef struct QuipRulebook QuipRulebook;
+
+// Room for what falls due in a tick, to fill again and again. What it lends lasts until it is next filled or read, or is freed.
+typedef struct QuipTick QuipTick;
 
 // One running game. Text that it gives you lasts until it next gives you any, or is freed.
 typedef struct QuipWorld QuipWorld;
@@ -103,6 +126,48 @@ typedef struct QuipQuery {
   size_t fact_count;
 } QuipQuery;
 
+// The same, for `quip_world_respond_by_text`.
+typedef struct QuipTextEntry {
+  // Which fact, such as `health`.
+  const char *fact;
+  // Its value.
+  struct QuipValue value;
+} QuipTextEntry;
+
+// An option that the player can pick. Its tags and its spans of markup are in `quip_tick_json`.
+typedef struct QuipChoice {
+  // What to give to the protocol's `choose`.
+  const char *id;
+  // The words, with any markup as it was typed.
+  const char *text;
+  // False for one that is shown but cannot be taken.
+  bool is_available;
+} QuipChoice;
+
+// One thing that fell due. A part that its kind does not have is NULL or 0.
+typedef struct QuipHappening {
+  // Which of the other fields count.
+  enum QuipHappeningKind kind;
+  // The character that it is about.
+  const char *who;
+  // The number of its conversation.
+  uint64_t conversation;
+  // What is said and done. It is lent, so do not free it.
+  struct QuipAnswer *answer;
+  // The id of the line that has ended.
+  const char *line;
+  // `finished`, `cut_off`, `chosen`, `timed_out` or `none_left`.
+  const char *reason;
+  // When the line ended, in seconds of game time.
+  double time;
+  // The choices that are listed.
+  const struct QuipChoice *choices;
+  // How many.
+  size_t choice_count;
+  // The seconds that the player has, or INFINITY.
+  double timeout;
+} QuipHappening;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -113,7 +178,7 @@ enum QuipStatus quip_answer_new(struct QuipAnswer **answer);
 // Frees an answer.
 void quip_answer_free(struct QuipAnswer *answer);
 
-// Why there was a silence: `no_match`, `busy`, `muted` or `absent`.
+// Why there was a silence: `no_match`, `busy`, `muted`, `absent` or `out_of_earshot`.
 const char *quip_answer_reason(struct QuipAnswer *answer);
 
 // The id of the rule that won. It is NULL only for a silence.
@@ -152,6 +217,18 @@ const char *quip_answer_json(struct QuipAnswer *answer);
 // One argument of the action at `index`.
 struct QuipValue quip_answer_argument(struct QuipAnswer *answer, size_t index, const char *name);
 
+// The name of one argument of the action at `index`, counted from 0.
+const char *quip_answer_argument_name(struct QuipAnswer *answer, size_t index, size_t argument);
+
+// Whether its first action is a step of a plan, which waits for the protocol's `report`.
+bool quip_answer_awaits_report(struct QuipAnswer *answer);
+
+// The number of its conversation.
+uint64_t quip_answer_conversation(struct QuipAnswer *answer);
+
+// When it starts, in seconds of game time.
+double quip_answer_time(struct QuipAnswer *answer);
+
 // How long it lasts, in seconds.
 double quip_answer_duration(struct QuipAnswer *answer);
 
@@ -161,6 +238,12 @@ enum QuipStatus quip_world_set(struct QuipWorld *world,
                                const struct QuipFact *fact,
                                struct QuipValue value);
 
+// As `quip_world_set`, with text in place of handles. It is slower.
+enum QuipStatus quip_world_set_by_text(struct QuipWorld *world,
+                                       const char *who,
+                                       const char *fact,
+                                       struct QuipValue value);
+
 // Reads a fact, or its default. `who` is as for `quip_world_set`.
 enum QuipStatus quip_world_get(struct QuipWorld *world,
                                const struct QuipName *who,
@@ -168,8 +251,17 @@ enum QuipStatus quip_world_get(struct QuipWorld *world,
                                struct QuipValue *value);
 
 // Fills `answer` with what the rule that fits best says and does. A silence is no error: the answer then has a reason.
-// What follows from the line comes from the protocol's `tick`, as do any faults that were met on the way.
+// What follows from the line comes from `quip_world_tick`, and any faults that were met from `quip_world_take_notes`.
 enum QuipStatus quip_world_respond(struct QuipWorld *world, const struct QuipQuery *query, struct QuipAnswer *answer);
+
+// As `quip_world_respond`, with text in place of handles. It is slower. `on`, `who` and `from` may be NULL.
+enum QuipStatus quip_world_respond_by_text(struct QuipWorld *world,
+                                           const char *on,
+                                           const char *who,
+                                           const char *from,
+                                           const struct QuipTextEntry *facts,
+                                           size_t fact_count,
+                                           struct QuipAnswer *answer);
 
 // Says that a character's line has ended, as when its audio has. `who` may be NULL, as in its query.
 enum QuipStatus quip_world_finished(struct QuipWorld *world, const struct QuipName *who);
@@ -224,6 +316,29 @@ const char *quip_last_error(void);
 // The library's version, such as "0.1.0". It lasts for good.
 const char *quip_version(void);
 
+// Makes an empty tick.
+enum QuipStatus quip_tick_new(struct QuipTick **tick);
+
+// Frees a tick.
+void quip_tick_free(struct QuipTick *tick);
+
+// Moves time on, fills `tick` with what fell due, and gives their `count`. `most_steps` caps the work, so that the rest
+// happens late. SIZE_MAX is no cap.
+enum QuipStatus quip_world_tick(struct QuipWorld *world,
+                                double seconds,
+                                size_t most_steps,
+                                struct QuipTick *tick,
+                                size_t *count);
+
+// Reads one of the things that fell due, counted from 0.
+enum QuipStatus quip_tick_happening(struct QuipTick *tick, size_t index, struct QuipHappening *happening);
+
+// Reads the whole of one, as the protocol gives it.
+enum QuipStatus quip_tick_json(struct QuipTick *tick, size_t index, const char **json);
+
+// How many seconds the oldest thing that `most_steps` has put off has waited. If it keeps growing, the cap is too low.
+double quip_tick_behind(const struct QuipTick *tick);
+
 // Makes a world with the declared characters. The same calls with the same seed give the same results everywhere.
 enum QuipStatus quip_world_new(const struct QuipRulebook *rulebook, uint64_t seed, struct QuipWorld **world);
 
@@ -233,6 +348,10 @@ void quip_world_free(struct QuipWorld *world);
 // Answers one request of the JSON protocol, which reaches all of the engine. For a bad request this returns
 // QUIP_REFUSED, and `reply` is the protocol's error.
 enum QuipStatus quip_world_dispatch(struct QuipWorld *world, const char *request, const char **reply);
+
+// Gives the `faults` and the `notes` that no call has given yet, as an object of two JSON arrays. With none, `json` is NULL.
+enum QuipStatus quip_world_take_notes(struct QuipWorld *world,
+                                      const char **json);
 
 // Gives all that has changed since the world began, as text for `quip_world_load` in any language.
 enum QuipStatus quip_world_save(struct QuipWorld *world, const char **save);

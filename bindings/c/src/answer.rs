@@ -6,7 +6,7 @@ use std::ptr::null;
 
 use quipwright::{Response, Silence};
 
-use crate::pointers::{Lent, exclusive, free, give, utf8};
+use crate::pointers::{Texts, exclusive, free, give, utf8};
 use crate::status::{Outcome, QuipStatus, guard};
 use crate::value::QuipValue;
 
@@ -21,25 +21,8 @@ pub struct QuipAnswer {
 
 impl QuipAnswer {
     pub(crate) fn clear(&mut self) {
-        (self.result, self.texts.in_use) = (None, 0);
-    }
-}
-
-#[derive(Default)]
-struct Texts {
-    all: Vec<Lent>,
-    in_use: usize,
-}
-
-impl Texts {
-    /// Asking again takes no more room.
-    fn lend(&mut self, text: &str) -> *const c_char {
-        if let Some(known) = self.all[..self.in_use].iter().find(|lent| lent.is(text)) {
-            return known.as_ptr();
-        }
-        self.in_use += 1;
-        self.all.resize_with(self.all.len().max(self.in_use), Lent::default);
-        self.all[self.in_use - 1].set(text)
+        self.result = None;
+        self.texts.clear();
     }
 }
 
@@ -76,7 +59,7 @@ pub unsafe extern "C" fn quip_answer_free(answer: *mut QuipAnswer) {
     unsafe { free(answer) }
 }
 
-/// Why there was a silence: `no_match`, `busy`, `muted` or `absent`.
+/// Why there was a silence: `no_match`, `busy`, `muted`, `absent` or `out_of_earshot`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_answer_reason(answer: *mut QuipAnswer) -> *const c_char {
     unsafe { read(answer, null(), |result, texts| Ok(result.err().map(|silence| texts.lend(silence.reason())))) }
@@ -157,6 +140,34 @@ pub unsafe extern "C" fn quip_answer_argument(answer: *mut QuipAnswer, index: us
             Ok(action.map(|action| QuipValue::of(action.arg(name), |text| texts.lend(text))))
         })
     }
+}
+
+/// The name of one argument of the action at `index`, counted from 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_argument_name(
+    answer: *mut QuipAnswer,
+    index: usize,
+    argument: usize,
+) -> *const c_char {
+    unsafe { part(answer, |line| Some(line.actions().nth(index)?.args().nth(argument)?.0.into())) }
+}
+
+/// Whether its first action is a step of a plan, which waits for the protocol's `report`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_awaits_report(answer: *mut QuipAnswer) -> bool {
+    unsafe { read(answer, false, |result, _| Ok(result.ok().map(Response::awaits_report))) }
+}
+
+/// The number of its conversation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_conversation(answer: *mut QuipAnswer) -> u64 {
+    unsafe { read(answer, 0, |result, _| Ok(result.ok().map(Response::conversation))) }
+}
+
+/// When it starts, in seconds of game time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_time(answer: *mut QuipAnswer) -> f64 {
+    unsafe { read(answer, 0.0, |result, _| Ok(result.ok().map(|line| line.time().as_secs_f64()))) }
 }
 
 /// How long it lasts, in seconds.

@@ -1,13 +1,13 @@
-//! The calls that a game makes in every frame, by handle and with no JSON.
+//! The calls that a game makes in every frame, with no JSON.
 
 use std::ffi::c_char;
 
-use quipwright::{Query, Silence};
+use quipwright::{Query, Silence, World};
 
 use crate::answer::QuipAnswer;
 use crate::handles::{QuipFact, QuipName, optional};
-use crate::pointers::{exclusive, items, room, shared, utf8};
-use crate::status::{QuipStatus, guard};
+use crate::pointers::{Lent, exclusive, items, optional_utf8, room, shared, utf8};
+use crate::status::{Outcome, QuipStatus, guard};
 use crate::value::QuipValue;
 use crate::world::{QuipWorld, enter};
 
@@ -16,6 +16,15 @@ use crate::world::{QuipWorld, enter};
 pub struct QuipEntry {
     /// Which fact.
     pub fact: *const QuipFact,
+    /// Its value.
+    pub value: QuipValue,
+}
+
+/// The same, for `quip_world_respond_by_text`.
+#[repr(C)]
+pub struct QuipTextEntry {
+    /// Which fact, such as `health`.
+    pub fact: *const c_char,
     /// Its value.
     pub value: QuipValue,
 }
@@ -48,6 +57,19 @@ pub unsafe extern "C" fn quip_world_set(
     })
 }
 
+/// As `quip_world_set`, with text in place of handles. It is slower.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_world_set_by_text(
+    world: *mut QuipWorld,
+    who: *const c_char,
+    fact: *const c_char,
+    value: QuipValue,
+) -> QuipStatus {
+    guard(|| unsafe {
+        enter(world, |world, _| Ok(world.set(optional_utf8(who, "who")?, utf8(fact, "fact")?, value.to_arg()?)?))
+    })
+}
+
 /// Reads a fact, or its default. `who` is as for `quip_world_set`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_world_get(
@@ -66,7 +88,7 @@ pub unsafe extern "C" fn quip_world_get(
 }
 
 /// Fills `answer` with what the rule that fits best says and does. A silence is no error: the answer then has a reason.
-/// What follows from the line comes from the protocol's `tick`, as do any faults that were met on the way.
+/// What follows from the line comes from `quip_world_tick`, and any faults that were met from `quip_world_take_notes`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_world_respond(
     world: *mut QuipWorld,
@@ -82,14 +104,43 @@ pub unsafe extern "C" fn quip_world_respond(
         for QuipEntry { fact, value } in items(facts, fact_count, "query.facts")? {
             query.add(&shared(*fact, "entry.fact")?.0, value.to_arg()?);
         }
-        enter(world, |world, _| match world.try_respond(&query) {
-            Err(Silence::BadQuery(error)) => Err(error.into()),
-            result => {
-                answer.result = Some(result);
-                Ok(())
-            }
-        })
+        respond(world, &query, answer)
     })
+}
+
+/// As `quip_world_respond`, with text in place of handles. It is slower. `on`, `who` and `from` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_world_respond_by_text(
+    world: *mut QuipWorld,
+    on: *const c_char,
+    who: *const c_char,
+    from: *const c_char,
+    facts: *const QuipTextEntry,
+    fact_count: usize,
+    answer: *mut QuipAnswer,
+) -> QuipStatus {
+    guard(|| unsafe {
+        let answer = exclusive(answer, "answer")?;
+        answer.clear();
+        let query = Query::on(optional_utf8(on, "on")?).who(optional_utf8(who, "who")?);
+        let mut query = query.from(optional_utf8(from, "from")?);
+        for QuipTextEntry { fact, value } in items(facts, fact_count, "facts")? {
+            query.add(utf8(*fact, "entry.fact")?, value.to_arg()?);
+        }
+        respond(world, &query, answer)
+    })
+}
+
+#[inline(always)]
+unsafe fn respond(world: *mut QuipWorld, query: &Query<'_>, answer: &mut QuipAnswer) -> Outcome {
+    let ask = |world: &mut World, _: &mut Lent| match world.try_respond(query) {
+        Err(Silence::BadQuery(error)) => Err(error.into()),
+        result => {
+            answer.result = Some(result);
+            Ok(())
+        }
+    };
+    unsafe { enter(world, ask) }
 }
 
 /// Says that a character's line has ended, as when its audio has. `who` may be NULL, as in its query.

@@ -15,6 +15,7 @@ mod handles;
 mod loader;
 mod pointers;
 mod status;
+mod tick;
 mod value;
 #[cfg(any(target_family = "wasm", clippy))]
 mod wasm;
@@ -25,5 +26,6 @@ pub use direct::*;
 pub use handles::*;
 pub use loader::*;
 pub use status::*;
+pub use tick::*;
 pub use value::*;
 pub use world::*;

@@ -54,6 +54,10 @@ pub(crate) unsafe fn utf8<'a>(text: *const c_char, argument: &str) -> Outcome<&'
     })
 }
 
+pub(crate) unsafe fn optional_utf8<'a>(text: *const c_char, argument: &str) -> Outcome<Option<&'a str>> {
+    (!text.is_null()).then(|| unsafe { utf8(text, argument) }).transpose()
+}
+
 /// Makes an object for the caller to own.
 pub(crate) unsafe fn give<T>(out: *mut *mut T, argument: &str, make: impl FnOnce() -> Outcome<T>) -> QuipStatus {
     guard(|| {
@@ -95,5 +99,28 @@ impl Lent {
 
     pub(crate) fn as_ptr(&self) -> *const c_char {
         if self.0.is_empty() { c"".as_ptr() } else { self.0.as_ptr().cast() }
+    }
+}
+
+/// Several texts, which C can read until they are cleared.
+#[derive(Default)]
+pub(crate) struct Texts {
+    all: Vec<Lent>,
+    in_use: usize,
+}
+
+impl Texts {
+    pub(crate) fn clear(&mut self) {
+        self.in_use = 0;
+    }
+
+    /// Asking again takes no more room.
+    pub(crate) fn lend(&mut self, text: &str) -> *const c_char {
+        if let Some(known) = self.all[..self.in_use].iter().find(|lent| lent.is(text)) {
+            return known.as_ptr();
+        }
+        self.in_use += 1;
+        self.all.resize_with(self.all.len().max(self.in_use), Lent::default);
+        self.all[self.in_use - 1].set(text)
     }
 }

@@ -92,6 +92,24 @@ fn refusal_in(reply: &str) -> Option<String> {
     reply["error"]["message"].as_str().map(str::to_owned)
 }
 
+/// Gives the `faults` and the `notes` that no call has given yet, as an object of two JSON arrays. With none, `json` is NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_world_take_notes(world: *mut QuipWorld, json: *mut *const c_char) -> QuipStatus {
+    guard(|| unsafe {
+        let json = room(json, std::ptr::null(), "json")?;
+        enter(world, |world, lent| {
+            let all = world.take_notes();
+            let messages = |are_faults| -> Vec<_> {
+                all.iter().filter(|note| note.is_fault() == are_faults).map(ToString::to_string).collect()
+            };
+            if !all.is_empty() {
+                *json = lent.set(&json!({ "faults": messages(true), "notes": messages(false) }).to_string());
+            }
+            Ok(())
+        })
+    })
+}
+
 /// Gives all that has changed since the world began, as text for `quip_world_load` in any language.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_world_save(world: *mut QuipWorld, save: *mut *const c_char) -> QuipStatus {

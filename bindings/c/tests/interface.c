@@ -296,7 +296,54 @@ static void each_thread_has_its_own_last_error(const Game *game) {
     EXPECT(result && same(quip_last_error(), "`answer` is null"));
 }
 
+static void a_tick_gives_what_fell_due_with_no_json(const Game *game) {
+    QuipRulebook *book = load(
+        "rules:\n"
+        "  - {on: talk, when: gold > 1, steps: [{id: one, text: One., duration: 2s}, Two.],\n"
+        "     choices: [{id: pay, text: Pay.}, {text: Run., when: fast, show: always}]}\n"
+        "  - {on: slip, say: '{= 1 / 0}'}\n");
+    QuipWorld *world;
+    QuipTick *tick;
+    QuipHappening next;
+    const char *json;
+    size_t count;
+    const QuipTextEntry gold = {"gold", quip_number(2)};
+    OK(quip_world_new(book, 1, &world));
+    OK(quip_tick_new(&tick));
+    OK(quip_world_respond_by_text(world, "talk", "ann", NULL, &gold, 1, game->answer));
+    OK(quip_world_tick(world, 1, SIZE_MAX, tick, &count));
+    EXPECT(count == 0);
+    OK(quip_world_tick(world, 9, SIZE_MAX, tick, &count));
+    EXPECT(count == 4 && quip_tick_behind(tick) == 0);
+    OK(quip_tick_happening(tick, 0, &next));
+    EXPECT(next.kind == QUIP_LINE_ENDED && same(next.line, "one") && same(next.reason, "finished") && next.time == 2);
+    OK(quip_tick_happening(tick, 1, &next));
+    EXPECT(next.kind == QUIP_LINE && same(next.who, "ann") && same(quip_answer_text(next.answer), "Two."));
+    EXPECT(quip_answer_time(next.answer) == 2 && quip_answer_conversation(next.answer) == next.conversation);
+    OK(quip_tick_happening(tick, 3, &next));
+    EXPECT(next.kind == QUIP_CHOICES && next.choice_count == 2 && isinf(next.timeout) && !next.answer);
+    EXPECT(same(next.choices[0].id, "pay") && same(next.choices[1].text, "Run.") && !next.choices[1].is_available);
+    OK(quip_world_set_by_text(world, "ann", "fast", quip_flag(true)));
+    OK(quip_world_tick(world, 0, SIZE_MAX, tick, &count));
+    OK(quip_tick_json(tick, 0, &json));
+    EXPECT(strstr(json, "choices_changed"));
+
+    OK(quip_world_take_notes(world, &json));
+    EXPECT(!json);
+    OK(quip_world_respond_by_text(world, "slip", "bob", NULL, NULL, 0, game->answer));
+    OK(quip_world_take_notes(world, &json));
+    EXPECT(json && strstr(json, "{\"faults\":[\""));
+    FAILS(quip_tick_happening(tick, 1, &next), QUIP_BAD_ARGUMENT, "has 1 happenings");
+    FAILS(quip_world_tick(world, NAN, SIZE_MAX, tick, &count), QUIP_REFUSED, "is not a number");
+    IS_NULL(quip_world_tick(world, 1, SIZE_MAX, NULL, &count), "tick");
+    NOT_UTF8(quip_world_set_by_text(world, LATIN1, "fast", quip_unset()), "who");
+    quip_tick_free(tick);
+    quip_world_free(world);
+    quip_rulebook_free(book);
+}
+
 int main(void) {
+    run(a_tick_gives_what_fell_due_with_no_json);
     run(null_is_an_error_in_every_place);
     run(text_that_is_not_utf8_is_an_error);
     run(what_is_refused_changes_nothing);
