@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 
 namespace Quipwright
@@ -8,6 +9,8 @@ namespace Quipwright
     {
         private Happening(Json json) => (Who, Conversation) = (json["who"].Text, (long)json["conversation"].Number);
 
+        private Happening(string? who, long conversation) => (Who, Conversation) = (who, conversation);
+
         /// <summary>The character that it is about.</summary>
         public string? Who { get; }
 
@@ -16,20 +19,35 @@ namespace Quipwright
 
         internal static Happening Read(Json json) => json["kind"].Text switch
         {
-            "line" => new Line(json),
+            "line" => new Line(new Answer(json)),
             "line_ended" => new LineEnded(json),
             "choices" => new Offer(json),
             "choices_changed" => new OfferChanged(json),
             "choices_closed" => new OfferClosed(json),
-            "conversation_ended" => new ConversationEnded(json),
+            "conversation_ended" => new ConversationEnded((long)json["conversation"].Number),
             "timed_out" => new TimedOut(json),
             _ => new Happening(json),
         };
 
+        /// <summary>Copies one out of C. The rare kinds, which wait on the player, come as JSON.</summary>
+        internal static Happening Read(Native.TickHandle tick, UIntPtr index)
+        {
+            Native.Check(Native.quip_tick_happening(tick, index, out var raw));
+            switch (raw.Kind)
+            {
+                case Native.HappeningKind.Line: return new Line(Answer.Read(raw.Answer));
+                case Native.HappeningKind.LineEnded: return new LineEnded(raw);
+                case Native.HappeningKind.ConversationEnded: return new ConversationEnded(raw.Conversation);
+                default:
+                    Native.Check(Native.quip_tick_json(tick, index, out var json));
+                    return Read(Json.Parse(Native.Read(json)));
+            }
+        }
+
         /// <summary>A follow-up, the next step of a speech or a plan, or what a feeling or a norm leads to.</summary>
         public sealed class Line : Happening
         {
-            internal Line(Json json) : base(json) => Answer = new Answer(json);
+            internal Line(Answer answer) : base(answer.Who, answer.Conversation) => Answer = answer;
 
             /// <summary>What is said and done.</summary>
             public Answer Answer { get; }
@@ -72,6 +90,9 @@ namespace Quipwright
             internal LineEnded(Json json) : base(json) =>
                 (LineId, Reason, Time) = (json["line"].Text, json["reason"].TextOrEmpty, json["time"].Number);
 
+            internal LineEnded(Native.RawHappening raw) : base(Native.ReadOptional(raw.Who), raw.Conversation) =>
+                (LineId, Reason, Time) = (Native.ReadOptional(raw.Line), Native.Read(raw.Reason), raw.Time);
+
             /// <summary>The id of the line.</summary>
             public string? LineId { get; }
 
@@ -85,7 +106,7 @@ namespace Quipwright
         /// <summary>Nothing more will come of an answer.</summary>
         public sealed class ConversationEnded : Happening
         {
-            internal ConversationEnded(Json json) : base(json)
+            internal ConversationEnded(long conversation) : base(null, conversation)
             {
             }
         }

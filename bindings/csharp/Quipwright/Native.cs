@@ -8,7 +8,12 @@ namespace Quipwright
     /// <summary>The C interface, as <c>quipwright.h</c> has it. Text goes as bytes, so no code page touches it.</summary>
     internal static class Native
     {
+#if QUIPWRIGHT_STATIC || (!UNITY_EDITOR && (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL))
+        // There, the library is linked into the game itself.
+        private const string Library = "__Internal";
+#else
         private const string Library = "quipwright_c";
+#endif
         private const CallingConvention C = CallingConvention.Cdecl;
         private static readonly UTF8Encoding Strict = new UTF8Encoding(false, true);
 
@@ -23,13 +28,61 @@ namespace Quipwright
             internal double Number;
             internal IntPtr Name;
             internal IntPtr Text;
+
+            internal Value ToValue() => Kind switch
+            {
+                Kind.Flag => Number != 0,
+                Kind.Number => Number,
+                Kind.Text => Read(Text),
+                _ => Value.Unset,
+            };
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct RawEntry
+        {
+            internal IntPtr Fact;
+            internal RawValue Value;
+        }
+
+        internal enum HappeningKind { Line = 1, LineEnded = 2, ConversationEnded = 7 }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct RawHappening
+        {
+            internal HappeningKind Kind;
+            internal IntPtr Who;
+            internal long Conversation;
+            internal IntPtr Answer;
+            internal IntPtr Line;
+            internal IntPtr Reason;
+            internal double Time;
+            internal IntPtr Choices;
+            internal UIntPtr ChoiceCount;
+            internal double Timeout;
         }
 
         internal static byte[] Utf8(string text, string argument)
         {
             if (text == null) throw new ArgumentNullException(argument);
-            if (text.Contains('\0')) throw new ArgumentException("This text has a NUL character in it.", argument);
+            RefuseNul(text, argument);
             return Bytes(text + "\0", argument);
+        }
+
+        /// <summary>Returns how many bytes it took, with its NUL.</summary>
+        internal static int WriteUtf8(string text, string argument, byte[] bytes, int start)
+        {
+            RefuseNul(text, argument);
+            try
+            {
+                var length = Strict.GetBytes(text, 0, text.Length, bytes, start);
+                bytes[start + length] = 0;
+                return length + 1;
+            }
+            catch (EncoderFallbackException error)
+            {
+                throw HalfAPair(argument, error);
+            }
         }
 
         internal static byte[] Bytes(string text, string argument)
@@ -40,14 +93,34 @@ namespace Quipwright
             }
             catch (EncoderFallbackException error)
             {
-                throw new ArgumentException("This text has half of a surrogate pair in it.", argument, error);
+                throw HalfAPair(argument, error);
             }
         }
+
+        private static void RefuseNul(string text, string argument)
+        {
+            if (text.Contains('\0')) throw new ArgumentException("This text has a NUL character in it.", argument);
+        }
+
+        private static ArgumentException HalfAPair(string argument, Exception error) =>
+            new ArgumentException("This text has half of a surrogate pair in it.", argument, error);
 
         // When Mono's marshaller refuses a closed handle, it never lets go of the others in that call.
         internal static T Live<T>(T handle, string name) where T : Handle => handle.IsClosed ? throw new ObjectDisposedException(name) : handle;
 
         internal static string Read(IntPtr text) => Marshal.PtrToStringUTF8(text) ?? "";
+
+        internal static string? ReadOptional(IntPtr text) => text == IntPtr.Zero ? null : Read(text);
+
+        /// <summary>Whether the text is this word of ASCII. It makes no string.</summary>
+        internal static bool Is(IntPtr text, string word)
+        {
+            for (var at = 0; at < word.Length; at++)
+            {
+                if (Marshal.ReadByte(text, at) != word[at]) return false;
+            }
+            return Marshal.ReadByte(text, word.Length) == 0;
+        }
 
         internal static string LastError() => Read(quip_last_error());
 
@@ -72,6 +145,35 @@ namespace Quipwright
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_reload(WorldHandle world, RulebookHandle rulebook, out IntPtr dropped);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_set(WorldHandle world, NameHandle who, FactHandle fact, RawValue value);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_get(WorldHandle world, NameHandle who, FactHandle fact, out RawValue value);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_set_by_text(WorldHandle world, IntPtr who, IntPtr fact, RawValue value);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_respond_by_text(WorldHandle world, IntPtr on, IntPtr who, IntPtr from, [In] RawEntry[] facts, UIntPtr count, AnswerHandle answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_take_notes(WorldHandle world, out IntPtr json);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_tick(WorldHandle world, double seconds, UIntPtr mostSteps, TickHandle tick, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_tick_new(out TickHandle tick);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_tick_happening(TickHandle tick, UIntPtr index, out RawHappening happening);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_tick_json(TickHandle tick, UIntPtr index, out IntPtr json);
+        [DllImport(Library, CallingConvention = C)] internal static extern double quip_tick_behind(TickHandle tick);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_answer_new(out AnswerHandle answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_reason(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_rule(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_who(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_speaker(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_text(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_plain_text(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_line(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_audio(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_json(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_tag(IntPtr answer, UIntPtr index);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_cut_off(IntPtr answer, UIntPtr index);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_action(IntPtr answer, UIntPtr index);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_argument_name(IntPtr answer, UIntPtr index, UIntPtr argument);
+        [DllImport(Library, CallingConvention = C)] internal static extern RawValue quip_answer_argument(IntPtr answer, UIntPtr index, IntPtr name);
+        [DllImport(Library, CallingConvention = C)] internal static extern byte quip_answer_awaits_report(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern long quip_answer_conversation(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern double quip_answer_time(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern double quip_answer_duration(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] private static extern void quip_answer_free(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] private static extern void quip_tick_free(IntPtr tick);
         [DllImport(Library, CallingConvention = C)] private static extern void quip_loader_free(IntPtr loader);
         [DllImport(Library, CallingConvention = C)] private static extern void quip_rulebook_free(IntPtr rulebook);
         [DllImport(Library, CallingConvention = C)] private static extern void quip_name_free(IntPtr name);
@@ -98,6 +200,10 @@ namespace Quipwright
         internal sealed class RulebookHandle : Handle { protected override void Free() => quip_rulebook_free(handle); }
 
         internal sealed class FactHandle : Handle { protected override void Free() => quip_fact_free(handle); }
+
+        internal sealed class AnswerHandle : Handle { protected override void Free() => quip_answer_free(handle); }
+
+        internal sealed class TickHandle : Handle { protected override void Free() => quip_tick_free(handle); }
 
         internal sealed class WorldHandle : Handle { protected override void Free() => quip_world_free(handle); }
 

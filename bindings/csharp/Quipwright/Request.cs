@@ -42,7 +42,7 @@ namespace Quipwright
             return this;
         }
 
-        internal Request With(Query query) => With("on", query.On).With("who", query.Who).With("from", query.From).WithFacts(query.Facts);
+        internal Request With(Query query) => With("on", query.On).With("who", query.Who).With("from", query.From).With("to", query.To).WithFacts(query.Facts);
 
         public override string ToString() => json + "}";
 

@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 
 namespace Quipwright
 {
@@ -11,22 +10,11 @@ namespace Quipwright
         private readonly Native.WorldHandle handle;
 
         /// <summary>The same calls with the same seed give the same results, in every language.</summary>
-        public World(Rulebook rulebook, ulong seed) =>
-            Native.Check(Native.quip_world_new((rulebook ?? throw new ArgumentNullException(nameof(rulebook))).Handle, seed, out handle));
-
-        /// <summary>Sets a fact by handle. For a flag or a number, this makes no garbage.</summary>
-        public void Set(Name? who, Fact fact, Value value)
+        public World(Rulebook rulebook, ulong seed)
         {
-            var pin = value.Text == null ? default : GCHandle.Alloc(Native.Utf8(value.Text, nameof(value)), GCHandleType.Pinned);
-            try
-            {
-                var raw = new Native.RawValue { Kind = value.Kind, Number = value.RawNumber, Text = pin.IsAllocated ? pin.AddrOfPinnedObject() : IntPtr.Zero };
-                lock (handle) Native.Check(Native.quip_world_set(handle, who?.Handle ?? Native.NameHandle.Nobody, fact.Handle, raw));
-            }
-            finally
-            {
-                if (pin.IsAllocated) pin.Free();
-            }
+            Native.Check(Native.quip_world_new((rulebook ?? throw new ArgumentNullException(nameof(rulebook))).Handle, seed, out handle));
+            Native.Check(Native.quip_answer_new(out answer));
+            Native.Check(Native.quip_tick_new(out tick));
         }
 
         /// <summary>Reads a fact by handle, or its default.</summary>
@@ -35,13 +23,7 @@ namespace Quipwright
             lock (handle)
             {
                 Native.Check(Native.quip_world_get(handle, who?.Handle ?? Native.NameHandle.Nobody, fact.Handle, out var raw));
-                return raw.Kind switch
-                {
-                    Native.Kind.Flag => raw.Number != 0,
-                    Native.Kind.Number => raw.Number,
-                    Native.Kind.Text => Native.Read(raw.Text),
-                    _ => Value.Unset,
-                };
+                return raw.ToValue();
             }
         }
 
@@ -76,7 +58,12 @@ namespace Quipwright
         /// <inheritdoc/>
         public void Dispose()
         {
-            lock (handle) handle.Dispose();
+            lock (handle)
+            {
+                handle.Dispose();
+                answer.Dispose();
+                tick.Dispose();
+            }
         }
 
         private static string Lent(Native.Status status, IntPtr text)

@@ -1,6 +1,8 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
+using System.Threading;
 
 namespace Quipwright
 {
@@ -10,14 +12,13 @@ namespace Quipwright
     /// </summary>
     public sealed partial class World
     {
+        private ExceptionDispatchInfo? thrownByHandler;
+
         /// <summary>Something is wrong that a writer should know of, such as a failed script. Log these.</summary>
         public event Action<string>? Faulted;
 
         /// <summary>Why a follow-up was not answered, which is how most conversations end.</summary>
         public event Action<string>? Noted;
-
-        /// <summary>Sets a fact until it is set again. With no <paramref name="who"/>, it is the world's.</summary>
-        public void Set(string? who, string fact, Value value) => Set(who, new[] { new KeyValuePair<string, Value>(fact, value) });
 
         /// <summary>Sets all of these facts, or none of them.</summary>
         public void Set(string? who, IEnumerable<KeyValuePair<string, Value>> facts) => Send(About("set", who).WithFacts(facts));
@@ -27,9 +28,6 @@ namespace Quipwright
 
         /// <summary>All that is set for a character, and each emotion that it feels.</summary>
         public IReadOnlyDictionary<string, Value> Facts(string who) => Send(About("facts", who))["facts"].Values;
-
-        /// <summary>What the rule that fits best says and does. What follows from it comes from <see cref="Tick"/>.</summary>
-        public Answer Respond(Query query) => new Answer(Send(new Request("respond").With(query)));
 
         /// <summary>What <see cref="Respond"/> would give. Nothing is used up.</summary>
         public Answer Peek(Query query) => new Answer(Send(new Request("peek").With(query)));
@@ -41,10 +39,6 @@ namespace Quipwright
         public void Raise(GameEvent happened) =>
             Send(new Request("event").With("on", happened.On).With("from", happened.From).WithFacts(happened.Facts)
                 .WithNames("to", happened.To).WithNames("witnesses", happened.Witnesses));
-
-        /// <summary>Moves time on, and gives what fell due, in order. <paramref name="mostSteps"/> caps the work, and the rest happens late.</summary>
-        public IReadOnlyList<Happening> Tick(double seconds, int? mostSteps = null) =>
-            Send(new Request("tick").With("seconds", seconds).With("most_steps", mostSteps is int most ? most : Value.Unset))["happenings"].List(Happening.Read);
 
         /// <summary>Has each line last until <see cref="Finished"/>, as for a game with audio.</summary>
         public void SetWaitsForFinished(bool waits) => Send(new Request("wait_for_finished").With("value", waits));
@@ -121,10 +115,35 @@ namespace Quipwright
 
         private Json Send(Request request)
         {
+            ThrowWhatHandlersThrew();
             var reply = Json.Parse(Dispatch(request.ToString()));
-            foreach (var fault in reply["faults"].Texts) Faulted?.Invoke(fault);
-            foreach (var note in reply["notes"].Texts) Noted?.Invoke(note);
+            Announce(reply);
             return reply["error"].IsNull ? reply : throw new QuipException(reply["error"]["message"].TextOrEmpty);
         }
+
+        private void Announce(Json reply)
+        {
+            if (reply.IsNull) return;
+            Announce(reply["faults"].Texts, Faulted);
+            Announce(reply["notes"].Texts, Noted);
+        }
+
+        // The world has already changed, so to throw now would lose the call's lines. The next call throws instead.
+        private void Announce(IReadOnlyList<string> messages, Action<string>? handler)
+        {
+            foreach (var message in messages)
+            {
+                try
+                {
+                    handler?.Invoke(message);
+                }
+                catch (Exception error)
+                {
+                    thrownByHandler ??= ExceptionDispatchInfo.Capture(error);
+                }
+            }
+        }
+
+        private void ThrowWhatHandlersThrew() => Interlocked.Exchange(ref thrownByHandler, null)?.Throw();
     }
 }

@@ -139,16 +139,44 @@ internal static class Checks
         Equal(("-0.3", (double)1.2345678e-5f), (((Value)(-0.3f)).ToString(), ((Value)1.2345678e-5f).Number));
     }
 
-    public static void SettingANumberByHandleMakesNoGarbage()
+    public static void AFrameWithNothingToSayMakesNoGarbageAndALineLittle()
     {
-        using var rulebook = Rulebook.Load("bakery");
+        using var rulebook = Rulebook.FromYaml("rules: [{id: hail, on: hail, when: near > 1, say: {id: halt, text: Halt!, duration: 1s}}]");
         using var world = new World(rulebook, 1);
-        var (zoe, money) = (rulebook.Name("zoe"), rulebook.Fact("money"));
-        world.Set(zoe, money, 0.5f);
-        var before = GC.GetAllocatedBytesForCurrentThread();
-        for (var frame = 0; frame < 1000; frame++) world.Set(zoe, money, frame * 0.5f);
-        Equal(0, GC.GetAllocatedBytesForCurrentThread() - before);
-        Equal(499.5, world.Get(zoe, money).Number);
+        var (zoe, money, hail) = (rulebook.Name("zoe"), rulebook.Fact("money"), new Query("hail", who: "zoe", to: "ivan") { Facts = { ["near"] = 0 } });
+        world.Faulted += fault => throw new InvalidOperationException(fault);
+        Equal(0, GarbageOf(() => world.Set(zoe, money, 499.5f)));
+        Equal(0, GarbageOf(() => world.Set("zoe", "sign", "Открыто")));
+        Equal(0, GarbageOf(() => world.Set(null, "world.alarm", true)));
+        Equal(0, GarbageOf(() => world.Tick(1.0 / 60)));
+        Equal(0, GarbageOf(() => Equal(true, world.Respond(hail).IsSilence)));
+        Equal(((Value)499.5, (Value)"Открыто", (Value)true), (world.Get(zoe, money), world.Get("zoe", "sign"), world.Get(null, "alarm")));
+        hail.Facts["near"] = 2;
+        var line = GarbageOf(() => Equal(("Halt!", 2), (world.Respond(hail).Text, world.Tick(2).Count)));
+        Console.WriteLine($"a line and its ending make {line} bytes of garbage");
+        Equal(true, line < 1000);
+    }
+
+    public static void AQueryHasATargetAndATickSaysHowFarBehindItIs()
+    {
+        using var world = new World(Rulebook.FromYaml("rules: [{on: hail, when: to == ivan, steps: [One., Two., Three.]}]"), 1);
+        var hail = new Query("hail", who: "zoe", to: "ivan");
+        Equal((true, "One.", "One."), (world.Respond(new Query("hail")).IsSilence, world.Peek(hail).Text, world.Respond(hail).Text));
+        world.Tick(60, mostSteps: 1);
+        Equal(true, world.Behind > 50);
+        world.Tick(60);
+        Equal(0, world.Behind);
+    }
+
+    public static void AHandlerThatThrowsLosesNoLine()
+    {
+        using var world = new World(Rulebook.FromYaml("rules: [{on: tale, steps: [One., Two.], then: {on: unanswered}}]"), 1);
+        world.Noted += note => throw new FormatException("from the handler");
+        world.Respond(new Query("tale", who: "zoe"));
+        Equal("Two.", world.Tick(60).OfType<Happening.Line>().Single().Answer.Text);
+        var before = world.Save();
+        Throws<FormatException>("from the handler", () => world.Tick(1));
+        Equal((before, 0), (world.Save(), world.Tick(1).Count));
     }
 
     public static void BadInputThrowsAndChangesNothingAndAFaultIsHeard()
@@ -202,6 +230,15 @@ internal static class Checks
         using var world = new World(Rulebook.FromYaml("rules: [{remember: world.count += 1}]"), 1);
         Parallel.For(0, 2000, number => Equal($"c{number}", world.Respond(new Query(who: $"c{number}")).Who));
         Equal(2000, world.Get(null, "count").Number);
+    }
+
+    /// <summary>The bytes that a call allocates, once it has warmed up.</summary>
+    private static double GarbageOf(Action call)
+    {
+        call();
+        var before = GC.GetAllocatedBytesForCurrentThread();
+        for (var frame = 0; frame < 1000; frame++) call();
+        return (GC.GetAllocatedBytesForCurrentThread() - before) / 1000.0;
     }
 
     private static World Bakery()
