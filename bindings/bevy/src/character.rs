@@ -2,16 +2,18 @@
 
 use bevy_ecs::lifecycle::{Discard, Insert};
 use bevy_ecs::prelude::*;
-use quipwright::{Choice, Name};
+use bevy_reflect::Reflect;
+use quipwright::Choice;
 
 use crate::Stage;
 
 /// The entity is this character. When it is despawned, the character's line stops and it is absent, but it keeps its
 /// facts and its mind for the next entity of that name.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
 #[component(immutable)]
+#[reflect(Component)]
 pub struct Character {
-    pub(crate) name: Name,
+    pub(crate) name: String,
     pub(crate) kind: Option<String>,
     pub(crate) is_temporary: bool,
 }
@@ -36,13 +38,14 @@ impl Character {
 
     /// What the rules and [`Stage::world`] call it.
     pub fn name(&self) -> &str {
-        self.name.as_str()
+        &self.name
     }
 }
 
 /// On a character for as long as it waits for the player to [`Choose`](crate::Choose).
-#[derive(Component, Clone, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
 #[component(immutable)]
+#[reflect(opaque, Component, Debug, PartialEq, Clone)]
 pub struct Offer(pub(crate) Vec<Choice>);
 
 impl Offer {

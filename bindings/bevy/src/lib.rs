@@ -56,6 +56,8 @@ impl Plugin for QuipwrightPlugin {
             frame::turn_away.run_if(not(resource_exists::<Stage>)),
         );
         app.insert_resource(Settings(*self))
+            .register_type::<Character>()
+            .register_type::<Offer>()
             .init_asset::<Rules>()
             .register_asset_loader(rules::RulesLoader)
             .add_message::<Ask>()

@@ -85,7 +85,7 @@ impl Stage {
     }
 
     pub(crate) fn enter(&mut self, entity: Entity, character: &Character) {
-        let (world, cast, name) = (self.world.get(), &mut self.cast, &character.name);
+        let (world, cast, name) = (self.world.get(), &mut self.cast, &Name::from(character.name()));
         if let Some(at) = cast.to_forget.iter().position(|departed| departed == name) {
             _ = world.remove(&cast.to_forget.remove(at));
         }
@@ -98,13 +98,14 @@ impl Stage {
     pub(crate) fn leave(&mut self, entity: Entity) {
         let cast = &mut self.cast;
         let Some(character) = cast.characters.remove(&entity) else { return };
-        let namesakes = cast.entities.entry(character.name.clone()).or_default();
+        let name = Name::from(character.name());
+        let namesakes = cast.entities.entry(name.clone()).or_default();
         namesakes.retain(|other| *other != entity);
         if namesakes.is_empty() {
-            cast.entities.remove(&character.name);
+            cast.entities.remove(&name);
             // This fails only if the game has removed it already.
-            _ = self.world.get().set_present(&character.name, false);
-            cast.to_forget.extend(character.is_temporary.then(|| character.name.clone()));
+            _ = self.world.get().set_present(&name, false);
+            cast.to_forget.extend(character.is_temporary.then_some(name));
         }
         cast.departed.insert(entity, character);
     }

@@ -325,3 +325,12 @@ fn one_rule_file_or_a_pack_needs_no_list() {
         game.until(|game| says(game, ann, "Hi."));
     }
 }
+
+#[test]
+fn an_inspector_can_read_a_character() {
+    let mut game = Game::new(GATE);
+    let [guard] = game.cast(["guard"]);
+    let seen = game.0.world().get_reflect(guard, std::any::TypeId::of::<Character>()).unwrap();
+    let name = seen.reflect_ref().as_struct().unwrap().field("name").unwrap();
+    assert_eq!(name.try_downcast_ref::<String>().unwrap(), "guard");
+}
