@@ -124,7 +124,7 @@ pub fn set_tag_enabled(engine: &mut Engine, tag: &str, is_enabled: bool) -> Resu
 }
 
 pub fn set_locale(engine: &mut Engine, locale: &str) -> Result<(), Error> {
-    let Locale { tag, lineage, .. } = Locale::parse(locale).map_err(Error::new)?;
+    let Locale { tag, lineage, .. } = Locale::of_player(locale).map_err(Error::new)?;
     if !engine.set_locales(lineage) {
         let source = &engine.program.languages.source.tag;
         engine.notes.remark(format_args!("nothing is translated for `{tag}`, so lines stay in `{source}`"));

@@ -88,6 +88,13 @@ impl Conversations {
         self.conversations.iter().map(|(number, scheduled)| (*number, &scheduled.conversation))
     }
 
+    /// Each with its number, in the order in which they began.
+    pub fn in_order(&self) -> impl Iterator<Item = (u64, &Conversation)> {
+        let mut numbers: Vec<_> = self.conversations.keys().copied().collect();
+        numbers.sort_unstable();
+        numbers.into_iter().filter_map(|number| Some((number, self.get(number)?)))
+    }
+
     /// The speeches of every conversation, in no order.
     pub fn speeches(&self) -> impl Iterator<Item = &Speech> {
         self.iter().flat_map(|(_, conversation)| &conversation.speeches)

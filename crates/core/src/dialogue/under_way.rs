@@ -14,11 +14,8 @@ use crate::speech_state::{Phase, Speech};
 
 /// Each with the number of its conversation, in the order in which those began.
 fn speeches(engine: &Engine) -> impl Iterator<Item = (u64, &Speech)> {
-    let conversations = &engine.state.conversations;
-    let mut numbers: Vec<_> = conversations.iter().map(|(number, _)| number).collect();
-    numbers.sort_unstable();
-    let of = |number| conversations.get(number).into_iter().flat_map(|own| own.active()).map(move |own| (number, own));
-    numbers.into_iter().flat_map(of)
+    let conversations = engine.state.conversations.in_order();
+    conversations.flat_map(|(number, conversation)| conversation.active().map(move |speech| (number, speech)))
 }
 
 /// In the world's language as it is now. They have no actions, since those have been done.

@@ -27,17 +27,10 @@ impl PluralForm {
     }
 }
 
-/// Makes a tag of a locale as a system gives it: `pt_BR.UTF-8`, `sr_RS@latin`, Java's `zh_TW_#Hant`, or `C`, which is English.
-/// It drops what follows `-u-`, which is a choice of calendar, units and the like.
+/// Takes `pt_BR` for `pt-BR`, and drops what follows `-u-`, which is a choice of calendar, units and the like.
 pub(super) fn tag_of(text: &str) -> String {
-    let text = text.trim().replace('_', "-");
-    let tag = text.split(['.', '@', '#']).next().unwrap_or_default().trim_end_matches('-');
-    let tag = tag.split_once("-u-").map_or(tag, |(tag, _)| tag);
-    let script = [("@latin", "Latn"), ("@cyrillic", "Cyrl")].into_iter().find(|(modifier, _)| text.ends_with(modifier));
-    let after_hash = text.split_once('#').and_then(|(_, rest)| rest.split('-').next()).filter(|word| word.len() == 4);
-    let mut subtags: Vec<_> = if matches!(tag, "C" | "POSIX") { vec!["en"] } else { tag.split('-').collect() };
-    subtags.splice(1..1, script.map(|(_, script)| script).or(after_hash));
-    subtags.join("-")
+    let tag = text.trim().replace('_', "-");
+    tag.split_once("-u-").map_or(&*tag, |(tag, _)| tag).to_owned()
 }
 
 pub(super) fn not_a_locale(text: &str) -> String {

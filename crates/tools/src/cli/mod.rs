@@ -51,7 +51,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The language of lines, such as de or pt-BR
-    #[arg(long, global = true, value_parser = |text: &str| Locale::parse(text).map(|locale| locale.tag))]
+    #[arg(long, global = true, value_parser = |text: &str| Locale::of_player(text).map(|locale| locale.tag))]
     locale: Option<String>,
 }
 

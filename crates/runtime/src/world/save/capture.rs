@@ -77,22 +77,14 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let id = |line| program.line(line).id.to_string();
     let (dealt, dealt_last) = (state.decks.dealt().map(id), state.decks.dealt_last().map(id));
-    let mut open: Vec<_> = state
-        .conversations
-        .iter()
-        .map(|(number, talk)| conversations::conversation(program, state, number, talk))
-        .collect();
-    open.sort_unstable_by_key(|conversation| conversation.number.0);
+    let open =
+        state.conversations.in_order().map(|(number, talk)| conversations::conversation(program, state, number, talk));
     let queues = state.cast.departed.queues();
-    let mut departed_by_kind = Vec::new();
-    for (kind, names) in queues {
-        if let Some(kind) = kind
-            && !names.is_empty()
-        {
-            departed_by_kind.push((kind.to_string(), texts(names)));
-        }
-    }
-    departed_by_kind.sort_unstable();
+    let of_kind = |kind: Option<&str>| {
+        let queues = queues.iter().filter(|(own, _)| own.as_ref().map(Name::as_str) == kind);
+        texts(queues.flat_map(|(_, names)| names))
+    };
+    let kinds = sorted(texts(queues.iter().filter(|(_, names)| !names.is_empty()).flat_map(|(kind, _)| kind)));
     format::World {
         time: U64AsString(state.now()),
         rng: U64AsString(state.rng.0),
@@ -100,15 +92,15 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         tags_off: [&texts(state.tags_off())[..], &aside.tags_off].concat(),
         memory: memory(state.blackboard(), state, aside, &FactOwner::World),
         characters,
-        departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
-        departed_by_kind,
+        departed: of_kind(None),
+        departed_by_kind: kinds.iter().map(|kind| (kind.clone(), of_kind(Some(kind)))).collect(),
         unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
         last_review: None,
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone().keys())),
         conversations_started: U64AsString(state.conversations.started()),
-        conversations: open,
+        conversations: open.collect(),
         ended: state.conversations.notices.iter().map(|notice| conversations::notice(program, notice)).collect(),
         queued_actions: state.agenda.actions().iter().map(|own| queued_action(program, own)).collect(),
         history: Vec::new(),

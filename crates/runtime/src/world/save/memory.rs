@@ -110,11 +110,11 @@ impl Restorer<'_> {
     /// Lists the facts that counted under the save's rules, and that today's do not know. They stay in the world.
     pub(super) fn report_unknown_facts(&mut self, saved: &format::World) {
         let (program, vocabulary) = (self.program, &self.program.vocabulary);
-        let mut names: Vec<_> = saved.known_facts.iter().collect();
+        let mut names = saved.known_facts.clone();
         // Version 1 does not say which were known, but `strict` rules know all that matter.
         if saved.known_facts.is_empty() && program.lexicon.is_strict && self.version == 1 {
             let memories = saved.characters.iter().map(|character| &character.memory).chain([&saved.memory]);
-            names.extend(memories.flat_map(|memory| &memory.facts).map(|fact| &fact.name));
+            names.extend(memories.flat_map(|memory| &memory.facts).map(|fact| fact.name.clone()));
             names.sort_unstable();
             names.dedup();
         }
