@@ -62,7 +62,7 @@ atDesk("the snub in the bar: play it, ask why, edit a rule, and save a scene tha
   assert.match(fixture.quip("test", "bar").stdout, /^FAIL +The snub/m);
   await page.getByLabel("Search for a line").fill("suit yourself");
   await page.locator(".results button").click();
-  assert.match(await page.locator(".term.fails").innerText(), />= 9[^]*is 4\.0/);
+  assert.match(await page.locator(".term.fails", { hasText: "anger($from)" }).innerText(), />= 9[^]*is 4\.0/);
 });
 
 atDesk("what a writer types stays text everywhere", async (fixture) => {
