@@ -36,6 +36,13 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// What messages and compiled packs call a file. It has `/` on every system, so that they are the same everywhere.
+pub fn name_of(path: &Path) -> String {
+    let name = path.display().to_string();
+    // Windows takes no `/` in a path with this prefix.
+    if cfg!(windows) && !name.starts_with(r"\\?\") { name.replace('\\', "/") } else { name }
+}
+
 /// Stops just past the size limit, so that the caller can refuse a huge or endless file quickly.
 pub fn read(path: &Path) -> Raw {
     let read = || -> io::Result<Vec<u8>> {
@@ -44,7 +51,7 @@ pub fn read(path: &Path) -> Raw {
         file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
-    (path.display().to_string(), read().map_err(|error| format!("cannot read this file: {error}")))
+    (name_of(path), read().map_err(|error| format!("cannot read this file: {error}")))
 }
 
 /// The files of these kinds in a folder and those below it.
@@ -55,7 +62,7 @@ pub(crate) fn read_folder(folder: &Path, kinds: &[FileKind]) -> Vec<Raw> {
 pub fn read_listed(listing: Listing, kinds: &[FileKind]) -> Vec<Raw> {
     let is_wanted = |path: &Path| FileKind::of(&path.to_string_lossy()).is_some_and(|kind| kinds.contains(&kind));
     let read_one = |(path, listed): (PathBuf, Result<(), String>)| match listed {
-        Err(cause) => Some((path.display().to_string(), Err(cause))),
+        Err(cause) => Some((name_of(&path), Err(cause))),
         // A broken link is reported. A pipe would block, and is left alone.
         Ok(()) if is_wanted(&path) && (path.is_file() || !path.exists()) => Some(read(&path)),
         Ok(()) => None,

@@ -157,8 +157,7 @@ impl Layer {
             Self::Files(files) => files.clone(),
             Self::Path(path) if path.is_dir() => {
                 let files = files::read_folder(path, &[FileKind::Rules, FileKind::Script]);
-                let none =
-                    || (path.display().to_string(), Err("this folder has no `.yaml` or `.yml` rule files".to_owned()));
+                let none = || (files::name_of(path), Err("this folder has no `.yaml` or `.yml` rule files".to_owned()));
                 if files.is_empty() { vec![none()] } else { files }
             }
             Self::Path(path) => vec![files::read(path)],

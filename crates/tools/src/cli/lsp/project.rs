@@ -159,12 +159,12 @@ impl Project {
     /// The text of the project's open files, other than scenes, by name.
     fn open_rules<'d>(&self, documents: &'d Documents) -> BTreeMap<String, &'d str> {
         let open = documents.iter().filter(|(path, _)| self.contains(path) && !is_scene(path));
-        open.map(|(path, document)| (path.display().to_string(), document.text.as_str())).collect()
+        open.map(|(path, document)| (files::name_of(path), document.text.as_str())).collect()
     }
 
     fn open_scenes(&self, documents: &Documents) -> impl Iterator<Item = Raw> {
         let open = documents.iter().filter(|(path, _)| self.contains(path) && is_scene(path));
-        open.map(|(path, document)| (path.display().to_string(), Ok(document.text.clone().into())))
+        open.map(|(path, document)| (files::name_of(path), Ok(document.text.clone().into())))
     }
 
     /// Makes a loader of the files on disk, with the open ones as the editor has them. It can be called on any thread.
@@ -202,8 +202,7 @@ impl Project {
 
     /// The diagnostics of the latest full check, and those of the scenes that are open.
     pub(super) fn diagnostics(&self, documents: &Documents) -> DiagnosticsByFile {
-        let mut all: DiagnosticsByFile =
-            documents.keys().map(|path| (path.display().to_string(), Vec::new())).collect();
+        let mut all: DiagnosticsByFile = documents.keys().map(|path| (files::name_of(path), Vec::new())).collect();
         let rulebook = self.latest.as_ref().and_then(|latest| latest.inspection.rulebook.as_ref());
         let of_scenes = self.open_scenes(documents).filter_map(|scene| read_scenes(scene, rulebook?).err()).flatten();
         for found in self.latest.iter().flat_map(|latest| latest.diagnostics.iter().cloned()).chain(of_scenes) {

@@ -12,7 +12,7 @@ use gen_lsp_types::{
     ShowMessageParams, Uri,
 };
 use lsp_server::{Message, Notification};
-use quipwright_content::files::FileKind;
+use quipwright_content::files::{self, FileKind};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
@@ -238,7 +238,7 @@ impl Server {
         let mut by_file = project.diagnostics(&self.documents);
         // An empty list clears the diagnostics of a file that has none left.
         for path in self.published.keys().filter(|path| project.contains(path)) {
-            by_file.entry(path.display().to_string()).or_default();
+            by_file.entry(files::name_of(path)).or_default();
         }
         self.publish(by_file)
     }

@@ -36,7 +36,7 @@ pub(super) fn leads_out(path: &Path, folder: &Path) -> bool {
 fn read_layer(layer: &Path, unread: &mut Vec<String>) -> Vec<Raw> {
     let mut admits = |path: &Path| {
         let is_out = leads_out(path, folder_of(layer));
-        let name = path.display().to_string();
+        let name = files::name_of(path);
         if is_out && (path.is_dir() || FileKind::of(&name).is_some()) {
             unread.push(name);
         }

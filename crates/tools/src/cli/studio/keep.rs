@@ -90,7 +90,7 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
     }
     let Some(home) = project.source.home() else { return Ok(json!({ "file": file_name(name), "text": text })) };
     let path = place_for(name, home);
-    let (file, recording) = (path.display().to_string(), path.with_extension("txt"));
+    let (file, recording) = (files::name_of(&path), path.with_extension("txt"));
     let bad_recording = |cause: &str| Err(Error::new(format!("`{}` {cause}", recording.display())));
     let written = match (text_so_far(&path, home)?, text_so_far(&recording, home)?) {
         (None, None) => folder::create(&path, &text),
