@@ -54,16 +54,17 @@ fn write_atomically(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)], may_replace:
     let mut staged = Vec::new();
     for (path, bytes) in files.iter().map(|(path, bytes)| (path.as_ref(), bytes.as_ref())) {
         let new = Staged::new(path, bytes).map_err(|error| Failure::Failed(failed(path, error)))?;
-        let old = (files.len() > 1 && path.exists()).then(|| Staged::new(path, &fs::read(path)?));
+        let old = (files.len() > 1 && path.exists()).then(|| fs::read(path));
         staged.push((path, new, old.transpose().map_err(|error| Failure::Failed(failed(path, error)))?));
     }
     // A move can still fail, as it does on Windows when another program has the file open. The earlier ones are then undone.
-    let mut moved: Vec<(&Path, Option<Staged>)> = Vec::new();
+    let mut moved: Vec<(&Path, Option<Vec<u8>>)> = Vec::new();
     for (path, new, old) in staged {
         if let Err(error) = new.move_into_place(may_replace) {
             let mut message = failed(path, error);
             for (path, old) in moved {
-                if old.map_or_else(|| fs::remove_file(path), |old| old.move_into_place(true)).is_err() {
+                let put_back = |old: Vec<u8>| Staged::new(path, &old)?.move_into_place(true);
+                if old.map_or_else(|| fs::remove_file(path), put_back).is_err() {
                     message += &format!("; `{}` was written, and could not be put back", path.display());
                 }
             }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use quipwright_core::hypothetical;
-use quipwright_lang::facts::{Name, Nanos, SECOND, to_thousandths};
+use quipwright_lang::facts::{Name, Nanos, SECOND, to_seconds, to_thousandths};
 use quipwright_mind::state::Mind;
 use quipwright_runtime::world::{Response, World};
 use serde::Serialize;
@@ -152,7 +152,7 @@ impl Signs {
         let repeats = |(who, hearing): (&String, &Hearing)| {
             Some((who.clone(), share(hearing.times - hearing.lines.len(), hearing.times)?))
         };
-        let seconds = self.last_new_line.saturating_sub(start) as f64 / SECOND as f64;
+        let seconds = to_seconds(self.last_new_line.saturating_sub(start));
         Outcome {
             attitudes_at_ends: attitudes_at_ends(world),
             last_new_line: (!self.lines.is_empty()).then_some(seconds),
