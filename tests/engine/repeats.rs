@@ -14,6 +14,7 @@ rules:
   - {id: filler, on: talk, fresh: true, say: Well.}";
 
 fn say_to(world: &mut World, who: &str, listener: &str) -> String {
+    world.set_earshot(who, Some(&[listener])).unwrap();
     let query = || Query::on("talk").who(who).from(listener);
     let rule = best(world, query());
     let line = world.respond(query()).unwrap();
@@ -52,6 +53,25 @@ fn a_rule_that_may_repeat_speaks_once_the_fresh_one_is_used_up_and_the_writer_is
         verdict.contains("have all been said to this listener, and `filler` has something else to say"),
         "{verdict}"
     );
+}
+
+#[test]
+fn a_line_that_was_overheard_is_not_new_to_the_overhearer() {
+    let mut world = world(
+        "characters: {ann: {}, bob: {}, cy: {}, dee: {}}
+rules: [{on: talk, bonus: 1, fresh: true, say: News.}, {on: talk, say: Well.}]",
+    );
+    let mut say = |earshot: [&str; 2], listener: Option<&str>| {
+        world.set_earshot("ann", Some(&earshot)).unwrap();
+        wait(&mut world, 10.0);
+        let query = Query::on("talk").who("ann");
+        let line = world.respond(if let Some(listener) = listener { query.from(listener) } else { query });
+        line.unwrap().text().unwrap().to_owned()
+    };
+    assert_eq!(say(["bob", "cy"], Some("bob")), "News.");
+    assert_eq!(say(["bob", "cy"], Some("cy")), "Well.");
+    assert_eq!(say(["cy", "dee"], None), "Well.");
+    assert_eq!(say(["cy", "dee"], Some("dee")), "News.");
 }
 
 #[test]

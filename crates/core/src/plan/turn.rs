@@ -199,7 +199,7 @@ fn plan_line(
         effects::add_play(context, rule, context.program.decks[at.deck].play_key(at.line), true, &mut turn.changes);
     }
     if let (Some(lasts), Some(at)) = (rule.fresh_for, at) {
-        turn.changes.plays.push(repeats::saying(context, at, lasts));
+        repeats::add_hearings(context, at, lasts, &mut turn.changes);
     }
     (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.rng) =
         (context.speaker.cloned(), next_step, picks, duration, rng);
