@@ -1,7 +1,7 @@
 //! Story patterns.
 
 use proptest::prelude::*;
-use quipwright::{Event, Value, World};
+use quipwright::{Event, Query, Value, World};
 
 use crate::support::*;
 
@@ -244,4 +244,71 @@ fn a_save_of_version_5_opens_with_its_matches_its_practice_its_resting_points_an
     assert_eq!(says(&mut world, quipwright::Query::on("talk").who("ann").from("bob")), "Nothing more.");
     wait(&mut world, 86_400.0);
     assert_facts(&world, "ann", "ingratitude(ann,bob)=true attitude(bob)=6.4 has_supped=true");
+}
+
+fn tell(world: &mut World, teller: &str, listener: &str, story: &str) {
+    world.event(Event::on("tell").from(teller).to(listener).witnesses([""; 0]).fact(story, true)).unwrap();
+}
+
+fn in_private(world: &mut World, on: &str, from: &str, to: &str) {
+    world.event(Event::on(on).from(from).to(to).witnesses([""; 0]).fact("place", "mill")).unwrap();
+}
+
+#[test]
+fn one_who_is_told_a_story_knows_it_notices_it_once_and_can_pass_it_on() {
+    let mut world = world(INGRATITUDE);
+    in_private(&mut world, "help", "ann", "bob");
+    in_private(&mut world, "steal", "bob", "ann");
+    wait(&mut world, 60.0);
+    tell(&mut world, "ann", "cy", "ingratitude.told(ann,bob)");
+    assert_eq!(heard(&mut world), "Cy: Bob! After all that Ann did!");
+    assert_facts(&world, "cy", "ingratitude(ann,bob)=true ingratitude.theft.place=mill");
+    assert!(number_of(&world, "cy", "ingratitude.theft.age") >= 60.0);
+    tell(&mut world, "ann", "cy", "ingratitude.told");
+    assert_eq!(heard(&mut world), "");
+    tell(&mut world, "cy", "dee", "ingratitude.told(anyone,bob)");
+    assert_facts(&world, "dee", "ingratitude(ann,bob)=true");
+}
+
+#[test]
+fn a_line_can_tell_a_story() {
+    let complaint = "
+  - on: chat
+    any: thief
+    when: ingratitude(self, ?thief)
+    means: {complain: {'ingratitude.told(self, ?thief)': true}}
+    say: The nerve of {?thief}!";
+    let mut world = world(&format!("{INGRATITUDE}{complaint}"));
+    in_private(&mut world, "help", "ann", "bob");
+    in_private(&mut world, "steal", "bob", "ann");
+    assert_eq!(says(&mut world, Query::on("chat").who("ann").from("cy")), "The nerve of Bob!");
+    assert_eq!(heard(&mut world), "Cy: Bob! After all that Ann did!");
+}
+
+#[test]
+fn a_story_is_not_taken_from_an_enemy_or_from_one_who_does_not_know_it() {
+    let mut world = world(INGRATITUDE);
+    in_private(&mut world, "help", "ann", "bob");
+    in_private(&mut world, "steal", "bob", "ann");
+    tell(&mut world, "dee", "cy", "ingratitude.told(ann,bob)");
+    assert!(world.take_notes().iter().any(|note| note.to_string().contains("its teller knows of no such events")));
+    world.set("cy", "attitude(ann)", -9).unwrap();
+    tell(&mut world, "ann", "cy", "ingratitude.told(ann,bob)");
+    assert_facts(&world, "cy", "ingratitude.progress=0");
+}
+
+#[test]
+fn half_a_story_that_is_told_can_be_seen_completed_and_lapses_at_its_own_time() {
+    let mut world = world(INGRATITUDE);
+    in_private(&mut world, "help", "ann", "bob");
+    in_private(&mut world, "help", "ann", "dee");
+    wait(&mut world, 3000.0);
+    in_private(&mut world, "help", "cy", "dee");
+    for story in ["ingratitude.told(ann,bob)", "ingratitude.told(ann,dee)"] {
+        tell(&mut world, "ann", "cy", story);
+    }
+    world.event(Event::on("steal").from("bob").to("ann")).unwrap();
+    assert_facts(&world, "cy", "ingratitude(ann,bob)=true");
+    wait(&mut world, 1000.0);
+    assert_facts(&world, "cy", "ingratitude.progress(ann,dee)=0 ingratitude.progress(anyone,dee)=1");
 }

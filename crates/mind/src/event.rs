@@ -11,7 +11,7 @@ use quipwright_core::write::{OwnerRef, Write, Writes, passed_name};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::pool::PooledVec;
-use quipwright_program::mind::{GoalId, Part, Participation};
+use quipwright_program::mind::{GoalId, Part, Participation, Terms};
 
 use crate::agent::{EventContext, InheritedEffects};
 use crate::audience::{self, Audience};
@@ -21,7 +21,8 @@ use crate::beliefs::{disclosures, evidence, revise};
 use crate::expectation::outcomes;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::remember;
-use crate::patterns::advance::{self, Sighting};
+use crate::patterns::advance::{self, Completed, Sighting};
+use crate::patterns::hearsay::{self, Told};
 use crate::practices::{self, Occasion};
 use crate::state::SharedState;
 use crate::will::{adopt, goals, profiles, values};
@@ -94,6 +95,7 @@ impl<'a> Event<'a> {
 struct EventInfo {
     on: Name,
     sightings: Vec<Sighting>,
+    told: Told,
     disclosed: Writes,
     manner: Manner,
     findings: PooledVec<Finding>,
@@ -198,11 +200,17 @@ pub(super) fn broadcast(
         return put_to_audience(engine, query, occurrence, conversation, lasts, None);
     }
     let (targets, mut witnesses) = (occurrence.targets, PooledVec::new());
-    let mut event = ResolvedQuery { who: query.from.clone(), ..query.clone() };
-    event.facts.push(Write::passed(&minds.terms.to, targets.first().cloned().map(Value::Text)));
+    let event = as_its_doer_has_it(&query, targets.first(), &minds.terms);
     put_to_audience(engine, query, occurrence, conversation, lasts, Some(&mut witnesses));
     practices::follow_event(engine, &Occasion { event: &event, conversation, lasts }, targets, &witnesses);
     true
+}
+
+/// The event as a query for its doer, with one of its targets as `to`.
+pub(super) fn as_its_doer_has_it(event: &ResolvedQuery, to: Option<&Name>, terms: &Terms) -> ResolvedQuery {
+    let mut query = ResolvedQuery { who: event.from.clone(), ..event.clone() };
+    query.facts.push(Write::passed(&terms.to, to.cloned().map(Value::Text)));
+    query
 }
 
 /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is also a target does so twice.
@@ -242,13 +250,26 @@ pub(super) fn put_to_audience(
     let tells_secrets = !disclosed.is_empty() || !findings.is_empty();
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&on);
-    let is_news = tells_secrets || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
+    let told = hearsay::told_by(engine, &query);
+    let is_news =
+        tells_secrets || !told.is_empty() || is_valued || action.is_some_and(|own| minds.agency.tells_of_doer(own));
     let mut matters = is_news || action.is_some() || on.has_kind_in(&minds.reacted_to);
     let (is_for_all, needs_senses) = (targets.is_empty(), witnesses.is_none());
     let sightings = advance::advance_world(engine, &on, &query, targets);
     let concerns_all = is_news || !sightings.is_empty() || onlookers.is_some();
-    let info =
-        EventInfo { on, sightings, disclosed, manner, findings, action, is_valued, is_for_all, matters, needs_senses };
+    let info = EventInfo {
+        on,
+        sightings,
+        told,
+        disclosed,
+        manner,
+        findings,
+        action,
+        is_valued,
+        is_for_all,
+        matters,
+        needs_senses,
+    };
     let spares = !concerns_all && !reaches_the_idle(engine, &query, matters || is_for_all, lasts);
     let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer.as_ref()));
     let mut audience = Audience::new(engine, (&info.on, doer.as_ref()), reached, witnesses, spares);
@@ -350,9 +371,12 @@ fn perceive(
         return Err(MissReason::Ignored);
     }
     let is_second_time = role == Participation::Target && query.from == agent.who;
-    let sightings = if is_second_time || agent.is_off(Part::Memory) { &[] } else { &info.sightings[..] };
-    let knower = OwnerRef::Character(agent.who.as_ref());
-    let completed = advance::advance(agent.program, agent.state, agent.notes, knower, sightings, None);
+    let mut completed = Completed::new();
+    if !is_second_time && !agent.is_off(Part::Memory) {
+        let knower = OwnerRef::Character(agent.who.as_ref());
+        completed = advance::advance(agent.program, agent.state, agent.notes, knower, &info.sightings, None);
+        completed.extend(hearsay::hear(&mut agent, &info.told, query));
+    }
     let was_expected = role != Participation::Doer && outcomes::meet_expectations(&mut agent, on, query, is_addressed);
     if has_rule && !was_expected {
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();

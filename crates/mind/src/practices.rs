@@ -33,10 +33,7 @@ pub(crate) struct Occasion<'a> {
 pub(crate) fn follow_event(engine: &mut Engine, occasion: &Occasion<'_>, targets: &[Name], witnesses: &[Name]) {
     let (program, Some(on)) = (engine.program.shared().clone(), &occasion.event.on) else { return };
     let practices = &program.minds().practices;
-    let mut ids: Vec<_> = on.with_kinds().filter_map(|kind| practices.by_event.get(kind)).flatten().collect();
-    ids.sort_unstable();
-    ids.dedup();
-    for practice in ids.into_iter().map(|id| &practices.all[*id]) {
+    for practice in on.entries_in(&practices.by_event).into_iter().map(|id| &practices.all[id]) {
         let place =
             occasion.event.from.as_ref().and_then(|doer| Some((doer, stage_of(&engine.state, practice, doer)?)));
         match place {

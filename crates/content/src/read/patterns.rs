@@ -95,6 +95,7 @@ fn read_pattern<'t>(
         interest: fields.number(keys::INTEREST, 0.0..=limits::SCORE, &mut reader.report).unwrap_or(1.0),
         noticed: names::intern_event(reader, &format!("noticed.{name}")),
         story: names::intern_event(reader, &format!("story.{name}")),
+        told: reader.intern(&format!("{name}.told")),
         name,
         variables,
         steps,
@@ -210,7 +211,7 @@ fn read_wanted(
     Some((fact, Wanted::Constant(value)))
 }
 
-/// Each has a twin that starts with `world.`, which is about what happened and not about what a character knows.
+/// Each that cites a match has a twin that starts with `world.`, which is about what happened and not about what a character knows.
 fn declare_facts(reader: &mut Reader, (id, pattern): (PatternId, &Pattern), key: Node<'_>) {
     let of_type = |holds, default| Declaration { holds, default, ..Declaration::default() };
     let character = Declaration { names_character: true, ..of_type(FactType::Text, None) };
@@ -236,6 +237,11 @@ fn declare_facts(reader: &mut Reader, (id, pattern): (PatternId, &Pattern), key:
             add(fact.as_str().trim_start_matches("world."), EventDetail::Kept(position), own);
         }
     }
+    let arguments = Some(0..=pattern.variables.len());
+    if let Some(told) = names::declare_part(reader, pattern.told.as_str(), key, "a fact of a pattern") {
+        let declaration = Declaration { arguments: arguments.clone(), ..of_type(FactType::Flag, None) };
+        reader.contents.vocabulary.declare_fact(told, declaration);
+    }
     for (suffix, citation, declaration) in facts {
         for prefix in ["", "world."] {
             let text = format!("{prefix}{}{suffix}", pattern.name);
@@ -246,8 +252,8 @@ fn declare_facts(reader: &mut Reader, (id, pattern): (PatternId, &Pattern), key:
                 names::declare_part(reader, &text, key, "a fact of a pattern")
             };
             let Some(name) = name else { return };
-            let arguments = Some(0..=pattern.variables.len());
-            reader.contents.vocabulary.declare_fact(name.clone(), Declaration { arguments, ..declaration.clone() });
+            let declaration = Declaration { arguments: arguments.clone(), ..declaration.clone() };
+            reader.contents.vocabulary.declare_fact(name.clone(), declaration);
             reader.contents.set_purpose(&name, Purpose::Pattern(id, citation));
         }
     }

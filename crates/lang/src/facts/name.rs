@@ -219,6 +219,12 @@ impl Name {
         self.with_kinds().any(|name| events.contains_key(name))
     }
 
+    /// What is listed under this event and under the kinds that it is of, in order, and each once.
+    #[doc(hidden)]
+    pub fn entries_in<T: Copy + Ord>(&self, events: &NameMap<Vec<T>>) -> std::collections::BTreeSet<T> {
+        self.with_kinds().filter_map(|kind| events.get(kind)).flatten().copied().collect()
+    }
+
     /// What stands before the first dot, as `greet` does in `greet.wave`, or else the whole.
     #[doc(hidden)]
     pub fn kind(&self) -> &Self {

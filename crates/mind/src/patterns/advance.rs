@@ -10,7 +10,7 @@ use quipwright_core::plan::bindings::Pairs;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{OwnerRef, Write};
-use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_program::mind::patterns::{EventTest, Pattern, PatternId, Patterns, Wanted};
 
 use super::store::{Bindings, Match, MatchedEvent, Matches, probe_of};
@@ -84,17 +84,12 @@ fn sightings_of(
     mut remarks: Option<&mut Vec<String>>,
 ) -> Vec<Sighting> {
     let (minds, mut sightings) = (engine.program.minds(), Vec::new());
-    let mut ids: Vec<_> =
-        on.with_kinds().filter_map(|kind| minds.patterns.by_event.get(kind)).flatten().copied().collect();
-    ids.sort_unstable();
-    ids.dedup();
+    let ids = on.entries_in(&minds.patterns.by_event);
     // A secret action has no target who perceives it, but it is still done to someone.
     let unaware =
         event.facts.iter().find(|fact| fact.name == minds.terms.to).and_then(|to| to.value.as_ref()?.as_name());
     for to in targets.iter().map(Some).chain(targets.is_empty().then_some(unaware)) {
-        let mut query = ResolvedQuery { who: event.from.clone(), ..event.clone() };
-        query.facts.push(Write::passed(&minds.terms.to, to.cloned().map(Value::Text)));
-        let query = Arc::new(query);
+        let query = Arc::new(crate::event::as_its_doer_has_it(event, to, &minds.terms));
         let context = engine.context(&query);
         for id in ids.iter().copied() {
             let pattern = &minds.patterns.all[id];
@@ -284,7 +279,7 @@ pub(crate) fn advance(
     progress.apply(matches, &minds.patterns, size.unwrap_or(0.0) as usize)
 }
 
-/// Raises the inner event of each pattern that the character has seen completed, with its variables as facts.
+/// Raises the inner event of each pattern that the character has seen completed or been told of, with its variables as facts.
 pub(crate) fn notice(agent: &mut Agent<'_>, completed: Completed, doer: Option<&Name>) {
     let (minds, names) = (agent.minds, &agent.program.vocabulary.names);
     for (id, found) in completed {

@@ -1,7 +1,8 @@
 //! Story patterns. Each event is put to the patterns that name it, once for the world and once for each who perceives it.
-//! Nothing looks back through history: what has matched so far is kept in [`store`], and `advance` adds to it.
+//! Nothing looks back through history: what has matched so far is kept in [`store`], and `advance` and `hearsay` add to it.
 
 pub(crate) mod advance;
+pub(crate) mod hearsay;
 pub mod store;
 
 use quipwright_core::eval::EvalContext;
@@ -13,7 +14,7 @@ use store::{Match, Matches, Probe};
 
 use crate::state::{Mind, SharedState};
 
-/// The world's matches are of what happened, and a character's of what it perceived.
+/// The world's matches are of what happened, and a character's of what it has perceived or been told.
 pub fn matches_of<'s>(state: &'s State, knower: OwnerRef<'_>) -> Option<&'s Matches> {
     match knower {
         OwnerRef::World => Some(&SharedState::of(state)?.matches),

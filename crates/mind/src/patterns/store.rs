@@ -68,8 +68,8 @@ fn key<'a>(pattern: &Pattern, values: impl IntoIterator<Item = ValueRef<'a>>) ->
     key_hash(&pattern.name, values.into_iter())
 }
 
-/// The matches of one pattern that have got equally far, and so have bound the same variables. They are numbered as they
-/// come, which is also the order in which they lapse.
+/// The matches of one pattern that have got equally far, and so have bound the same variables. They are numbered by
+/// the time of their latest event, which is the order in which they lapse.
 #[derive(Clone, Default)]
 struct Level {
     by_number: BTreeMap<u64, Match>,
@@ -99,7 +99,16 @@ impl Level {
     }
 
     fn push(&mut self, pattern: &Pattern, new: Match) {
-        let number = self.by_number.last_key_value().map_or(0, |(last, _)| last + 1);
+        let mut number = new.time();
+        match self.by_number.last_key_value() {
+            Some((last, latest)) if latest.time() <= new.time() => number = number.max(last.saturating_add(1)),
+            // Hearsay can be older than what is known.
+            _ => {
+                while self.by_number.contains_key(&number) {
+                    number = number.wrapping_add(1);
+                }
+            }
+        }
         self.index.extend(new.keys(pattern).map(|key| (key, number)));
         self.by_number.insert(number, new);
     }
@@ -164,26 +173,47 @@ impl Matches {
         }
     }
 
-    /// Adds a complete match, and returns true, unless it is only a later ending of one that is known. It uses up the
-    /// partial matches that could only lead to the same people again.
+    /// Adds a complete match, and returns true, unless it is only a later ending of one that is known.
     pub(crate) fn complete(&mut self, own: (PatternId, &Pattern), new: Match, size: usize) -> bool {
         let (now, steps) = (new.time(), new.events.len());
         if steps > 1 && self.fitting(own, steps, &new.probe(), now).any(|(_, known)| !known.has_restarted) {
             return false;
         }
-        for progress in 1..steps {
-            let is_spent = |(_, found): &(u64, &Match)| found.bindings.iter().all(Option::is_some);
-            let spent: Vec<_> =
-                self.fitting(own, progress, &new.probe(), now).filter(is_spent).map(|(number, _)| number).collect();
-            for number in spent {
-                self.remove(own, progress, number);
-            }
-        }
+        self.spend_partial_matches(own, &new);
         self.add(own, new, size);
         true
     }
 
-    /// Adds a match that is later than all others. No more than `size` that have got as far are kept.
+    /// Removes those that could only lead to the same people as a complete match.
+    fn spend_partial_matches(&mut self, own: (PatternId, &Pattern), whole: &Match) {
+        let is_spent =
+            |(_, found): &(u64, &Match)| found.time() <= whole.time() && found.bindings.iter().all(Option::is_some);
+        for progress in 1..whole.events.len() {
+            let probe = whole.probe();
+            let fitting = self.fitting(own, progress, &probe, whole.time());
+            let spent: Vec<_> = fitting.filter(is_spent).map(|(number, _)| number).collect();
+            for number in spent {
+                self.remove(own, progress, number);
+            }
+        }
+    }
+
+    /// Adds a match that has been told, and returns true, unless one as late and as far along is known.
+    pub(crate) fn learn(&mut self, own: (PatternId, &Pattern), told: &Match, size: usize) -> bool {
+        let (time, steps) = (told.time(), own.1.steps.len());
+        let is_as_late = |(_, known): (u64, &Match)| known.time() >= time;
+        if (told.events.len()..=steps).any(|progress| self.fitting(own, progress, &told.probe(), time).any(is_as_late))
+        {
+            return false;
+        }
+        if told.events.len() == steps {
+            self.spend_partial_matches(own, told);
+        }
+        self.add(own, told.clone(), size);
+        true
+    }
+
+    /// Adds a match that is later than all others with the same values. No more than `size` that have got as far are kept.
     pub fn add(&mut self, (id, pattern): (PatternId, &Pattern), new: Match, size: usize) {
         let (now, next) = (new.time(), pattern.steps.get(new.events.len()));
         let level = self.0.get_or_insert_default().0.entry((id, new.events.len())).or_default();

@@ -34,6 +34,8 @@ pub struct Pattern {
     pub noticed: Name,
     /// The event that asks for it to be told.
     pub story: Name,
+    /// The flag by which an event passes it on from its doer to those who hear.
+    pub told: Name,
 }
 
 /// One of the events that a pattern is made of.

@@ -127,6 +127,7 @@ terms! {
     patience = "mind.patience",
     // Formulas.
     perceives = "mind.perceives",
+    trusts = "mind.trusts",
     novelty = "mind.novelty",
     felt_intensity = "mind.intensity",
     worth = "mind.worth",
