@@ -100,6 +100,13 @@ feelings:
     as: target
     remember: threat(steal_horse, $from) = $odds_given for 1d
 
+  # To lose a horse may be a grief. To see the thief ride by on it is an insult.
+  - id: sees_it_ridden
+    on: [camp.ride, sell_horse, stake_horse]
+    as: witness
+    when: robbed_by == $from
+    feel: {anger: 3}
+
   - id: gone_for_good
     on: [sell_horse, stake_horse.lost]
     when: robbed_by == $from

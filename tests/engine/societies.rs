@@ -61,7 +61,7 @@ fn the_homestead_sees_theft_anger_and_grief_by_itself() {
         let (mut world, mut actions, mut felt) = (World::new(&book, seed), BTreeMap::new(), BTreeSet::new());
         for _ in 0..HOURS {
             pass_an_hour(&mut world, &mut actions);
-            for who in ["tam", "ysolde", "grub", "linnet", "weasel", "ironhand"] {
+            for who in ["tam", "ysolde", "grub", "linnet"] {
                 let traces = world.explain_mind(who).unwrap().into_iter().filter(|trace| trace.what == "felt");
                 let strong = traces.filter(|trace| trace.value.as_ref().and_then(Value::as_number) > Some(2.0));
                 felt.extend(
