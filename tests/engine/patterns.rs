@@ -281,7 +281,7 @@ fn a_line_can_tell_a_story() {
     let mut world = world(&format!("{INGRATITUDE}{complaint}"));
     in_private(&mut world, "help", "ann", "bob");
     in_private(&mut world, "steal", "bob", "ann");
-    assert_eq!(says(&mut world, Query::on("chat").who("ann").from("cy")), "The nerve of Bob!");
+    assert_eq!(world.respond(Query::on("chat").who("ann").from("cy")).unwrap().text(), Some("The nerve of Bob!"));
     assert_eq!(heard(&mut world), "Cy: Bob! After all that Ann did!");
 }
 
@@ -295,6 +295,19 @@ fn a_story_is_not_taken_from_an_enemy_or_from_one_who_does_not_know_it() {
     world.set("cy", "attitude(ann)", -9).unwrap();
     tell(&mut world, "ann", "cy", "ingratitude.told(ann,bob)");
     assert_facts(&world, "cy", "ingratitude.progress=0");
+    assert_eq!(world.explain_mind("cy").unwrap().last().unwrap().what, "distrusted");
+}
+
+#[test]
+fn stale_gossip_does_not_bring_back_what_the_listener_saw_undone() {
+    let mut world = world(INGRATITUDE);
+    world.event(Event::on("help").from("ann").to("bob").witnesses(["cy"])).unwrap();
+    in_private(&mut world, "apologise", "bob", "ann");
+    let save = world.save();
+    world.load(&save).unwrap();
+    tell(&mut world, "cy", "ann", "ingratitude.told(ann,bob)");
+    assert_facts(&world, "ann", "ingratitude.progress=0");
+    assert_facts(&world, "cy", "ingratitude.progress=1");
 }
 
 #[test]

@@ -68,7 +68,7 @@ rules: [{on: talk, bonus: 1, fresh: true, say: News.}, {on: talk, say: Well.}]",
         let line = world.respond(if let Some(listener) = listener { query.from(listener) } else { query });
         line.unwrap().text().unwrap().to_owned()
     };
-    assert_eq!(say(["bob", "cy"], Some("bob")), "News.");
+    assert_eq!(say(["bob", "cy"], Some("dee")), "News.");
     assert_eq!(say(["bob", "cy"], Some("cy")), "Well.");
     assert_eq!(say(["cy", "dee"], None), "Well.");
     assert_eq!(say(["cy", "dee"], Some("dee")), "News.");

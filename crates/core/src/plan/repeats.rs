@@ -9,10 +9,10 @@ use crate::eval::EvalContext;
 use crate::plan::effects;
 use crate::write::{FactOwner, by_ref};
 
-/// Whoever is spoken to: `to`, or else `from`.
+/// Whoever is spoken to, if that one can hear: `to`, or else `from`.
 fn addressee(context: &EvalContext<'_>) -> Option<Name> {
     let target = effects::target_fact(context).and_then(|target| target.value.as_ref()?.as_name().cloned());
-    target.or_else(|| effects::partner(context))
+    target.or_else(|| effects::partner(context)).filter(|who| context.state.cast.can_hear(Some(who), context.speaker))
 }
 
 /// The speaker and a listener. False stands for nobody.

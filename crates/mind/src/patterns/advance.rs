@@ -213,13 +213,18 @@ impl Progress {
         let bindings = sighting.joined(earlier, context)?;
         let mut events = earlier.map(|earlier| earlier.events.clone()).unwrap_or_default();
         events.push(sighting.event.clone());
-        self.added.push((sighting.pattern, Match { bindings, events, has_restarted: false }));
+        self.added.push((sighting.pattern, Match { bindings, events, has_restarted: false, is_undone: false }));
         Ok(())
     }
 
-    fn apply(self, matches: &mut Matches, patterns: &Patterns, size: usize) -> Completed {
-        for (id, progress, number) in self.undone {
-            matches.remove((id, &patterns.all[id]), progress, number);
+    fn apply(self, matches: &mut Matches, knower: OwnerRef<'_>, patterns: &Patterns, size: usize) -> Completed {
+        for (id, progress, number) in self.undone.into_iter().rev() {
+            // Nobody tells the world a story.
+            if let Some(undone) = matches.remove((id, &patterns.all[id]), progress, number)
+                && knower != OwnerRef::World
+            {
+                matches.add((id, &patterns.all[id]), Match { is_undone: true, ..undone }, size);
+            }
         }
         let is_whole = |(id, new): &(PatternId, Match)| new.events.len() == patterns.all[*id].steps.len();
         let (whole, partial): (Vec<_>, Vec<_>) = self.added.into_iter().partition(is_whole);
@@ -276,7 +281,7 @@ pub(crate) fn advance(
         OwnerRef::World => &mut SharedState::of_mut(state).matches,
         OwnerRef::Character(who) => &mut Mind::find_or_add(&mut state.cast, who).matches,
     };
-    progress.apply(matches, &minds.patterns, size.unwrap_or(0.0) as usize)
+    progress.apply(matches, knower, &minds.patterns, size.unwrap_or(0.0) as usize)
 }
 
 /// Raises the inner event of each pattern that the character has seen completed or been told of, with its variables as facts.

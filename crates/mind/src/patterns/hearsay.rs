@@ -9,6 +9,7 @@ use quipwright_program::mind::patterns::PatternId;
 use super::advance::Completed;
 use super::store::Match;
 use crate::agent::Agent;
+use crate::journal::{JournalEntry, Verb};
 use crate::state::Mind;
 
 /// The matches that an event's doer tells of.
@@ -36,16 +37,23 @@ pub(crate) fn told_by(engine: &Engine, event: &ResolvedQuery) -> Told {
 /// Returns the complete stories that are news to the listener.
 pub(crate) fn hear(listener: &mut Agent<'_>, told: &Told, event: &ResolvedQuery) -> Completed {
     let (minds, mut news) = (listener.minds, Completed::new());
-    let Some(teller) = event.from.as_ref().filter(|_| !told.is_empty()) else { return news };
-    if !listener.read_facts(event, |now| now.flag(&minds.terms.trusts, &[ValueRef::Text(teller)])) {
+    let Some(teller) = &event.from else { return news };
+    if told.is_empty() || listener.who.as_ref() == Some(teller) {
         return news;
     }
+    let is_trusted = listener.read_facts(event, |now| now.flag(&minds.terms.trusts, &[ValueRef::Text(teller)]));
     let size = listener.read_facts(event, |now| now.number(&minds.terms.patterns_size, &[])).unwrap_or(0.0);
-    let matches = &mut Mind::find_or_add(&mut listener.state.cast, listener.who.as_ref()).matches;
     for (id, story) in told {
         let pattern = &minds.patterns.all[*id];
-        if matches.learn((*id, pattern), story, size as usize) && story.events.len() == pattern.steps.len() {
-            news.push((*id, story.clone()));
+        let entry = |verb| JournalEntry::new(verb, &pattern.name, story.bindings.iter().flatten().cloned());
+        let matches = &mut Mind::find_or_add(&mut listener.state.cast, listener.who.as_ref()).matches;
+        if !is_trusted {
+            listener.record(None, entry(Verb::Distrusted));
+        } else if matches.learn((*id, pattern), story, size as usize) {
+            listener.record(None, entry(Verb::Accepted));
+            if story.events.len() == pattern.steps.len() {
+                news.push((*id, story.clone()));
+            }
         }
     }
     news

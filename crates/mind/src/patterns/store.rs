@@ -30,6 +30,8 @@ pub struct Match {
     pub events: SmallVec<[Arc<MatchedEvent>; 2]>,
     /// Whether its first event has happened again since it was completed, so that it can be completed anew.
     pub has_restarted: bool,
+    /// Whether an `unless` has undone it. It is then kept only so that stale gossip cannot bring it back.
+    pub is_undone: bool,
 }
 
 impl Match {
@@ -113,21 +115,23 @@ impl Level {
         self.by_number.insert(number, new);
     }
 
-    fn remove(&mut self, pattern: &Pattern, number: u64) {
-        let Some(removed) = self.by_number.remove(&number) else { return };
+    fn remove(&mut self, pattern: &Pattern, number: u64) -> Option<Match> {
+        let removed = self.by_number.remove(&number)?;
         for key in removed.keys(pattern) {
             self.index.remove(&(key, number));
         }
+        Some(removed)
     }
 }
 
-/// Every match that one character, or the world, knows of. They are kept by pattern, and by how many steps have matched.
+/// Every match that one character, or the world, knows of. They are kept by pattern, by how many steps have matched, and by
+/// whether they are undone.
 #[derive(Clone, Default)]
 pub struct Matches(Option<Box<Levels>>);
 
 /// Most characters have none, so they are boxed.
 #[derive(Clone, Default)]
-struct Levels(BTreeMap<(PatternId, usize), Level>);
+struct Levels(BTreeMap<(PatternId, usize, bool), Level>);
 
 impl Matches {
     /// Those that have got through exactly so many steps and that fit, the latest first, each with its number.
@@ -141,7 +145,7 @@ impl Matches {
         let all = self
             .0
             .iter()
-            .filter_map(move |levels| levels.0.get(&(id, progress)))
+            .filter_map(move |levels| levels.0.get(&(id, progress, false)))
             .flat_map(move |level| level.fitting(pattern, probe));
         all.take_while(move |(_, found)| found.is_live(pattern, now))
     }
@@ -152,19 +156,27 @@ impl Matches {
             .0
             .iter()
             .flat_map(|levels| &levels.0)
-            .flat_map(|((id, _), level)| level.by_number.values().map(|found| (*id, found)));
+            .flat_map(|((id, ..), level)| level.by_number.values().map(|found| (*id, found)));
         all.filter(move |(id, found)| found.is_live(&patterns[id.index()], now))
     }
 
-    pub(crate) fn remove(&mut self, (id, pattern): (PatternId, &Pattern), progress: usize, number: u64) {
-        if let Some(level) = self.0.as_mut().and_then(|levels| levels.0.get_mut(&(id, progress))) {
-            level.remove(pattern, number);
-        }
+    pub(crate) fn remove(
+        &mut self,
+        (id, pattern): (PatternId, &Pattern),
+        progress: usize,
+        number: u64,
+    ) -> Option<Match> {
+        self.0.as_mut()?.0.get_mut(&(id, progress, false))?.remove(pattern, number)
+    }
+
+    fn has_undone(&self, (id, pattern): (PatternId, &Pattern), told: &Match) -> bool {
+        let level = self.0.as_ref().and_then(|levels| levels.0.get(&(id, told.events.len(), true)));
+        level.is_some_and(|level| level.fitting(pattern, &told.probe()).any(|(_, undone)| undone.time() >= told.time()))
     }
 
     /// Notes that a story has begun, for the complete matches that it could lead to again.
     pub(crate) fn restart(&mut self, (id, pattern): (PatternId, &Pattern), begun: &Match) {
-        let Some(level) = self.0.as_mut().and_then(|levels| levels.0.get_mut(&(id, pattern.steps.len()))) else {
+        let Some(level) = self.0.as_mut().and_then(|levels| levels.0.get_mut(&(id, pattern.steps.len(), false))) else {
             return;
         };
         let numbers: Vec<_> = level.fitting(pattern, &begun.probe()).map(|(number, _)| number).collect();
@@ -198,12 +210,12 @@ impl Matches {
         }
     }
 
-    /// Adds a match that has been told, and returns true, unless one as late and as far along is known.
+    /// Adds a match that has been told, and returns true, unless one as late and as far along is known, or has been undone.
     pub(crate) fn learn(&mut self, own: (PatternId, &Pattern), told: &Match, size: usize) -> bool {
         let (time, steps) = (told.time(), own.1.steps.len());
         let is_as_late = |(_, known): (u64, &Match)| known.time() >= time;
-        if (told.events.len()..=steps).any(|progress| self.fitting(own, progress, &told.probe(), time).any(is_as_late))
-        {
+        let is_known = |progress| self.fitting(own, progress, &told.probe(), time).any(is_as_late);
+        if (told.events.len()..=steps).any(is_known) || self.has_undone(own, told) {
             return false;
         }
         if told.events.len() == steps {
@@ -215,13 +227,13 @@ impl Matches {
 
     /// Adds a match that is later than all others with the same values. No more than `size` that have got as far are kept.
     pub fn add(&mut self, (id, pattern): (PatternId, &Pattern), new: Match, size: usize) {
-        let (now, next) = (new.time(), pattern.steps.get(new.events.len()));
-        let level = self.0.get_or_insert_default().0.entry((id, new.events.len())).or_default();
+        let (now, next) = (new.time(), if new.is_undone { None } else { pattern.steps.get(new.events.len()) });
+        let level = self.0.get_or_insert_default().0.entry((id, new.events.len(), new.is_undone)).or_default();
         // Of two with the same bindings, one is kept if it can go on whenever the other could.
         let twin = level.fitting(pattern, &new.probe()).next().map(|(number, _)| number);
         match (twin, next) {
             (Some(_), Some(next)) if next.after > 0 && next.within == Nanos::MAX => return,
-            (Some(twin), _) if next.is_none_or(|next| next.after == 0) => level.remove(pattern, twin),
+            (Some(twin), _) if next.is_none_or(|next| next.after == 0) => drop(level.remove(pattern, twin)),
             _ => {}
         }
         level.push(pattern, new);

@@ -42,6 +42,8 @@ pub(crate) struct Match {
     pub(super) events: Vec<MatchedEvent>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_restarted: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_undone: bool,
 }
 
 /// One event of a [`Match`], with the id of the step that it matched.

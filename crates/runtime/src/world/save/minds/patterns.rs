@@ -30,6 +30,7 @@ pub(super) fn capture(program: &Program, matches: &Matches, now: Nanos) -> Vec<f
             bindings: bound.filter_map(|(variable, value)| Some((variable.to_string(), value.clone()?))).collect(),
             events: pattern.steps.iter().zip(&found.events).map(event).collect(),
             has_restarted: found.has_restarted,
+            is_undone: found.is_undone,
         }
     };
     matches.iter(patterns, now).map(saved).collect()
@@ -79,6 +80,7 @@ impl Restorer<'_> {
             bindings: pattern.variables.iter().map(value_of).collect(),
             events: saved.events.iter().map(event).collect(),
             has_restarted: saved.has_restarted,
+            is_undone: saved.is_undone,
         }
     }
 }
