@@ -23,6 +23,7 @@ mod files;
 mod flow;
 mod flow_saves;
 mod formulas;
+mod functions;
 mod goals;
 mod ids;
 mod index;

@@ -67,7 +67,8 @@ impl Loader {
 
     /// Lets scripts call `name(...)`, with up to eight arguments. An `Err` fails the script.
     ///
-    /// Conditions may call it any number of times, so it should change nothing.
+    /// Conditions may call it any number of times, so it should change nothing. If the rules declare it with
+    /// `set_by: function`, it is as if each world had been given it by `World::set_function`.
     #[must_use]
     pub fn function(
         mut self,
@@ -99,9 +100,9 @@ impl Loader {
         {
             let program = compiled::unpack(std::mem::take(bytes), self.functions.clone());
             let program = program.map_err(|cause| LoadError::of_file(name, "bad-pack", cause))?;
-            return Ok(Rulebook::new(program, Vec::new()).for_play());
+            return Ok(Rulebook::new(program, Vec::new()).for_play(&self.functions));
         }
-        self.load_rule_files(layers).map(Rulebook::for_play)
+        self.load_rule_files(layers).map(|rulebook| rulebook.for_play(&self.functions))
     }
 
     pub(super) fn read_layers(&self) -> Vec<Vec<Raw>> {

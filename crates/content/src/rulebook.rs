@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
+use quipwright_lang::{Error, GameFunction, function_name};
 use quipwright_matcher::Index;
 use quipwright_program::{Fact, Languages, Program};
 
@@ -17,17 +17,20 @@ pub struct Rulebook {
     #[doc(hidden)]
     pub program: Arc<Program>,
     warnings: Arc<[Diagnostic]>,
+    /// The functions that its loader had.
+    #[doc(hidden)]
+    pub loaded_with: Vec<(String, GameFunction)>,
 }
 
 impl Rulebook {
     pub(super) fn new(program: Program, warnings: Vec<Diagnostic>) -> Self {
-        Self { program: Arc::new(program), warnings: warnings.into() }
+        Self { program: Arc::new(program), warnings: warnings.into(), loaded_with: Vec::new() }
     }
 
     /// Keeps its names for as long as the process runs, so that threads can share them without counting references.
-    pub(super) fn for_play(self) -> Self {
+    pub(super) fn for_play(self, functions: &[(String, GameFunction)]) -> Self {
         self.program.vocabulary.names.make_lasting();
-        self
+        Self { loaded_with: functions.to_vec(), ..self }
     }
 
     /// A compiled pack, as `quip build` writes it. Only this version of Quipwright loads it.
@@ -51,6 +54,11 @@ impl Rulebook {
     /// The id of every rule, feeling and norm, in the order written. Those of any packs come first.
     pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.program.rules.iter().map(|rule| rule.id.as_str())
+    }
+
+    /// The names of the functions that the rules want from the game, by `set_by: function`.
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.program.vocabulary.functions.iter().map(function_name)
     }
 
     /// The locale that the rules are written in, and then each that they are translated into.

@@ -14,6 +14,8 @@ use quipwright_lang::limits;
 pub struct Budget {
     /// A call is under way. Outside one, as when a tool looks at the world, each reading starts afresh.
     is_open: Cell<bool>,
+    /// How many times the counts have started again.
+    call: Cell<u64>,
     work: Cell<usize>,
     most_work: Cell<usize>,
     bytes: Cell<usize>,
@@ -77,11 +79,17 @@ impl Budget {
     #[inline]
     pub(crate) fn renew(&self, size: WorldSize) {
         if !self.is_open.get() {
+            self.call.update(|call| call + 1);
             self.work.set(0);
             self.bytes.set(0);
             self.most_work.set(size.work_allowance());
             self.most_bytes.set(size.memory_allowance());
         }
+    }
+
+    /// A number that differs from one call to the next.
+    pub(crate) fn call(&self) -> u64 {
+        self.call.get()
     }
 
     #[inline]

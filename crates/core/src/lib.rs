@@ -21,6 +21,7 @@ pub mod engine;
 pub mod eval;
 pub mod facts;
 pub mod floor;
+pub mod functions;
 pub mod happening;
 pub mod hypothetical;
 pub mod json;

@@ -13,6 +13,7 @@ use crate::budget::{Budget, WorldSize};
 use crate::cast::{Cast, CharacterId};
 use crate::conversations::Conversations;
 use crate::decks::Decks;
+use crate::functions::Answers;
 use crate::typos::Typos;
 use crate::write::{FactOwner, OwnerRef, Write, by_ref};
 
@@ -43,6 +44,7 @@ pub struct State {
     /// About the game and not the world, so a save does not hold it.
     pub typos: Typos,
     pub(crate) language: LanguageId,
+    pub(crate) answers: Answers,
 }
 
 impl State {
@@ -63,6 +65,7 @@ impl State {
             tags_off: Vec::new(),
             budget: Budget::default(),
             language: None,
+            answers: Answers::default(),
         }
     }
 
@@ -127,7 +130,7 @@ impl State {
 
     /// A copy to look at later, when the call that it was taken in is over.
     pub(crate) fn snapshot(&self) -> Self {
-        Self { budget: Budget::default(), ..self.clone() }
+        Self { budget: Budget::default(), answers: Answers::default(), ..self.clone() }
     }
 
     #[inline]

@@ -46,7 +46,7 @@ pub use parser::{Mention, Problem, Scope};
 pub use pattern::Pattern;
 pub use print::{Literal, key_of};
 pub use script_keys::{events_in, keys_in};
-pub use scripts::{Entries, GameFunction, Host, ScriptEngine, ScriptedSuggestion, Scripts};
+pub use scripts::{Entries, GameFunction, Host, ScriptEngine, ScriptedSuggestion, Scripts, function_name};
 pub use syntax::{
     Among, Change, Comparison, Condition, CustomId, Effect, Expr, FactRef, Formula, Function, Operator, Owner, Score,
 };

@@ -12,6 +12,11 @@ use crate::facts::{Name, Nanos, Value};
 /// A function that the game gives to scripts.
 pub type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
 
+/// What the game and scripts call the function that works out this fact.
+pub fn function_name(fact: &Name) -> &str {
+    if fact.is_world_fact() { fact.as_str().get("world.".len()..).unwrap_or_default() } else { fact.as_str() }
+}
+
 /// The world, as one run of a script sees it. Keys are written as in a query.
 pub trait Host {
     /// Takes work, in units of about one fact read, from what the whole call may do.
@@ -49,6 +54,8 @@ pub trait ScriptEngine: Send + Sync {
     fn compile(&mut self, source: &str) -> Result<CustomId, Problem>;
     /// Adds functions that every script can call. They replace any of the same name from an earlier layer.
     fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem>;
+    /// Lets scripts read this fact by calling its function. It comes before any script is compiled.
+    fn declare_function(&mut self, fact: &Name);
     /// Whether a shared script or the game defines this function.
     fn has_function(&self, name: &str) -> bool;
     /// The script's value, which is `None` for `()`, or why it failed.
@@ -87,6 +94,15 @@ impl Scripts {
         self.engine()?.share(source, layer)?;
         self.shared_sources.push(source.into());
         Ok(())
+    }
+
+    /// See [`ScriptEngine::declare_function`].
+    pub fn declare_functions(&mut self, vocabulary: &Vocabulary) {
+        if let Some(engine) = &mut self.engine {
+            for fact in &vocabulary.functions {
+                engine.declare_function(fact);
+            }
+        }
     }
 
     /// See [`ScriptEngine::has_function`].

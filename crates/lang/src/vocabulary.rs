@@ -93,6 +93,8 @@ pub struct Vocabulary {
     pub derivations: Vec<Derivation>,
     /// The facts that are declared with `drains`, and have to be set going.
     pub draining: Vec<Name>,
+    /// The facts that are declared with `set_by: function`.
+    pub functions: Vec<Name>,
     pub conditions: Vec<NamedCondition>,
     pub characters: Vec<Name>,
 }
@@ -101,8 +103,8 @@ impl Default for Vocabulary {
     /// One that knows only the built-in facts.
     fn default() -> Self {
         let names = Names::of(&BUILTINS.map(|(_, name)| name));
-        let (meanings, facts, derivations, draining, conditions, characters) = Default::default();
-        Self { names, meanings, facts, derivations, draining, conditions, characters }
+        let (meanings, facts, derivations, draining, functions, conditions, characters) = Default::default();
+        Self { names, meanings, facts, derivations, draining, functions, conditions, characters }
     }
 }
 

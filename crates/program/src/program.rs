@@ -157,10 +157,12 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
         || rule.says().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
 }
 
-/// Whether reading the fact runs a formula.
+/// Whether reading the fact runs a formula, or a function of the game's.
 fn can_fail(fact: &Name, vocabulary: &Vocabulary) -> bool {
     let own = vocabulary.declaration_or_any(Some(fact));
-    own.derivation.is_some() || own.drain.as_ref().is_some_and(|rate| vocabulary.derivation(rate).is_some())
+    own.derivation.is_some()
+        || vocabulary.functions.contains(fact)
+        || own.drain.as_ref().is_some_and(|rate| vocabulary.derivation(rate).is_some())
 }
 
 /// Whether a term of an action or a goal has no variable, and reads the same whatever the character believes.

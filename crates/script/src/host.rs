@@ -4,8 +4,8 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::sync::Arc;
 
-use quipwright_lang::facts::{Value, ValueRef, work_to_name};
-use quipwright_lang::{GameFunction, Host, limits, to_nanos};
+use quipwright_lang::facts::{Name, Value, ValueRef, work_to_name};
+use quipwright_lang::{GameFunction, Host, key_of, limits, to_nanos};
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, Position};
 
 use super::faults::UNSET_HINT;
@@ -131,7 +131,20 @@ pub(super) fn to_value(value: &Dynamic) -> Result<Option<Value>, String> {
     })
 }
 
-pub(super) fn register(engine: &mut Engine, game_functions: &[(String, GameFunction)]) {
+/// A function of the game's, as a script calls it.
+pub(super) type Function = Arc<dyn Fn(&[Value]) -> Outcome<Dynamic> + Send + Sync>;
+
+/// One that the rules do not declare is simply called.
+pub(super) fn calling(function: GameFunction) -> Function {
+    Arc::new(move |args| Ok(to_dynamic(Some(function(args)?))))
+}
+
+/// One that they declare is read as its fact, so that a value can stand in for it.
+pub(super) fn reading(fact: Name) -> Function {
+    Arc::new(move |args| get(&key_of(&fact, args)))
+}
+
+pub(super) fn register(engine: &mut Engine, game_functions: &[(String, Function)]) {
     const MOST_ARGUMENTS: usize = 8;
     engine.register_fn("get", get);
     engine.register_fn("has", |key: &str| with_key(key, &Dynamic::UNIT, |host| host.has(key)));
@@ -159,7 +172,7 @@ pub(super) fn register(engine: &mut Engine, game_functions: &[(String, GameFunct
                 let values = args
                     .iter()
                     .map(|arg| to_value(arg)?.ok_or_else(|| format!("an argument has no value{UNSET_HINT}")));
-                Ok(to_dynamic(Some(function(&values.collect::<Result<Vec<_>, _>>()?)?)))
+                function(&values.collect::<Result<Vec<_>, _>>()?)
             });
         }
     }

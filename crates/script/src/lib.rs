@@ -7,14 +7,14 @@ mod maths;
 mod sandbox;
 mod society;
 
-use quipwright_lang::facts::{Value, work_to_name};
-use quipwright_lang::{CustomId, GameFunction, Host, Problem, ScriptEngine};
+use quipwright_lang::facts::{Name, Value, work_to_name};
+use quipwright_lang::{CustomId, GameFunction, Host, Problem, ScriptEngine, function_name};
 use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 /// The compiled scripts of one rulebook. rhai's engine is built at the first script, so a rulebook with none pays nothing.
 #[derive(Default)]
 pub struct Rhai {
-    game_functions: Vec<(String, GameFunction)>,
+    game_functions: Vec<(String, host::Function)>,
     engine: Option<Engine>,
     compiled: Vec<AST>,
     /// The shared functions, with how many parameters each takes and the layer that it is from.
@@ -23,6 +23,7 @@ pub struct Rhai {
 
 impl Rhai {
     pub fn new(game_functions: Vec<(String, GameFunction)>) -> Self {
+        let game_functions = game_functions.into_iter().map(|(name, own)| (name, host::calling(own))).collect();
         Self { game_functions, ..Self::default() }
     }
 
@@ -59,6 +60,10 @@ impl ScriptEngine for Rhai {
         }
         self.engine().register_global_module(ast.shared_lib().clone());
         Ok(())
+    }
+
+    fn declare_function(&mut self, fact: &Name) {
+        self.game_functions.push((function_name(fact).to_owned(), host::reading(fact.clone())));
     }
 
     fn has_function(&self, name: &str) -> bool {

@@ -1,13 +1,13 @@
 //! An engine that cannot hang, exhaust memory, or reach outside the game.
 
-use quipwright_lang::{GameFunction, limits};
+use quipwright_lang::limits;
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{Dynamic, Engine, OptimizationLevel};
 
 use super::host::{self, Outcome};
 use super::{builtins, maths, society};
 
-pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {
+pub(super) fn engine(game_functions: &[(String, host::Function)]) -> Engine {
     // rhai's hashing seed is left alone: to set it would break any engine that the game has already made.
     let mut engine = Engine::new();
     engine

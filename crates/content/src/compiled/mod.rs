@@ -179,6 +179,7 @@ fn read(
 
     require_features(&texts, &contents.languages)?;
     contents.scripts = script_engine(functions);
+    contents.scripts.declare_functions(&contents.vocabulary);
     let compiles =
         texts.shared_scripts.iter().zip(0..).all(|(source, layer)| contents.scripts.share(source, layer).is_ok())
             && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());

@@ -236,8 +236,8 @@ forms! {
         DEFAULT = "default": Text(ANY_TEXT),
         /// Whole numbers such as 1..6, drawn for each query.
         ROLL = "roll": Text(ANY_TEXT),
-        /// Who sets it. Unless it is the game, check reports states that no rule brings about.
-        SET_BY = "set_by": OneOf(&["game", "rules"]),
+        /// Who sets it: the game, the rules, or a function of the game's that is asked on demand.
+        SET_BY = "set_by": OneOf(&["game", "rules", "function"]),
         /// Its least and its most, such as 0..100.
         RANGE = "range": Text(ANY_TEXT),
         /// It fades by half in this time.

@@ -31,6 +31,9 @@ pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
             if let Some(name) = name {
                 reader.contents.vocabulary.declare_fact(name.clone(), declaration);
                 facts::declare_resting_point(reader, &name, key);
+                if facts::is_function(body) {
+                    reader.contents.vocabulary.functions.push(name);
+                }
             }
         }
     }

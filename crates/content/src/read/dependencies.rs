@@ -19,6 +19,16 @@ pub(super) fn each_leaf(condition: &Condition, vocabulary: &Vocabulary, visit: &
     }
 }
 
+/// Whether testing the condition may call a function of the game's.
+pub(super) fn asks_the_game(condition: &Condition, vocabulary: &Vocabulary) -> bool {
+    if vocabulary.functions.is_empty() {
+        return false;
+    }
+    let mut reads = Reads::new(vocabulary);
+    reads.condition(condition);
+    vocabulary.functions.iter().any(|fact| reads.facts.contains_key(fact))
+}
+
 /// Collects the facts that conditions and values read, looking inside formulas and named conditions too.
 pub struct Reads<'a> {
     vocabulary: &'a Vocabulary,

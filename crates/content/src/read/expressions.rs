@@ -203,6 +203,8 @@ impl Scope for NodeScope<'_, '_> {
             Some(fact) if how == Mention::Written => {
                 if let Some(source) = reader.contents.purposes.of(name).source() {
                     reader.error("conflict", place, format!("`{name}` comes of {source}, so a rule cannot set it"));
+                } else if reader.contents.vocabulary.functions.contains(name) {
+                    reader.error("conflict", place, format!("the game works out `{name}`, so a rule cannot set it"));
                 } else if fact.roll.is_some() {
                     let message = format!("`{name}` is rolled for each query, so a rule cannot set it");
                     reader.error("conflict", place, message);

@@ -1,6 +1,6 @@
 //! Reads what `facts` and `resources` declare.
 
-use quipwright_lang::facts::{Declaration, Drift, FactType, Name, SetBy, Value};
+use quipwright_lang::facts::{Custom, Declaration, Drift, FactType, Name, SetBy, Value};
 use quipwright_lang::{Expr, FactRef, Mention, Owner};
 use quipwright_program::mind::Purpose;
 
@@ -24,10 +24,16 @@ pub(super) fn read_fact_declaration(reader: &mut Reader, name: &str, body: Node<
     } else if let Some(fields) = reader.read_form(body, "a fact", Form::Fact) {
         declaration = read_fact_keys(reader, &Name::from(name), &fields);
     }
-    if declaration.holds == FactType::Flag {
+    // A function's default stands in for it, so it has one only where the writer has chosen that.
+    if declaration.holds == FactType::Flag && !is_function(body) {
         declaration.default.get_or_insert(Value::Flag(false));
     }
     declaration
+}
+
+/// Whether the game works the fact out on demand.
+pub(super) fn is_function(declaration: Node<'_>) -> bool {
+    declaration.verbatim(keys::SET_BY).is_some_and(|setter| setter.is_word("function"))
 }
 
 /// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
@@ -48,6 +54,9 @@ pub(super) fn read_resource_declaration(reader: &mut Reader, name: &str, body: N
         "is not for a resource",
         &mut reader.report,
     );
+    if is_function(body) {
+        fields.refuse(keys::SET_BY, "cannot be `function` for a resource", &mut reader.report);
+    }
     if fields.first_of(&[keys::RESOURCE_CHANCE, keys::ODDS]).is_some() {
         let because = "would make it known, and `chance` and `odds` are for while it is not";
         fields.refuse_all(&[keys::DEFAULT, keys::FORMULA], because, &mut reader.report);
@@ -71,8 +80,14 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
             reader.error("bad-value", list, "`one_of` needs at least one option");
         }
     }
-    let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
+    let setters = [("game", SetBy::Game), ("rules", SetBy::Rules), ("function", SetBy::Game)];
     let set_by = fields.one_of(keys::SET_BY, &setters, &mut reader.report);
+    let is_function = is_function(fields.node);
+    if is_function {
+        let others =
+            [keys::FORMULA, keys::ROLL, keys::HALF_LIFE, keys::DRIFTS, keys::DRAINS, keys::MUTUAL, keys::ON_EXPIRY];
+        fields.refuse_all(&others, "does not go with `set_by: function`", &mut reader.report);
+    }
     let roll = fields.whole_range(keys::ROLL, &mut reader.report);
     if roll.is_some() {
         fields.refuse(keys::DEFAULT, "does not go with `roll`", &mut reader.report);
@@ -114,7 +129,8 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
             fields.refuse(key, &format!("does not go with `{other}`"), &mut reader.report);
         }
     }
-    let arguments = fields.get(keys::ARGS).map(super::variables::count_variables).or(is_mutual.then_some(1));
+    let arguments = fields.get(keys::ARGS).map(super::variables::count_variables);
+    let arguments = arguments.or(is_mutual.then_some(1)).or(is_function.then_some(0));
     if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
         let because = "is for a character's fact about one other, as in `dating($from)`";
         fields.refuse(keys::MUTUAL, because, &mut reader.report);
@@ -138,6 +154,7 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         arguments,
         is_mutual,
         set_by: set_by.unwrap_or_default(),
+        custom: is_function.then_some(Custom::Computed),
         ..Declaration::default()
     };
     let node = fields.get(keys::DEFAULT).or(fields.get(keys::RANGE));

@@ -145,6 +145,7 @@ pub(super) fn read_program(
 /// Each step may refer to what the steps before it have read.
 fn read_sections(reader: &mut Reader, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
     declarations::declare_names(reader, outline);
+    reader.contents.scripts.declare_functions(&reader.contents.vocabulary);
     let pattern_conditions = patterns::declare_patterns(reader, &outline.patterns);
     let practices = practices::declare_practices(reader, &outline.practices);
     expressions::read_shared_scripts(reader, outline, sources, files);

@@ -1,11 +1,12 @@
 //! Reads a rule.
 
 use quipwright_lang::facts::{FactType, Name, Nanos, Value, fold};
-use quipwright_lang::{Condition, Mention, Owner, Score, limits, starts_with_fact};
+use quipwright_lang::{Condition, Mention, Owner, Score, Vocabulary, limits, starts_with_fact};
 use quipwright_program::{Cooldown, Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
 
 use super::conditions::Scoring;
+use super::dependencies::asks_the_game;
 use super::fields::Fields;
 use super::flow::FlowReader;
 use super::ids::{generate_line_ids, generated_rule_id};
@@ -92,7 +93,7 @@ fn read_rule<'t>(reader: &mut Reader, item: &Item<'t>, section: &Section<'t>, ju
     if is_influence {
         return Some(influences::read_influence(reader, rule, &fields, errors));
     }
-    rule.when.sort_by_key(|term| reader.contents.vocabulary.is_scripted(&term.condition));
+    put_costly_terms_last(&mut rule, &reader.contents.vocabulary);
     let per = fields.get(keys::PER).and_then(|node| read_per(reader, node));
     let commits = [("at_start", false), ("at_end", true)];
     let mut flow = FlowReader::new(number);
@@ -231,4 +232,13 @@ fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {
     }
     let options = [("speaker", false), ("earshot", false), ("world", true), ("$fact", false)];
     Some(if node.expect_one_of(keys::PER.quoted, &options, &mut reader.report)? { Per::World } else { Per::Speaker })
+}
+
+/// Scripts run, and the game is asked, only for a rule that has otherwise matched.
+fn put_costly_terms_last(rule: &mut Rule, vocabulary: &Vocabulary) {
+    let variables = rule.variables.as_ref().map_or(0, |variables| variables.names.len());
+    for term in rule.when.iter_mut().filter(|term| asks_the_game(&term.condition, vocabulary)) {
+        term.needs = variables as u8;
+    }
+    rule.when.sort_by_key(|term| vocabulary.is_scripted(&term.condition) || asks_the_game(&term.condition, vocabulary));
 }

@@ -14,6 +14,7 @@ use quipwright_program::{Effects, LineRef, Program, RngKey, Rule};
 
 use super::EvalContext;
 use crate::changes::Changes;
+use crate::functions::{FactFunction, FunctionExtension};
 use crate::notes::Notes;
 use crate::state::State;
 use crate::write::Write;
@@ -24,11 +25,25 @@ pub struct LinkedProgram {
     program: Arc<Program>,
     facts: Vec<&'static dyn ComputedFacts>,
     effects: Vec<&'static dyn CustomEffects>,
+    /// Each with the fact that it works out.
+    functions: Vec<(Name, FactFunction)>,
 }
 
 impl LinkedProgram {
     pub fn new(program: Arc<Program>) -> Self {
-        Self { program, facts: Vec::new(), effects: Vec::new() }
+        let mut linked = Self { program, facts: Vec::new(), effects: Vec::new(), functions: Vec::new() };
+        if !linked.vocabulary.functions.is_empty() {
+            linked.facts.push(&FunctionExtension);
+        }
+        linked
+    }
+
+    pub fn set_functions(&mut self, functions: Vec<(Name, FactFunction)>) {
+        self.functions = functions;
+    }
+
+    pub(crate) fn function(&self, fact: &Name) -> Option<&FactFunction> {
+        self.functions.iter().find(|(own, _)| own == fact).map(|(_, function)| function)
     }
 
     /// Extensions are asked in the order in which they are linked.

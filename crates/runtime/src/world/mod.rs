@@ -3,6 +3,7 @@
 mod cast;
 mod dialogue;
 mod facts;
+mod functions;
 pub mod inspect;
 #[cfg(feature = "minds")]
 mod minds;
@@ -17,6 +18,7 @@ use std::fmt;
 use quipwright_content::Rulebook;
 pub use quipwright_core::dialogue::select::Match;
 use quipwright_core::eval::seams::LinkedProgram;
+use quipwright_core::functions::FactFunction;
 pub use quipwright_core::happening::{Choice, Happening, LineEnd, Offer};
 pub use quipwright_core::hypothetical::Rival;
 pub use quipwright_core::notes::Note;
@@ -27,6 +29,7 @@ pub use quipwright_core::resolved_query::ResolvedQuery;
 pub use quipwright_core::response::{Action, Response, Silence};
 pub use quipwright_core::tracer::Tracer;
 use quipwright_core::{Engine, commit};
+use quipwright_lang::facts::Name;
 #[cfg(feature = "minds")]
 use quipwright_mind::extension::MindExtension;
 #[cfg(feature = "minds")]
@@ -37,8 +40,9 @@ pub use under_way::{PlanStep, UnderWay};
 
 /// A new game, with the extensions that its rules need. Rules with no minds or no scripts pay nothing for those.
 #[cfg_attr(not(feature = "minds"), allow(unused_mut))]
-fn new_engine(rulebook: &Rulebook, seed: u64) -> Engine {
+fn new_engine(rulebook: &Rulebook, functions: &[(Name, FactFunction)], seed: u64) -> Engine {
     let (mut program, mut events) = (LinkedProgram::new(rulebook.program.clone()), None);
+    program.set_functions(functions::linked(rulebook, functions));
     #[cfg(feature = "minds")]
     if program.minds.is_some() {
         program.link(&MindExtension);
@@ -62,12 +66,14 @@ pub struct World {
     #[doc(hidden)]
     pub rulebook: Rulebook,
     set_aside: Box<SetAside>,
+    /// Those that the game has given, by name.
+    functions: Vec<(Name, FactFunction)>,
 }
 
 impl World {
     /// A world with the declared characters, each with its starting facts.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
-        let mut engine = new_engine(rulebook, seed);
+        let mut engine = new_engine(rulebook, &[], seed);
         for who in rulebook.program.vocabulary.characters.iter().map(Some).chain([None]) {
             commit::start_draining(&engine.program, &mut engine.state, who);
         }
@@ -75,7 +81,7 @@ impl World {
     }
 
     fn of(engine: Engine, rulebook: &Rulebook) -> Self {
-        Self { engine, rulebook: rulebook.clone(), set_aside: Box::default() }
+        Self { engine, rulebook: rulebook.clone(), set_aside: Box::default(), functions: Vec::new() }
     }
 
     /// The rules that it runs on.

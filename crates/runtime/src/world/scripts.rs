@@ -1,4 +1,4 @@
-//! Plugs scripts, and through them a game's own functions, into the engine's seams.
+//! Plugs scripts into the engine's seams.
 
 use std::cell::{RefCell, RefMut};
 use std::cmp::Reverse;

@@ -130,7 +130,7 @@ impl World {
 
     fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
         renames::apply(&self.rulebook.program, &mut saved);
-        let mut engine = super::new_engine(&self.rulebook, 0);
+        let mut engine = super::new_engine(&self.rulebook, &self.functions, 0);
         let (set_aside, dropped) = restore::world(&self.rulebook.program, &mut engine, &saved, version);
         self.engine.replace(engine);
         *self.set_aside = set_aside;
