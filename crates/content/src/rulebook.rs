@@ -56,6 +56,18 @@ impl Rulebook {
         self.program.rules.iter().map(|rule| rule.id.as_str())
     }
 
+    /// The names of the emotions that characters can feel. Each is also a fact, which holds its intensity.
+    ///
+    /// ```
+    /// let book = quipwright::Rulebook::from_yaml("emotions: {glee: {pleasant: true}}")?;
+    /// assert!(book.emotions().eq(["glee"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "minds")]
+    pub fn emotions(&self) -> impl Iterator<Item = &str> {
+        self.program.minds.iter().flat_map(|minds| &minds.emotions).map(|emotion| emotion.name.as_str())
+    }
+
     /// The names of the functions that the rules want from the game, by `set_by: function`.
     pub fn functions(&self) -> impl Iterator<Item = &str> {
         self.program.vocabulary.functions.iter().map(function_name)

@@ -297,11 +297,16 @@ impl ValueArg<'_> {
 
     #[doc(hidden)]
     pub fn to_value(self, program: &Program) -> Option<Value> {
+        self.to_value_with(|text| program.vocabulary.names.resolve(text))
+    }
+
+    #[doc(hidden)]
+    pub fn to_value_with(self, name_of: impl FnOnce(&str) -> Name) -> Option<Value> {
         Some(match self.0 {
             RawValue::Unset => return None,
             RawValue::Flag(flag) => Value::Flag(flag),
             RawValue::Number(number) => Value::Number(number),
-            RawValue::Text(text) => Value::Text(program.vocabulary.names.resolve(text)),
+            RawValue::Text(text) => Value::Text(name_of(text)),
             RawValue::Handle(name) => Value::Text(name.clone()),
         })
     }

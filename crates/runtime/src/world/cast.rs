@@ -96,6 +96,21 @@ impl World {
         control::set_locale(&mut self.engine, locale)
     }
 
+    /// The one of [`Rulebook::locales`](quipwright_content::Rulebook::locales) that lines are given in, as for finding their recordings.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let mut world = World::new(&Rulebook::from_yaml("{rules: [{say: {id: hi, text: Hi.}}], translations: {es-MX: {hi: Hola.}}}")?, 1);
+    /// world.set_locale("es")?;
+    /// assert_eq!(world.locale(), "es-MX");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn locale(&self) -> &str {
+        let languages = &self.rulebook.program.languages;
+        let translation = self.engine.state.language().and_then(|at| languages.translations.get(usize::from(at)));
+        &translation.map_or(&languages.source, |language| &language.locale).tag
+    }
+
     /// Whether it is declared, spawned or has joined by speaking or being given a fact, and has not been removed.
     pub fn has_character<'a>(&self, who: impl Into<NameArg<'a>>) -> bool {
         control::has_character(&self.engine, who.into())
