@@ -134,6 +134,14 @@ typedef struct QuipTextEntry {
   struct QuipValue value;
 } QuipTextEntry;
 
+// Works out a fact from its `count` arguments, which last until it returns. It puts the value in `result`, and returns
+// NULL; or else it returns a message, which becomes a fault. Text that it gives is copied as soon as it has returned.
+// It has to return in the ordinary way, with no exception or `longjmp`.
+typedef const char *(*QuipFunction)(void *user_data,
+                                    const struct QuipValue *args,
+                                    size_t count,
+                                    struct QuipValue *result);
+
 // An option that the player can pick. Its tags and its spans of markup are in `quip_tick_json`.
 typedef struct QuipChoice {
   // What to give to the protocol's `choose`.
@@ -268,6 +276,13 @@ enum QuipStatus quip_world_finished(struct QuipWorld *world, const struct QuipNa
 
 // As `quip_world_finished`, for the line with this id alone. Any other is left playing.
 enum QuipStatus quip_world_finished_line(struct QuipWorld *world, const struct QuipName *who, const char *line);
+
+// Gives the function for a fact that the rules declare with `set_by: function`. `name` has no `world.` in front. For a
+// character's fact, the first argument is that character. `user_data` is passed to it, and may be NULL.
+enum QuipStatus quip_world_set_function(struct QuipWorld *world,
+                                        const char *name,
+                                        QuipFunction function,
+                                        void *user_data);
 
 // Makes a handle for an event, a character or a text value. The rules need not know it.
 enum QuipStatus quip_name_new(const struct QuipRulebook *rulebook, const char *text, struct QuipName **name);

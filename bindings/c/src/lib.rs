@@ -11,6 +11,7 @@
 
 mod answer;
 mod direct;
+mod function;
 mod handles;
 mod loader;
 mod pointers;
@@ -23,6 +24,7 @@ mod world;
 
 pub use answer::*;
 pub use direct::*;
+pub use function::*;
 pub use handles::*;
 pub use loader::*;
 pub use status::*;

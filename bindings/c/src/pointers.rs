@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 use crate::status::{Failure, Outcome, QuipStatus, guard};
 
 #[cold]
-fn null(argument: &str) -> Failure {
+pub(crate) fn null(argument: &str) -> Failure {
     Failure(QuipStatus::QuipBadArgument, format!("`{argument}` is null"))
 }
 

@@ -1,20 +1,40 @@
 //! A running world, and the calls that take or give JSON.
 
+use std::cell::Cell;
 use std::ffi::c_char;
 
 use quipwright::World;
 use serde_json::json;
 
 use crate::loader::QuipRulebook;
-use crate::pointers::{Lent, exclusive, free, give, room, shared, utf8};
+use crate::pointers::{Lent, free, give, null, room, shared, utf8};
 use crate::status::{Failure, Outcome, QuipStatus, guard};
 
 /// One running game. Text that it gives you lasts until it next gives you any, or is freed.
 pub struct QuipWorld {
     world: World,
     lent: Lent,
-    /// Set during a call, so it stays set if that call panics.
-    is_broken: bool,
+    usage: Cell<Usage>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Idle,
+    InCall,
+    /// A call has panicked, and may have left it half written.
+    Broken,
+}
+
+/// Marks a world as broken if it is dropped before the call has ended.
+struct Call<'a>(&'a Cell<Usage>);
+
+impl Drop for Call<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.0.get() == Usage::InCall {
+            self.0.set(Usage::Broken);
+        }
+    }
 }
 
 #[inline(always)]
@@ -22,16 +42,28 @@ pub(crate) unsafe fn enter<T>(
     world: *mut QuipWorld,
     work: impl FnOnce(&mut World, &mut Lent) -> Outcome<T>,
 ) -> Outcome<T> {
-    let QuipWorld { world, lent, is_broken } = unsafe { exclusive(world, "world") }?;
-    if std::mem::replace(is_broken, true) {
-        return Err(Failure(
-            QuipStatus::QuipPanicked,
-            "this world met a bug earlier, and can only be freed".to_owned(),
-        ));
+    if world.is_null() {
+        return Err(null("world"));
     }
-    let outcome = work(world, lent);
-    *is_broken = false;
+    // One of the game's functions may be calling back, so the rest is not borrowed until it is known to be free.
+    let usage = unsafe { &(*world).usage };
+    if usage.get() != Usage::Idle {
+        return Err(refusal_for(usage.get()));
+    }
+    usage.set(Usage::InCall);
+    let _call = Call(usage);
+    let outcome = unsafe { work(&mut (*world).world, &mut (*world).lent) };
+    usage.set(Usage::Idle);
     outcome
+}
+
+#[cold]
+fn refusal_for(usage: Usage) -> Failure {
+    if usage == Usage::Broken {
+        Failure(QuipStatus::QuipPanicked, "this world met a bug earlier, and can only be freed".to_owned())
+    } else {
+        Failure(QuipStatus::QuipRefused, "a function cannot call the world that is asking it".to_owned())
+    }
 }
 
 /// The text is lent after the work, since the input may be what was lent before.
@@ -58,7 +90,7 @@ pub unsafe extern "C" fn quip_world_new(
     unsafe {
         give(world, "world", || {
             let world = World::new(&shared(rulebook, "rulebook")?.0, seed);
-            Ok(QuipWorld { world, lent: Lent::default(), is_broken: false })
+            Ok(QuipWorld { world, lent: Lent::default(), usage: Cell::new(Usage::Idle) })
         })
     }
 }

@@ -342,7 +342,39 @@ static void a_tick_gives_what_fell_due_with_no_json(const Game *game) {
     quip_rulebook_free(book);
 }
 
+static const char *nearest(void *user_data, const QuipValue *args, size_t count, QuipValue *result) {
+    QuipWorld *const *world = user_data;
+    const char *save;
+    EXPECT(count == 2 && args[1].kind == QUIP_NUMBER);
+    FAILS(quip_world_save(*world, &save), QUIP_REFUSED, "cannot call the world that is asking it");
+    if (args[1].number < 0) return "that is no range";
+    *result = same(args[0].text, "ann") ? quip_text("a rat") : quip_unset();
+    return NULL;
+}
+
+static void a_function_works_out_a_fact(const Game *game) {
+    QuipRulebook *book = load(
+        "facts: {nearest: {type: text, args: range, set_by: function}}\n"
+        "rules: [{on: look, when: has nearest($reach), say: 'I see {nearest($reach)}.'}, {on: look, say: Nothing.}]");
+    QuipWorld *world;
+    const char *reply;
+    (void)game;
+    OK(quip_world_new(book, 1, &world));
+    IS_NULL(quip_world_set_function(world, "nearest", NULL, NULL), "function");
+    FAILS(quip_world_set_function(world, "neerest", nearest, NULL), QUIP_REFUSED, "did you mean `nearest`");
+    OK(quip_world_set_function(world, "nearest", nearest, &world));
+    OK(quip_world_dispatch(world, "{\"op\":\"peek\",\"on\":\"look\",\"who\":\"ann\",\"facts\":{\"reach\":3}}", &reply));
+    EXPECT(strstr(reply, "I see a rat."));
+    OK(quip_world_dispatch(world, "{\"op\":\"peek\",\"on\":\"look\",\"who\":\"bob\",\"facts\":{\"reach\":3}}", &reply));
+    EXPECT(strstr(reply, "Nothing.") && !strstr(reply, "faults"));
+    OK(quip_world_dispatch(world, "{\"op\":\"peek\",\"on\":\"look\",\"who\":\"ann\",\"facts\":{\"reach\":-1}}", &reply));
+    EXPECT(strstr(reply, "Nothing.") && strstr(reply, "the function `nearest` failed: that is no range"));
+    quip_world_free(world);
+    quip_rulebook_free(book);
+}
+
 int main(void) {
+    run(a_function_works_out_a_fact);
     run(a_tick_gives_what_fell_due_with_no_json);
     run(null_is_an_error_in_every_place);
     run(text_that_is_not_utf8_is_an_error);
