@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -29,6 +30,14 @@ namespace Quipwright
             internal IntPtr Name;
             internal IntPtr Text;
 
+            /// <summary>One of an array. `Marshal.PtrToStructure` would need code that is not made ahead of time.</summary>
+            internal static RawValue Read(IntPtr first, int index)
+            {
+                var at = first + (index * (16 + (2 * IntPtr.Size)));
+                var number = BitConverter.Int64BitsToDouble(Marshal.ReadInt64(at, 8));
+                return new RawValue { Kind = (Kind)Marshal.ReadInt32(at), Number = number, Text = Marshal.ReadIntPtr(at, 16 + IntPtr.Size) };
+            }
+
             internal Value ToValue() => Kind switch
             {
                 Kind.Flag => Number != 0,
@@ -44,6 +53,9 @@ namespace Quipwright
             internal IntPtr Fact;
             internal RawValue Value;
         }
+
+        [UnmanagedFunctionPointer(C)]
+        internal delegate IntPtr Function(IntPtr userData, IntPtr args, UIntPtr count, ref RawValue result);
 
         internal enum HappeningKind { Line = 1, LineEnded = 2, ConversationEnded = 7 }
 
@@ -139,6 +151,7 @@ namespace Quipwright
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_name_new(RulebookHandle rulebook, byte[] text, out NameHandle name);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_fact_new(RulebookHandle rulebook, byte[] key, out FactHandle fact);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_new(RulebookHandle rulebook, ulong seed, out WorldHandle world);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_set_function(WorldHandle world, byte[] name, Function function, IntPtr userData);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_dispatch(WorldHandle world, byte[] request, out IntPtr reply);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_save(WorldHandle world, out IntPtr save);
         [DllImport(Library, CallingConvention = C)] internal static extern Status quip_world_load(WorldHandle world, byte[] save, out IntPtr dropped);
@@ -205,7 +218,13 @@ namespace Quipwright
 
         internal sealed class TickHandle : Handle { protected override void Free() => quip_tick_free(handle); }
 
-        internal sealed class WorldHandle : Handle { protected override void Free() => quip_world_free(handle); }
+        internal sealed class WorldHandle : Handle
+        {
+            /// <summary>They are kept here, since a handle lives through each call that is made with it.</summary>
+            internal Dictionary<string, GameFunction> Functions { get; } = new Dictionary<string, GameFunction>();
+
+            protected override void Free() => quip_world_free(handle);
+        }
 
         internal sealed class NameHandle : Handle
         {

@@ -17,6 +17,7 @@ namespace Quipwright
         /// <summary>Pins this much room, until <see cref="Dispose"/>.</summary>
         internal PinnedText Open(int room)
         {
+            if (pin.IsAllocated) throw new QuipException("a function cannot call the world that is asking it");
             if (bytes.Length < room) bytes = new byte[2 * room];
             (used, pin) = (0, GCHandle.Alloc(bytes, GCHandleType.Pinned));
             return this;

@@ -27,6 +27,20 @@ namespace Quipwright
             }
         }
 
+        /// <summary>
+        /// Gives the function for a fact that the rules declare with <c>set_by: function</c>. For a character's fact, its first
+        /// argument is that character. An exception in it goes to <see cref="Faulted"/>.
+        /// </summary>
+        public void SetFunction(string name, Func<Value[], Value> function)
+        {
+            var own = new GameFunction(function ?? throw new ArgumentNullException(nameof(function)));
+            lock (handle)
+            {
+                Native.Check(Native.quip_world_set_function(handle, Native.Utf8(name, nameof(name)), GameFunction.Entry, own.UserData));
+                handle.Functions[name] = own;
+            }
+        }
+
         /// <summary>All that has changed since the world began.</summary>
         public string Save()
         {
@@ -51,7 +65,7 @@ namespace Quipwright
             lock (handle)
             {
                 var status = Native.quip_world_dispatch(handle, Native.Utf8(request, nameof(request)), out var reply);
-                return Lent(status == Native.Status.Refused ? Native.Status.Ok : status, reply);
+                return Lent(status == Native.Status.Refused && reply != IntPtr.Zero ? Native.Status.Ok : status, reply);
             }
         }
 

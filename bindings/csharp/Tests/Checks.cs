@@ -28,6 +28,27 @@ internal static class Checks
         Equal("Just looking.", world.Tick(20, mostSteps: 100).OfType<Happening.TimedOut>().Single().Chosen?.Text);
     }
 
+    public static void AFunctionWorksOutAFactAndWhatGoesWrongInItIsAFault()
+    {
+        using var world = new World(Rulebook.FromYaml(@"
+            facts: {nearest: {type: text, args: [range, awake], set_by: function}}
+            rules: [{on: look, when: 'has nearest(2.5, true)', say: 'I see {nearest(2.5, true)}.', duration: 0s}, {on: look, say: Nothing., duration: 0s}]"), 1);
+        var fault = "";
+        world.Faulted += message => fault = message;
+        string? Look(Func<Value[], Value> nearest)
+        {
+            world.SetFunction("nearest", nearest);
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            return world.Respond(new Query("look", who: "Zoë")).Text;
+        }
+        Equal("I see Zoë 2.5 true.", Look(args => $"{args[0]} {args[1]} {args[2]}"));
+        Equal(("Nothing.", ""), (Look(_ => Value.Unset), fault));
+        Equal(("Nothing.", true), (Look(_ => throw new InvalidOperationException("no eyes")), fault.Contains("InvalidOperationException: no eyes")));
+        Equal(("Nothing.", true), (Look(_ => world.Respond(Greeting).Text), fault.Contains("cannot call the world")));
+        Equal(("Nothing.", true), (Look(_ => world.Get("ann", "gold")), fault.Contains("cannot call the world")));
+    }
+
     public static void AConversationCanBeSteppedThroughAndDrawnAgain()
     {
         using var world = new World(Rulebook.FromYaml(@"
