@@ -1,5 +1,6 @@
 // The WebAssembly module, which is the C interface, and the passing of values in and out of it.
 
+import { callFunction } from "./functions.js";
 import type { Diagnostic } from "./types.js";
 
 /** A call was refused, and changed nothing. */
@@ -39,7 +40,7 @@ export function init(module?: URL | string | BufferSource | WebAssembly.Module):
 async function instantiate(module: URL | string | BufferSource | WebAssembly.Module): Promise<void> {
   const source = module instanceof URL || typeof module === "string" ? await download(module) : module;
   const compiled = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source as BufferSource);
-  loaded = (await WebAssembly.instantiate(compiled)).exports;
+  loaded = (await WebAssembly.instantiate(compiled, { game: { call_function: callFunction } })).exports;
 }
 
 async function download(address: URL | string): Promise<BufferSource> {
@@ -82,6 +83,32 @@ function memory(): Uint8Array {
   return new Uint8Array((engine().memory as WebAssembly.Memory).buffer);
 }
 
+/** @internal */
+export function memoryView(): DataView {
+  return new DataView(memory().buffer);
+}
+
+function copyIn(bytes: Uint8Array): number {
+  const pointer = invoke("quip_allocate", bytes.length);
+  if (!pointer) throw new QuipError(`the engine has no room for ${bytes.length} more bytes`);
+  memory().set(bytes, pointer);
+  return pointer;
+}
+
+let lent: [pointer: number, length: number] | undefined;
+
+/**
+ * Text that the engine can read until the next is lent.
+ * @internal
+ */
+export function lend(text: string): number {
+  const bytes = toBytes(text);
+  const pointer = copyIn(bytes);
+  if (lent) invoke("quip_deallocate", ...lent);
+  lent = [pointer, bytes.length];
+  return pointer;
+}
+
 function toBytes(value: string | Uint8Array): Uint8Array {
   if (typeof value !== "string") return value;
   if (value.includes("\0")) throw new QuipError("this text has a NUL character in it");
@@ -100,18 +127,16 @@ export function readText(pointer: number): string {
  */
 export function attempt(name: string, ...values: Argument[]): { result: number; error?: string } {
   const borrowed: [pointer: number, length: number][] = [];
-  const copyIn = (bytes: Uint8Array): number => {
-    const pointer = invoke("quip_allocate", bytes.length);
-    if (!pointer) throw new QuipError(`the engine has no room for ${bytes.length} more bytes`);
+  const borrow = (bytes: Uint8Array): number => {
+    const pointer = copyIn(bytes);
     borrowed.push([pointer, bytes.length]);
-    memory().set(bytes, pointer);
     return pointer;
   };
   try {
-    const plain = values.map((value) => (typeof value === "number" || typeof value === "bigint" ? value : copyIn(toBytes(value))));
-    const room = copyIn(new Uint8Array(POINTER_BYTES));
+    const plain = values.map((value) => (typeof value === "number" || typeof value === "bigint" ? value : borrow(toBytes(value))));
+    const room = borrow(new Uint8Array(POINTER_BYTES));
     const error = invoke(name, ...plain, room) === 0 ? undefined : readText(invoke("quip_last_error"));
-    return { result: new DataView(memory().buffer).getUint32(room, true), error };
+    return { result: memoryView().getUint32(room, true), error };
   } finally {
     if (!hasTrapped) borrowed.forEach(([pointer, length]) => invoke("quip_deallocate", pointer, length));
   }

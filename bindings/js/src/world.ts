@@ -1,4 +1,5 @@
 import { attempt, call, Owned, QuipError, readText } from "./engine.js";
+import { type GameFunction, withFunctions } from "./functions.js";
 import type { Rulebook } from "./rulebook.js";
 import type {
   Answer, Character, Choice, Explanation, Facts, GameEvent, Happening, Intent, Line, Plan, Query, Trace, UnderWay, Value, Verdict,
@@ -13,6 +14,8 @@ interface Asides {
 /** One running game. A call that is refused throws a {@link QuipError}, and changes nothing. */
 export class World {
   readonly #owned: Owned;
+  readonly #functions: GameFunction[] = [];
+  #callsUnderWay = 0;
 
   /** Hears what writers should know: faults, such as a failed script, and why a follow-up was not answered. */
   onNote: (text: string, isFault: boolean) => void = (text, isFault) => void (isFault && console.warn(text));
@@ -27,6 +30,13 @@ export class World {
   /** Sets facts until they are set again. With no `who`, they are the world's. */
   set(who: string | null, facts: Facts): void {
     this.request({ op: "set", who, facts });
+  }
+
+  /** Gives the function for a fact that the rules declare with `set_by: function`. What it throws goes to {@link onNote}. */
+  setFunction(name: string, answer: GameFunction): void {
+    if (typeof answer !== "function") throw new QuipError(`\`${name}\` needs a function`);
+    call("quip_world_set_imported_function", this.#owned.pointer, name, this.#functions.length);
+    this.#functions.push(answer);
   }
 
   /** A fact's value, its default, or null. */
@@ -187,12 +197,12 @@ export class World {
   /** Replaces the state with a save from any language, and gives what no longer fits the rules. */
   load(save: string): string[] {
     if (typeof save !== "string") throw new QuipError("a save is the text that `save` gave");
-    return JSON.parse(readText(call("quip_world_load", this.#owned.pointer, save))) as string[];
+    return JSON.parse(readText(this.#enter((world) => call("quip_world_load", world, save)))) as string[];
   }
 
   /** Goes on with other rules, as if saved and loaded. */
   reload(rulebook: Rulebook): string[] {
-    return JSON.parse(readText(call("quip_world_reload", this.#owned.pointer, rulebook.owned.pointer))) as string[];
+    return JSON.parse(readText(this.#enter((world) => call("quip_world_reload", world, rulebook.owned.pointer)))) as string[];
   }
 
   /** Makes any request of the protocol. Its `faults` and `notes` go to {@link onNote}. */
@@ -207,14 +217,25 @@ export class World {
   /** Answers one line of the protocol with another. A bad request gets the protocol's error, and does not throw. */
   dispatch(request: string): string {
     if (typeof request !== "string") throw new QuipError("`dispatch` takes text; `request` takes an object");
-    const { result, error } = attempt("quip_world_dispatch", this.#owned.pointer, request);
+    const { result, error } = this.#enter((world) => attempt("quip_world_dispatch", world, request));
     if (!result) throw new QuipError(error ?? "there was no reply");
     return readText(result);
   }
 
   /** Gives its memory back now. */
   free(): void {
+    if (this.#callsUnderWay > 0) throw new QuipError("a function cannot free the world that is asking it");
     this.#owned.free();
+  }
+
+  /** Makes a call in which the game's functions may be asked. */
+  #enter<T>(work: (world: number) => T): T {
+    this.#callsUnderWay++;
+    try {
+      return withFunctions(this.#functions, () => work(this.#owned.pointer));
+    } finally {
+      this.#callsUnderWay--;
+    }
   }
 }
 

@@ -172,3 +172,24 @@ test("the manual's page shows its line in Chromium", async () => {
   const shown = await inBrowser(files, (page) => page.locator("p:not(:empty)").textContent());
   assert.equal(shown, "Halt, Wren. The toll is two coins.");
 });
+
+test("a function works out a fact, and whatever goes wrong in it is a fault", () => {
+  const rules = `
+facts: {nearest: {type: text, args: [range, awake], set_by: function}}
+rules: [{on: look, when: 'has nearest(2.5, true)', say: 'I see {nearest(2.5, true)}.'}, {on: look, say: Nothing.}]`;
+  const [world, faults] = [new World(Rulebook.fromYaml(rules), 1), []];
+  world.onNote = (text) => faults.push(text);
+  const look = (answer) => (world.setFunction("nearest", answer), world.peek({ on: "look", who: "Zoë" }).say);
+  assert.equal(look((...args) => JSON.stringify(args)), 'I see ["Zoë",2.5,true].');
+  assert.equal(look(() => null), "Nothing.");
+  assert.deepEqual(faults, []);
+  const slips = [
+    [() => null.x, /TypeError/], [async () => "rat", /async/], [() => world.save(), /cannot call the world/],
+    [() => world.free(), /cannot free/], [() => { throw Object.create(null); }, /it threw/],
+  ];
+  for (const [slip, cause] of slips) {
+    assert.equal(look(slip), "Nothing.");
+    assert.match(faults.pop(), cause);
+  }
+  assert.throws(() => world.setFunction("farthest", () => 1), refused(/no function called/));
+});
