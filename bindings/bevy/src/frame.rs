@@ -1,4 +1,7 @@
-//! The work of one frame, in the order that it is done.
+//! The work of one frame, in the order that it is done. The systems that may ask the game's functions only read Bevy's
+//! world, so that they can lend it to those. They make their changes by commands.
+
+use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
@@ -14,27 +17,30 @@ fn line(stage: &Stage, response: Response) -> Line {
 /// This comes first, so that a line that is asked for starts at the frame's own time.
 pub(crate) fn tick(
     mut commands: Commands,
-    mut stage: ResMut<Stage>,
+    ecs: &World,
+    stage: Res<Stage>,
     (time, settings): (Res<Time>, Res<Settings>),
-    mut lines: MessageWriter<Line>,
-    (mut line_ends, mut endings): (MessageWriter<LineEnded>, MessageWriter<ConversationEnded>),
 ) {
-    for happening in stage.world().tick_at_most(time.delta(), settings.0.most_steps) {
+    for happening in stage.with_functions(ecs, |world| world.tick_at_most(time.delta(), settings.0.most_steps)) {
         match happening {
-            Happening::Line(response) => _ = lines.write(line(&stage, response)),
+            Happening::Line(response) => _ = commands.write_message(line(&stage, response)),
             Happening::LineEnded(end) => {
-                _ = line_ends.write(LineEnded { speaker: end.who().and_then(|who| stage.entity(who)), end })
+                commands.write_message(LineEnded { speaker: end.who().and_then(|who| stage.entity(who)), end });
             }
-            Happening::ConversationEnded { conversation, .. } => _ = endings.write(ConversationEnded { conversation }),
+            Happening::ConversationEnded { conversation, .. } => {
+                commands.write_message(ConversationEnded { conversation });
+            }
             Happening::Choices { who, .. } => {
                 let entity = who.and_then(|who| stage.entity(&who));
-                stage.may_offer.extend(entity);
+                commands.queue(move |ecs: &mut World| ecs.resource_mut::<Stage>().may_offer.extend(entity));
             }
             Happening::TimedOut { who, chosen, .. } => {
                 if let Some(entity) = who.and_then(|who| stage.entity(&who)) {
                     commands.entity(entity).try_remove::<Offer>();
                 }
-                lines.write_batch(chosen.map(|response| line(&stage, response)));
+                if let Some(response) = chosen {
+                    commands.write_message(line(&stage, response));
+                }
             }
             _ => {}
         }
@@ -42,13 +48,11 @@ pub(crate) fn tick(
 }
 
 /// An offer can end in many ways, and its choices can change, so each open one is looked at again.
-pub(crate) fn show_offers(mut commands: Commands, mut stage: ResMut<Stage>, offers: Query<(Entity, &Offer)>) {
-    let Stage { world, cast, may_offer } = &mut *stage;
-    may_offer.extend(offers.iter().map(|(entity, _)| entity));
-    may_offer.sort_unstable();
-    may_offer.dedup();
-    for entity in may_offer.drain(..) {
-        let choices = cast.name_if_here(entity).and_then(|name| world.get().choices(name).ok()).unwrap_or_default();
+pub(crate) fn show_offers(mut commands: Commands, ecs: &World, stage: Res<Stage>, offers: Query<(Entity, &Offer)>) {
+    let open = offers.iter().map(|(entity, _)| entity);
+    for entity in open.chain(stage.may_offer.iter().copied()).collect::<BTreeSet<_>>() {
+        let name = stage.cast.name_if_here(entity);
+        let choices = stage.with_functions(ecs, |world| world.choices(name?).ok()).unwrap_or_default();
         if offers.get(entity).map_or(&[][..], |(_, offer)| offer.choices()) == choices {
             continue;
         }
@@ -58,20 +62,17 @@ pub(crate) fn show_offers(mut commands: Commands, mut stage: ResMut<Stage>, offe
             commands.entity(entity).try_insert(Offer(choices));
         }
     }
+    if !stage.may_offer.is_empty() {
+        commands.queue(|ecs: &mut World| ecs.resource_mut::<Stage>().may_offer.clear());
+    }
 }
 
-pub(crate) fn choose(
-    mut commands: Commands,
-    mut stage: ResMut<Stage>,
-    mut choices: MessageReader<Choose>,
-    mut lines: MessageWriter<Line>,
-) {
+pub(crate) fn choose(mut commands: Commands, ecs: &World, stage: Res<Stage>, mut choices: MessageReader<Choose>) {
     for Choose { who, id } in choices.read() {
-        let Stage { world, cast, .. } = &mut *stage;
-        match cast.name_if_here(*who).map(|name| world.get().choose(name, id)) {
+        match stage.cast.name_if_here(*who).map(|name| stage.with_functions(ecs, |world| world.choose(name, id))) {
             Some(Ok(response)) => {
                 commands.entity(*who).try_remove::<Offer>();
-                lines.write(line(&stage, response));
+                commands.write_message(line(&stage, response));
             }
             Some(Err(error)) => warn!("the choice `{id}` was not taken: {error}"),
             None => debug!("the choice `{id}` was not taken: {who} is not a character"),
@@ -79,40 +80,35 @@ pub(crate) fn choose(
     }
 }
 
-pub(crate) fn raise(mut stage: ResMut<Stage>, mut occurrences: MessageReader<Occurrence>) {
-    let Stage { world, cast, .. } = &mut *stage;
+pub(crate) fn raise(ecs: &World, stage: Res<Stage>, mut occurrences: MessageReader<Occurrence>) {
+    let cast = &stage.cast;
     for Occurrence { on, from, to, witnesses, facts } in occurrences.read() {
         let name = |entity: &Entity| cast.name(*entity);
         let event = quipwright::Event::on(on).from(from.as_ref().and_then(name));
         let event = to.iter().filter_map(name).fold(event, quipwright::Event::to);
         let event = witnesses.iter().fold(event, |event, all| event.witnesses(all.iter().filter_map(name)));
         let event = facts.iter().fold(event, |event, (fact, value)| event.fact(fact, value.to_arg(cast)));
-        if let Err(error) = world.get().event(event) {
+        if let Err(error) = stage.with_functions(ecs, |world| world.event(event)) {
             warn!("the event `{on}` was refused: {error}");
         }
     }
 }
 
-pub(crate) fn ask(
-    mut stage: ResMut<Stage>,
-    mut questions: MessageReader<Ask>,
-    mut lines: MessageWriter<Line>,
-    mut silences: MessageWriter<Unanswered>,
-) {
+pub(crate) fn ask(mut commands: Commands, ecs: &World, stage: Res<Stage>, mut questions: MessageReader<Ask>) {
+    let cast = &stage.cast;
     for Ask { who, on, from, facts } in questions.read() {
-        let Stage { world, cast, .. } = &mut *stage;
         let answer = cast.name_if_here(*who).ok_or(Silence::Absent).and_then(|name| {
             let mut query = quipwright::Query::on(on).who(name).from(from.and_then(|from| cast.name(from)));
             facts.iter().for_each(|(fact, value)| query.add(fact, value.to_arg(cast)));
-            world.get().try_respond(query)
+            stage.with_functions(ecs, |world| world.try_respond(query))
         });
         match answer {
-            Ok(response) => _ = lines.write(line(&stage, response)),
+            Ok(response) => _ = commands.write_message(line(&stage, response)),
             Err(silence) => {
                 if let Silence::BadQuery(error) = &silence {
                     warn!("asking about `{on}` was refused: {error}");
                 }
-                silences.write(Unanswered { who: *who, on: on.clone(), silence });
+                commands.write_message(Unanswered { who: *who, on: on.clone(), silence });
             }
         }
     }

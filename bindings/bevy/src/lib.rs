@@ -6,6 +6,7 @@
 
 mod character;
 mod frame;
+mod functions;
 mod messages;
 mod rules;
 mod stage;
@@ -16,6 +17,7 @@ use bevy_ecs::prelude::*;
 pub use quipwright;
 
 pub use character::{Character, Offer};
+pub use functions::AddRulesFunction;
 pub use messages::{Ask, Choose, ConversationEnded, FactValue, Line, LineEnded, Occurrence, Unanswered};
 pub use rules::{ActiveRules, Rules};
 pub use stage::Stage;
@@ -56,6 +58,7 @@ impl Plugin for QuipwrightPlugin {
             frame::turn_away.run_if(not(resource_exists::<Stage>)),
         );
         app.insert_resource(Settings(*self))
+            .init_resource::<functions::Functions>()
             .register_type::<Character>()
             .register_type::<Offer>()
             .init_asset::<Rules>()

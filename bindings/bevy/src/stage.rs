@@ -1,14 +1,15 @@
 //! The running world, and which entity is who.
 
 use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, Assets};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_platform::cell::SyncCell;
 use quipwright::{Error, Name, Rulebook, UnderWay};
 use tracing::{error, warn};
 
+use crate::functions::{ECS, Functions};
 use crate::{ActiveRules, Character, Rules, Settings};
 
 /// The running world. It is inserted once the rules have loaded, so wait for it with `resource_exists::<Stage>`.
@@ -16,10 +17,19 @@ use crate::{ActiveRules, Character, Rules, Settings};
 /// Remove it to start a new game with the entities that there are.
 #[derive(Resource)]
 pub struct Stage {
-    pub(crate) world: SyncCell<quipwright::World>,
+    world: SharedWorld,
     pub(crate) cast: Cast,
     /// Those who may have begun to offer choices.
     pub(crate) may_offer: Vec<Entity>,
+}
+
+/// It is behind a lock so that a system which only reads Bevy's world can call it, and lend that to the game's functions.
+struct SharedWorld(Mutex<quipwright::World>);
+
+impl SharedWorld {
+    fn get(&mut self) -> &mut quipwright::World {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 #[derive(Default)]
@@ -49,6 +59,12 @@ impl Stage {
         self.world.get()
     }
 
+    /// The whole engine, for a call in which the rules may ask the game's functions. Those read `ecs`, and cannot call this.
+    pub fn with_functions<T>(&self, ecs: &World, call: impl FnOnce(&mut quipwright::World) -> T) -> T {
+        assert!(!ECS.is_set(), "a function cannot call the world that is asking it");
+        ECS.set(ecs, || call(&mut self.world.0.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
     /// The lines, choices and steps of plans that are in progress, to draw again after a load or a change of language.
     pub fn under_way(&mut self) -> UnderWay {
         self.world().under_way()
@@ -68,7 +84,7 @@ impl Stage {
     }
 
     fn new<'a>(rulebook: &Rulebook, seed: u64, characters: impl Iterator<Item = (Entity, &'a Character)>) -> Self {
-        let world = SyncCell::new(quipwright::World::new(rulebook, seed));
+        let world = SharedWorld(Mutex::new(quipwright::World::new(rulebook, seed)));
         let mut stage = Self { world, cast: Cast::default(), may_offer: Vec::new() };
         by_name(characters).for_each(|(entity, character)| stage.enter(entity, character));
         stage
@@ -138,7 +154,7 @@ pub(crate) fn follow_rules(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<Rules>>,
     (active, assets): (Option<Res<ActiveRules>>, Res<Assets<Rules>>),
-    (stage, settings): (Option<ResMut<Stage>>, Res<Settings>),
+    (stage, settings, functions): (Option<ResMut<Stage>>, Res<Settings>, Res<Functions>),
     characters: Query<(Entity, &Character)>,
 ) {
     let Some(active) = active else { return events.clear() };
@@ -152,8 +168,11 @@ pub(crate) fn follow_rules(
     rulebook.warnings().iter().for_each(|warning| warn!("{warning}"));
     if let Some(mut stage) = stage {
         stage.world().reload(rulebook).iter().for_each(|dropped| warn!("the new rules drop {dropped}"));
+        functions.give_to(stage.world());
         stage.recast();
     } else {
-        commands.insert_resource(Stage::new(rulebook, settings.0.seed, characters.iter()));
+        let mut stage = Stage::new(rulebook, settings.0.seed, characters.iter());
+        functions.give_to(stage.world());
+        commands.insert_resource(stage);
     }
 }

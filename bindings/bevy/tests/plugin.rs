@@ -334,3 +334,26 @@ fn an_inspector_can_read_a_character() {
     let name = seen.reflect_ref().as_struct().unwrap().field("name").unwrap();
     assert_eq!(name.try_downcast_ref::<String>().unwrap(), "guard");
 }
+
+#[test]
+fn a_function_reads_components_and_outlives_a_reload() {
+    #[derive(Component)]
+    struct Lantern;
+    let rules = "
+facts: {is_lit: {type: flag, set_by: function}}
+rules: [{on: look, when: is_lit, say: I see., duration: 0s}, {on: look, say: Too dark., duration: 0s}]";
+    let mut game = Game::with(QuipwrightPlugin::new(1), None);
+    game.0.add_rules_function("is_lit", |ecs, args| {
+        let who = ecs.resource::<Stage>().entity(&args[0].to_string()).ok_or("it has no entity")?;
+        Ok(Value::Flag(ecs.get::<Lantern>(who).is_some()))
+    });
+    let ann = game.0.world_mut().spawn((Character::new("ann"), Lantern)).id();
+    let bob = game.0.world_mut().spawn(Character::new("bob")).id();
+    for _ in 0..2 {
+        game.use_rules(rules);
+        game.0.world_mut().write_message_batch([Ask::new(ann, "look"), Ask::new(bob, "look")]);
+        game.0.update();
+        let lines = std::mem::take(&mut game.0.world_mut().resource_mut::<Heard>().lines);
+        assert_eq!(lines.iter().map(|line| line.text().unwrap()).collect::<Vec<_>>(), ["I see.", "Too dark."]);
+    }
+}
