@@ -11,6 +11,11 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the checkout")
 }
 
+/// Where programs are installed that the system does not have.
+pub fn tools() -> PathBuf {
+    root().join("bindings/target/tools")
+}
+
 /// What a command prints, to the last byte. Its errors go to the terminal.
 pub fn output_of(command: Cmd<'_>) -> Result<String> {
     let output = command.ignore_status().output()?;
@@ -41,6 +46,14 @@ pub fn from_manual(page: &str, language: &str) -> Result<String> {
     let text = std::fs::read_to_string(root().join(format!("docs/{page}.md")))?;
     let block = code_blocks(&text, language).next();
     Ok(block.with_context(|| format!("docs/{page}.md has no block of {language}"))?.to_owned())
+}
+
+/// Runs a quick start, which has to print what its page of the manual shows.
+pub fn check_quick_start(shell: &Shell, page: &str, command: Cmd<'_>) -> Result<()> {
+    shell.write_file("gate.yaml", from_manual("bindings", "yaml")?)?;
+    // A program in C ends its lines as its system does.
+    let printed = output_of(command)?.replace("\r\n", "\n");
+    require_equal(&format!("the quick start in docs/{page}.md"), &from_manual(page, "text")?, &printed)
 }
 
 /// The files in a folder that have this extension.

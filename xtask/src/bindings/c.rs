@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::{Reference, built, check_quick_start, source};
-use crate::support::{from_manual, need_from_debian, output_of, require_equal};
+use super::{Reference, built, source};
+use crate::support::{check_quick_start, from_manual, need_from_debian, output_of, require_equal};
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 const VALGRIND: [&str; 4] =

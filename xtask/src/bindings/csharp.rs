@@ -1,35 +1,26 @@
 //! Tests the C# package, on .NET and on Mono.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use super::{Reference, check_quick_start, source};
-use crate::support::{from_manual, need_from_conda_forge, path_with};
-
-const QUIETLY: [&str; 3] = ["--disable-build-servers", "--verbosity", "quiet"];
+use super::{Reference, source};
+use crate::support::{check_quick_start, files_in, from_manual};
+use crate::toolchains::{DOTNET_QUIETLY, dotnet_folder, with_dotnet};
 
 pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
-    let (tools, here) = (source("target/tools/dotnet"), shell.current_dir());
-    // The SDK after this one has to download .NET Standard's reference assemblies.
-    need_from_conda_forge(shell, &tools, &["dotnet-sdk=9.0", "mono=6.12"])?;
-    let _environment = [
-        shell.push_env("PATH", path_with(shell, &[tools.join("lib/dotnet"), tools.join("bin")])?),
-        shell.push_env("DOTNET_ROOT", tools.join("lib/dotnet")),
-        shell.push_env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
-        shell.push_env("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
-        shell.push_env("DOTNET_NOLOGO", "1"),
-        shell.push_env("NUGET_PACKAGES", here.join("nuget")),
-        shell.push_env("RestoreAdditionalProjectSources", here.join("packages")),
-        shell.push_env("NativeFolder", here.join("lib")),
-    ];
+    let (packages, libraries) = (shell.current_dir().join("packages"), shell.current_dir().join("lib"));
+    let shell = &with_dotnet(shell, &packages)?;
+    shell.set_var("NativeFolder", libraries);
 
     let projects = source("csharp");
     cmd!(shell, "cp -r {projects} .").run()?;
     for leftover in ["Quipwright/bin", "Quipwright/obj", "Tests/bin", "Tests/obj"] {
         shell.remove_path(format!("csharp/{leftover}"))?;
     }
-    cmd!(shell, "dotnet pack csharp/Quipwright --output packages {QUIETLY...}").run()?;
-    cmd!(shell, "dotnet build csharp/Tests {QUIETLY...}").run()?;
+    cmd!(shell, "dotnet pack csharp/Quipwright --output packages {DOTNET_QUIETLY...}").run()?;
+    cmd!(shell, "dotnet build csharp/Tests {DOTNET_QUIETLY...}").run()?;
     for project in ["Quipwright", "Tests"] {
         cmd!(shell, "dotnet format csharp/{project} --verify-no-changes --no-restore").run()?;
     }
@@ -44,10 +35,31 @@ pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
         reference.check(shell, &[runtime, &tests])?;
     }
 
+    check_full_aot(shell, on_mono)?;
+    check_nuget_quick_start(shell, &packages)
+}
+
+/// Runs the quick start in a new project, which takes Quipwright from a folder of packages.
+pub fn check_nuget_quick_start(shell: &Shell, packages: &Path) -> Result<()> {
     cmd!(shell, "dotnet new console --output game --no-restore --no-update-check").ignore_stdout().run()?;
-    shell.copy_file("csharp/nuget.config", "game")?;
-    cmd!(shell, "dotnet add game package Quipwright --source {here}/packages").ignore_stdout().run()?;
+    shell.copy_file(source("csharp/nuget.config"), "game")?;
+    cmd!(shell, "dotnet add game package Quipwright --source {packages}").ignore_stdout().run()?;
     shell.write_file("game/Program.cs", from_manual("csharp", "csharp")?)?;
-    cmd!(shell, "dotnet build game --output game/out {QUIETLY...}").run()?;
+    cmd!(shell, "dotnet build game --output game/out {DOTNET_QUIETLY...}").run()?;
     check_quick_start(shell, "csharp", cmd!(shell, "dotnet game/out/game.dll"))
+}
+
+/// Runs the tests with no compiler at run time, and with the C library in the program itself, as on iOS.
+fn check_full_aot(shell: &Shell, built: &str) -> Result<()> {
+    let linked_in = "-p:DefineConstants=QUIPWRIGHT_STATIC";
+    cmd!(shell, "dotnet build csharp/Quipwright {linked_in} --output aot {DOTNET_QUIETLY...}").run()?;
+    shell.copy_file(format!("{built}/Tests.dll"), "aot")?;
+    let _folder = shell.push_dir("aot");
+    for assembly in ["mscorlib.dll", "System.dll", "System.Core.dll", "Facades/netstandard.dll"] {
+        shell.copy_file(dotnet_folder().join("lib/mono/4.5").join(assembly), ".")?;
+    }
+    let (assemblies, _path) = (files_in(shell, ".", "dll")?, shell.push_env("MONO_PATH", "."));
+    cmd!(shell, "mono --aot=full {assemblies...}").ignore_stdout().run()?;
+    cmd!(shell, "cp -r ../bakery .").run()?;
+    Ok(cmd!(shell, "mono --full-aot Tests.dll").env("LD_PRELOAD", "../lib/libquipwright_c.so").run()?)
 }

@@ -1,43 +1,29 @@
 //! Tests the npm package, in Node and in a browser, and the size of the smallest game in WebAssembly.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::{Reference, built, check_quick_start, source};
-use crate::support::{files_in, from_manual, is_installed, need_from_conda_forge, need_from_debian, path_with};
-use crate::support::{output_of, require_equal};
+use super::{Reference, built, source};
+use crate::support::{check_quick_start, files_in, from_manual, need_from_debian, output_of, require_equal};
+use crate::toolchains::{NPM_QUIETLY, WASM, with_wasm};
 
-const QUIETLY: [&str; 4] = ["--no-audit", "--no-fund", "--loglevel", "error"];
-const WASM: &str = "wasm32-unknown-unknown";
 /// For a game of barks, with no features.
 const MOST_WASM_BYTES: u64 = 1_000_000;
 
 pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
     need_from_debian(shell, &["npm", "chromium"])?;
-    let mut tool_folders = Vec::new();
-    if !Path::new(&cmd!(shell, "rustc --print target-libdir --target {WASM}").read()?).is_dir() {
-        if is_installed("micromamba") {
-            let tools = source("target/tools/wasm");
-            need_from_conda_forge(shell, &tools, &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"])?;
-            tool_folders.push(tools.join("bin"));
-        } else {
-            cmd!(shell, "rustup target add {WASM}").run()?;
-        }
-    }
-    let _path = shell.push_env("PATH", path_with(shell, &tool_folders)?);
+    let shell = &with_wasm(shell)?;
 
     let (package, here) = (source("js"), shell.current_dir());
     {
         let _folder = shell.push_dir(&package);
-        cmd!(shell, "npm ci {QUIETLY...}").run()?;
+        cmd!(shell, "npm ci {NPM_QUIETLY...}").run()?;
         cmd!(shell, "npm run --silent check").run()?;
         cmd!(shell, "npm pack --silent --pack-destination {here}").run()?;
     }
     shell.write_file("package.json", r#"{"type": "module"}"#)?;
     let archives = files_in(shell, ".", "tgz")?;
-    cmd!(shell, "npm install {QUIETLY...} {archives...}").run()?;
+    cmd!(shell, "npm install {NPM_QUIETLY...} {archives...}").run()?;
     cmd!(shell, "ln -s {package}/node_modules/playwright-core node_modules").run()?;
     cmd!(shell, "cp -r {package}/tests/. .").run()?;
     shell.write_file("main.js", from_manual("javascript", "js")?)?;

@@ -2,34 +2,47 @@
 
 mod c;
 mod csharp;
+mod godot;
 mod js;
 mod platforms;
 mod replay;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use xshell::{Cmd, Shell, cmd};
+use xshell::{Shell, cmd};
 
-use crate::support::{from_manual, output_of, require_equal, root};
+use crate::platform::Platform;
+use crate::support::{from_manual, require_equal, root};
+pub use csharp::check_nuget_quick_start;
+pub use godot::test_addon;
 use replay::Reference;
 
-/// A binding that is not written in Rust, or another system.
-#[derive(Clone, Copy, ValueEnum)]
+/// A binding, or another system.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Part {
+    /// The lints and tests of all that is written in Rust, which includes the Bevy plugin
+    Rust,
     C,
     Csharp,
     Js,
+    Godot,
     Windows,
     Arm,
     /// Android, iOS, macOS and MSVC, for which the C library is only checked to compile
     Others,
 }
 
-pub fn test(shell: &Shell, parts: &[Part]) -> Result<()> {
+pub fn test(shell: &Shell, parts: &[Part], screenshots: Option<&Path>) -> Result<()> {
+    let parts = if parts.is_empty() { Part::value_variants() } else { parts };
     shell.set_var("CARGO_TARGET_DIR", source("target"));
-    test_rust(shell)?;
+    if parts.contains(&Part::Rust) {
+        test_rust(shell)?;
+    } else {
+        let _folder = shell.push_dir("bindings");
+        cmd!(shell, "cargo build --locked --workspace --exclude bevy_quipwright").run()?;
+    }
 
     // Outside the checkout, so that a package is tested with nothing but what it holds.
     let scratch = shell.create_temp_dir()?;
@@ -41,13 +54,15 @@ pub fn test(shell: &Shell, parts: &[Part]) -> Result<()> {
     let reference = Reference::record(shell)?;
     reference.check(shell, &[&built("replay").to_string_lossy()])?;
 
-    for part in if parts.is_empty() { Part::value_variants() } else { parts } {
+    for part in parts {
         match part {
+            Part::Rust => {}
             Part::C => c::test(shell, &reference)?,
             Part::Csharp => csharp::test(shell, &reference)?,
             Part::Js => js::test(shell, &reference)?,
-            Part::Windows => platforms::test_windows(shell, &reference)?,
-            Part::Arm => platforms::test_arm(shell, &reference)?,
+            Part::Godot => godot::test(shell, screenshots)?,
+            Part::Windows => platforms::test(shell, &reference, Platform::Windows)?,
+            Part::Arm => platforms::test(shell, &reference, Platform::ArmLinux)?,
             Part::Others => platforms::check_others(shell)?,
         }
     }
@@ -74,10 +89,4 @@ fn source(path: &str) -> PathBuf {
 /// A file that cargo has built.
 fn built(name: &str) -> PathBuf {
     source("target/debug").join(name)
-}
-
-/// Runs a quick start, which has to print what its page of the manual shows.
-fn check_quick_start(shell: &Shell, page: &str, command: Cmd<'_>) -> Result<()> {
-    shell.write_file("gate.yaml", from_manual("bindings", "yaml")?)?;
-    require_equal(&format!("the quick start in docs/{page}.md"), &from_manual(page, "text")?, &output_of(command)?)
 }

@@ -1,54 +1,29 @@
-//! Builds for other systems. Programs for Windows run under Wine and those for Arm under qemu, and have to give the same results as here.
+//! Builds for other systems, whose programs have to give the same results as here.
 
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::replay::Reference;
 use super::source;
-use crate::support::{need_packages, output_of, require_equal, root};
+use crate::platform::Platform;
+use crate::support::{output_of, require_equal, root};
 
 /// These cannot be linked or run without their makers' tools.
 const CHECKED_ONLY: [&str; 4] =
     ["aarch64-linux-android", "aarch64-apple-ios", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"];
 
-/// Rust's standard library takes random bytes from this DLL, which Debian's Wine lacks.
-const BCRYPT_PRIMITIVES: &str = "
-#include <windows.h>
-#include <ntsecapi.h>
-__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, size); }
-";
-
-pub fn test_windows(shell: &Shell, reference: &Reference) -> Result<()> {
-    let target = "x86_64-pc-windows-gnu";
-    if !has_target(shell, target) {
+pub fn test(shell: &Shell, reference: &Reference, platform: Platform) -> Result<()> {
+    if !has_target(shell, platform.rust_target()) {
         return Ok(());
     }
-    need_packages(shell, &["gcc-mingw-w64-x86-64-win32", "wine", "wine64"])?;
-    let [quip, replay] = build(shell, target)?.map(|program| format!("{program}.exe"));
-
-    let prefix = source("target/wine");
-    let _settings = [("WINEDEBUG", "-all"), ("LC_ALL", "C.UTF-8"), ("WINEPREFIX", &*prefix.to_string_lossy())]
-        .map(|(name, value)| shell.push_env(name, value));
-    cmd!(shell, "wineboot --init").ignore_stderr().run()?;
-    let library = prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
-    cmd!(shell, "x86_64-w64-mingw32-gcc -shared -x c - -o {library}").stdin(BCRYPT_PRIMITIVES).run()?;
-
-    reference.check(shell, &["wine", &replay])?;
-    check_quip(shell, reference, &["wine", &quip])?;
-    check_windows_files(shell, &quip)
-}
-
-pub fn test_arm(shell: &Shell, reference: &Reference) -> Result<()> {
-    let target = "aarch64-unknown-linux-gnu";
-    if !has_target(shell, target) {
-        return Ok(());
+    let shell = &platform.prepare(shell)?;
+    let [quip, replay] = build(shell, platform.rust_target())?.map(|program| platform.program(&program));
+    reference.check(shell, &platform.running(&replay))?;
+    check_quip(shell, reference, &platform.running(&quip))?;
+    if platform == Platform::Windows {
+        check_windows_files(shell, &quip)?;
     }
-    need_packages(shell, &["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"])?;
-    let _linker = shell.push_env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
-    let [quip, replay] = build(shell, target)?;
-    let under_qemu = |program| ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program];
-    reference.check(shell, &under_qemu(&replay))?;
-    check_quip(shell, reference, &under_qemu(&quip))
+    Ok(())
 }
 
 pub fn check_others(shell: &Shell) -> Result<()> {

@@ -1,0 +1,48 @@
+extends "case.gd"
+
+
+func test_a_bubble_follows_its_speaker_under_a_camera_and_goes_with_its_line():
+	var bubbles = add_to_screen(QuipBubbles.new())
+	var camera = Camera2D.new()
+	camera.position = Vector2(1000, 1000)
+	add_child(camera)
+	var mara = add_character("Mara", Vector2(1100, 1000), {"earshot": 1.0})
+	mara.respond("call")
+	await wait(0.1)
+	var area = bubbles.get_bubbles()[0].get_global_rect()
+	var speaker = get_viewport_rect().get_center() + Vector2(100, 0)
+	equal([absf(area.get_center().x - speaker.x) <= 1, area.end.y < speaker.y - 48], [true, true])
+	await wait(2)
+	equal(bubbles.get_bubbles(), [])
+
+
+func test_bubbles_do_not_cover_each_other_and_none_is_shown_behind_a_3d_camera():
+	var bubbles = add_to_screen(QuipBubbles.new())
+	add_child(Camera3D.new())
+	for who in [["Mara", -9], ["Otis", -9], ["Hero", 9]]:
+		add_character(who[0], Vector3(0, -2, who[1]), {"earshot": 0.1}).respond("hear")
+	await wait(0.1)
+	var all = bubbles.get_bubbles()
+	equal(all.map(func(bubble): return bubble.visible), [true, true, false])
+	equal(all[0].get_global_rect().intersects(all[1].get_global_rect()), false)
+
+
+func test_dialogue_is_left_to_the_box():
+	var bubbles = add_to_screen(QuipBubbles.new())
+	add_to_screen(QuipDialogueBox.new())
+	world.talk("talk", "mara", "hero")
+	equal(bubbles.get_bubbles(), [])
+
+
+func test_a_voice_finds_its_recording_by_locale_and_ends_the_line_with_it():
+	var voice = QuipVoice.new()
+	var finished = []
+	add_child(voice)
+	voice.finished.connect(func(own): finished.append(own.id))
+	var line = add_character("Mara").respond("call")
+	equal([voice.find_recording(line), line.is_held()], ["res://voice/mara/call.wav", true])
+	await wait_until(func(): return heard.size() == 2)
+	equal(finished, ["anyone_there"])
+	TranslationServer.set_locale("es_ES")
+	await wait(0.1)
+	equal(voice.find_recording(line), "res://voice/es/call.wav")
