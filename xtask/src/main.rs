@@ -2,11 +2,15 @@
 
 mod api;
 mod bindings;
+mod dist;
 mod footprint;
 mod fuzz;
+mod godot;
 mod install;
+mod platform;
 mod record;
 mod support;
+mod toolchains;
 
 use std::path::PathBuf;
 
@@ -24,8 +28,8 @@ enum Chore {
         #[arg(long)]
         check: bool,
     },
-    /// Test the Rust bindings, and then the other bindings and systems that are named, or all of them
-    Bindings { parts: Vec<bindings::Part> },
+    /// Write the archives and packages of a release to target/dist, and try each
+    Dist,
     /// Check which crates a game links when it turns on no features
     Footprint,
     /// Fuzz one target, from seeds that are made of the project's own files
@@ -42,6 +46,13 @@ enum Chore {
         #[arg(long, default_value_t = 4)]
         seeds: usize,
     },
+    /// Test the bindings and systems that are named, or all of them
+    Test {
+        parts: Vec<bindings::Part>,
+        /// Also draw the Godot addon's screens into this folder
+        #[arg(long)]
+        screenshots: Option<PathBuf>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -51,12 +62,15 @@ fn main() -> Result<()> {
     match chore {
         Chore::Api { check: true } => api::check(&shell),
         Chore::Api { check: false } => api::write(&shell),
-        Chore::Bindings { parts } => bindings::test(&shell, &parts),
+        Chore::Dist => dist::make(&shell),
         Chore::Footprint => footprint::check(&shell),
         Chore::Fuzz { target, seconds } => fuzz::run(&shell, target, seconds),
         Chore::Install { folder } => install::from_packages(&shell, &shell.current_dir().join(folder)),
         Chore::Record { folder, quip, seeds } => {
             record::all_worlds(&shell, &shell.current_dir().join(quip), seeds, &folder)
+        }
+        Chore::Test { parts, screenshots } => {
+            bindings::test(&shell, &parts, screenshots.map(|folder| shell.current_dir().join(folder)).as_deref())
         }
     }
 }
