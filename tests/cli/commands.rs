@@ -170,6 +170,8 @@ fn a_built_pack_is_played_like_rules_and_a_failed_build_leaves_the_old_one() {
     assert_eq!(built[0]["bytes"], std::fs::metadata(desk.path("out/game.quip")).unwrap().len());
     assert_eq!(desk.quip("build broken.yaml --out out/game.quip").status, 1);
     assert_eq!(desk.quip("ask out/game.quip greet").out, "Hello.\n");
+    assert_eq!(desk.quip("build rules.yaml --out game.bytes").status, 0);
+    assert_eq!(desk.quip("ask game.bytes greet").out, "Hello.\n");
     assert_eq!(desk.quip("build rules.yaml --out rules.yaml").status, 2);
     let check = desk.quip("check out/game.quip");
     assert!(check.status == 1 && check.out.contains("give the rule files"), "{}", check.out);
