@@ -36,7 +36,7 @@ namespace Quipwright
             try
             {
                 var values = new Value[(int)count];
-                for (var index = 0; index < values.Length; index++) values[index] = Native.RawValue.Read(args, index).ToValue();
+                for (var index = 0; index < values.Length; index++) values[index] = Native.RawValue.At(args, index).ToValue();
                 var answer = own.function(values);
                 result = new Native.RawValue { Kind = answer.Kind, Number = answer.RawNumber, Text = own.Lend(answer.Text) };
                 return IntPtr.Zero;

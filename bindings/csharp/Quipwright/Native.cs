@@ -31,7 +31,7 @@ namespace Quipwright
             internal IntPtr Text;
 
             /// <summary>One of an array. `Marshal.PtrToStructure` would need code that is not made ahead of time.</summary>
-            internal static RawValue Read(IntPtr first, int index)
+            internal static RawValue At(IntPtr first, int index)
             {
                 var at = first + (index * (16 + (2 * IntPtr.Size)));
                 var number = BitConverter.Int64BitsToDouble(Marshal.ReadInt64(at, 8));
