@@ -37,6 +37,7 @@ internal static class Checks
         world.Faulted += message => fault = message;
         string? Look(Func<Value[], Value> nearest)
         {
+            world.Tick(1);
             world.SetFunction("nearest", nearest);
             GC.Collect();
             GC.WaitForPendingFinalizers();
