@@ -9,6 +9,10 @@ use super::{Reference, source};
 use crate::support::{check_quick_start, files_in, from_manual};
 use crate::toolchains::{DOTNET_QUIETLY, dotnet_folder, with_dotnet};
 
+/// The parts of Mono's own library that the tests load. With no compiler at run time, each must be compiled too.
+const CLASS_LIBRARY: &str = "mscorlib Facades/netstandard Mono.Security System System.Configuration System.Core \
+                             System.Numerics System.Security System.Xml";
+
 pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
     let (packages, libraries) = (shell.current_dir().join("packages"), shell.current_dir().join("lib"));
     let shell = &with_dotnet(shell, &packages)?;
@@ -55,8 +59,8 @@ fn check_full_aot(shell: &Shell, built: &str) -> Result<()> {
     cmd!(shell, "dotnet build csharp/Quipwright {linked_in} --output aot {DOTNET_QUIETLY...}").run()?;
     shell.copy_file(format!("{built}/Tests.dll"), "aot")?;
     let _folder = shell.push_dir("aot");
-    for assembly in ["mscorlib.dll", "System.dll", "System.Core.dll", "Facades/netstandard.dll"] {
-        shell.copy_file(dotnet_folder().join("lib/mono/4.5").join(assembly), ".")?;
+    for assembly in CLASS_LIBRARY.split_whitespace() {
+        shell.copy_file(dotnet_folder().join(format!("lib/mono/4.5/{assembly}.dll")), ".")?;
     }
     let (assemblies, _path) = (files_in(shell, ".", "dll")?, shell.push_env("MONO_PATH", "."));
     cmd!(shell, "mono --aot=full {assemblies...}").ignore_stdout().run()?;
