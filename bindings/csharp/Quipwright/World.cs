@@ -43,6 +43,10 @@ namespace Quipwright
         /// <summary>Has each line last until <see cref="Finished"/>, as for a game with audio.</summary>
         public void SetWaitsForFinished(bool waits) => Send(new Request("wait_for_finished").With("value", waits));
 
+        /// <summary>Has the talk wait at each line or step that has this action, until <see cref="Finished"/>.</summary>
+        public void SetWaitsForAction(string action, bool waits) =>
+            Send(new Request("wait_for_finished").With("action", action ?? throw new ArgumentNullException(nameof(action))).With("value", waits));
+
         /// <summary>Says that a character's line has ended. With the id of a <paramref name="line"/>, any other is left playing.</summary>
         public void Finished(string? who, string? line = null) => Send(About("finished", who).With("line", line));
 

@@ -79,6 +79,11 @@ export class World {
     this.request({ op: "wait_for_finished", value });
   }
 
+  /** Has the talk wait at each line or step that has this action, until {@link finished}. */
+  setWaitsForAction(action: string, value: boolean): void {
+    this.request({ op: "wait_for_finished", action, value });
+  }
+
   /** Says that a character's line has ended. With the id of a `line`, any other is left playing. */
   finished(who: string | null, line?: string | null): void {
     this.request({ op: "finished", who, line });

@@ -18,6 +18,7 @@ pub enum FileKind {
     Rules,
     Scene,
     Script,
+    Yarn,
 }
 
 impl FileKind {
@@ -26,6 +27,7 @@ impl FileKind {
         match name.strip_suffix(".yaml").or_else(|| name.strip_suffix(".yml")) {
             Some(stem) if stem.ends_with(".scene") => Some(Self::Scene),
             Some(_) => Some(Self::Rules),
+            None if name.ends_with(".yarn") => Some(Self::Yarn),
             None => name.ends_with(".rhai").then_some(Self::Script),
         }
     }

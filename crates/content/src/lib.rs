@@ -26,6 +26,8 @@ mod rulebook;
 pub mod source;
 #[cfg(feature = "yaml")]
 pub mod yaml;
+#[cfg(feature = "yaml")]
+pub mod yarn;
 
 pub use compiled::is_compiled;
 pub use diagnostic::{Diagnostic, Excerpt, LoadError, Severity};

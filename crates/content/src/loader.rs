@@ -56,7 +56,7 @@ impl Loader {
     }
 
     /// Adds files in memory as a layer, each a name and its bytes. A name that ends in `.rhai` is
-    /// a script, one that ends in `.scene.yaml` is passed over, and any other holds rules. A compiled
+    /// a script, one in `.yarn` is Yarn, one in `.scene.yaml` is passed over, and any other holds rules. A compiled
     /// pack has to be the only file, in the only layer.
     #[must_use]
     pub fn files(mut self, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
@@ -157,8 +157,10 @@ impl Layer {
         match self {
             Self::Files(files) => files.clone(),
             Self::Path(path) if path.is_dir() => {
-                let files = files::read_folder(path, &[FileKind::Rules, FileKind::Script]);
-                let none = || (files::name_of(path), Err("this folder has no `.yaml` or `.yml` rule files".to_owned()));
+                let files = files::read_folder(path, &[FileKind::Rules, FileKind::Script, FileKind::Yarn]);
+                let none = || {
+                    (files::name_of(path), Err("this folder has no `.yaml`, `.yml` or `.yarn` rule files".to_owned()))
+                };
                 if files.is_empty() { vec![none()] } else { files }
             }
             Self::Path(path) => vec![files::read(path)],

@@ -101,6 +101,8 @@ pub struct LineSite {
     pub whole: Place,
     pub shape: Shape,
     pub is_flow: bool,
+    /// It is in a Yarn file, where its tag goes at the end of `whole`.
+    pub is_yarn: bool,
     /// Its words, with their `{…}` as written.
     pub text: Option<(Box<str>, Place)>,
     pub id: Option<(Box<str>, Place)>,
@@ -116,8 +118,10 @@ impl LineSite {
             whole: node.place(),
             shape: node.shape(),
             is_flow: node.is_flow(),
+            is_yarn: node.is_built(),
             text: words.and_then(owned).filter(|(text, _): &(Box<str>, _)| !text.is_empty()),
-            id: node.get(keys::ID).and_then(owned),
+            // The id that is made up for a line of Yarn is written nowhere.
+            id: node.get(keys::ID).filter(|id| !id.place().range().is_empty()).and_then(owned),
             when: node.get(keys::WHEN).map(Node::place),
             note: node.get(keys::NOTE).and_then(Node::spoken).map(Into::into),
         }
@@ -158,6 +162,8 @@ pub struct SourceMap {
     pub rules: Vec<RuleSite>,
     /// In the order of all the decks' lines.
     pub lines: Vec<LineSite>,
+    /// By the id of the line.
+    pub yarn_lines: NameMap<crate::yarn::LineValues>,
     /// Where each step is written, for the rules that have flow.
     pub steps: BTreeMap<RuleId, Vec<Place>>,
     /// Each character and thing that has a `name`, with that name and its place.

@@ -43,9 +43,9 @@ impl Loader {
                 let bytes = bytes.and_then(|bytes| {
                     if compiled::is_pack(&name, &bytes) { Err(NOT_SOURCE.to_owned()) } else { Ok(bytes) }
                 });
-                let is_script = FileKind::of(&name) == Some(FileKind::Script);
+                let kind = FileKind::of(&name).unwrap_or(FileKind::Rules);
                 let (source, is_readable) = Source::decode(sources.len(), name, bytes, &mut report);
-                files.push(File { layer, is_script, is_readable });
+                files.push(File { layer, kind, is_readable });
                 sources.push(source);
             }
         }

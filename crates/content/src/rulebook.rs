@@ -69,6 +69,12 @@ impl Rulebook {
     }
 
     /// The names of the functions that the rules want from the game, by `set_by: function`.
+    ///
+    /// ```
+    /// let book = quipwright::Rulebook::from_yaml("facts: {world.is_raining: {type: flag, set_by: function}}")?;
+    /// assert!(book.functions().eq(["is_raining"]));
+    /// # Ok::<(), quipwright::LoadError>(())
+    /// ```
     pub fn functions(&self) -> impl Iterator<Item = &str> {
         self.program.vocabulary.functions.iter().map(function_name)
     }

@@ -53,6 +53,8 @@ pub struct Turn {
     pub(crate) varies: bool,
     /// `None` if it has no words and takes no time.
     pub(crate) duration: Option<Nanos>,
+    /// It has an action that the game has said to wait for.
+    pub(crate) awaits_game: bool,
     /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.
     pub(crate) at_times: FollowUps,
     pub(crate) after_line: FollowUps,

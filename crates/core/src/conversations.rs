@@ -32,6 +32,7 @@ pub struct Conversations {
     pub notices: Notices,
     started: u64,
     waits_for_finished: bool,
+    awaited_actions: Vec<Name>,
 }
 
 impl Conversations {
@@ -43,6 +44,17 @@ impl Conversations {
 
     pub fn set_waits_for_finished(&mut self, waits: bool) {
         self.waits_for_finished = waits;
+    }
+
+    /// The actions whose lines last until the game says that they have finished.
+    #[inline]
+    pub fn awaited_actions(&self) -> &[Name] {
+        &self.awaited_actions
+    }
+
+    pub fn set_waits_for_action(&mut self, action: Name, waits: bool) {
+        self.awaited_actions.retain(|known| *known != action);
+        self.awaited_actions.extend(waits.then_some(action));
     }
 
     /// The number for a conversation that may not come to anything.

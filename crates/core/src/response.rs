@@ -79,6 +79,10 @@ impl ActionList {
         self.entries.push((name.clone(), first..self.args.len()));
     }
 
+    pub(crate) fn has_any_of(&self, names: &[Name]) -> bool {
+        self.entries.iter().any(|(name, _)| names.contains(name))
+    }
+
     pub fn put_last_first(&mut self) {
         self.entries.rotate_right(1);
     }
@@ -161,8 +165,11 @@ impl Response {
         self.0.who.as_ref().map(Name::as_str)
     }
 
-    /// The speaker's `name`, for a subtitle.
+    /// The speaker's `name`, or the line's own `speaker`, for a subtitle.
     pub fn speaker_name(&self) -> Option<&str> {
+        if !self.0.words.speaker.is_empty() {
+            return Some(&self.0.words.speaker);
+        }
         self.0.who.as_ref().map(|who| self.0.program.shown(who, self.0.language))
     }
 

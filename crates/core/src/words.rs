@@ -10,6 +10,10 @@ use quipwright_lang::{Markup, Span};
 #[derive(Clone, Default)]
 pub struct Words {
     pub(crate) text: String,
+    /// The name to show with them, if the line has one of its own.
+    pub(crate) speaker: String,
+    /// They are for the game, so a character is filled in by its key and not by its `name`.
+    pub(crate) shows_keys: bool,
     /// Most lines have no bracket, and so need none.
     pub(crate) markup: Option<Pooled<Markup>>,
 }
@@ -18,6 +22,7 @@ impl Words {
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.text.clear();
+        self.speaker.clear();
         self.markup = None;
     }
 

@@ -45,12 +45,13 @@ pub use markup::{Markup, Span, may_have_markup};
 pub use parser::{Mention, Problem, Scope};
 pub use pattern::Pattern;
 pub use print::{Literal, key_of};
+pub use quoting::command_words;
 pub use script_keys::{events_in, keys_in};
 pub use scripts::{Entries, GameFunction, Host, ScriptEngine, ScriptedSuggestion, Scripts, function_name};
 pub use syntax::{
     Among, Change, Comparison, Condition, CustomId, Effect, Expr, FactRef, Formula, Function, Operator, Owner, Score,
 };
-pub use template::{parse_template, parse_words};
+pub use template::{has_wordings, parse_template, parse_words};
 pub(crate) use template_syntax::Variants;
 pub use template_syntax::{Argument, Passing, Piece, Template};
 pub use vocabulary::{Builtin, Derivation, FactId, FactKind, Shift, Vocabulary, reserved_because};

@@ -6,6 +6,8 @@ pub const FILE_BYTES: usize = 256 << 20;
 pub const RULES: usize = 2_000_000;
 /// Levels of YAML, of brackets in a condition, and of includes in an imported script.
 pub const NESTING: usize = 64;
+/// How many blocks of Yarn can be inside one another. Each `elseif` is inside the block before it.
+pub const YARN_BLOCKS: usize = 128;
 /// What aliases may add to a file, counted in bytes of text, beyond `ALIAS_GROWTH` times its size.
 pub const ALIAS_BYTES: usize = 16 << 20;
 pub const ALIAS_GROWTH: usize = 4;

@@ -35,3 +35,21 @@ fn is_colour(before: &str, after: &str) -> bool {
     let has_the_length = matches!(word.len(), 6 | 8) || (matches!(word.len(), 3 | 4) && is_in_markup);
     has_the_length && word.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
+
+/// The words of a command such as `show Mae "stage left"`. Double quotes keep spaces in, and a backslash keeps a quote in.
+pub fn command_words(command: &str) -> Vec<String> {
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
+    let mut letters = command.chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '"' => (is_quoted, word) = (!is_quoted, word.or(Some(String::new()))),
+            '\\' if is_quoted && letters.as_str().starts_with(['"', '\\']) => {
+                word.get_or_insert_default().extend(letters.next())
+            }
+            _ if letter.is_whitespace() && !is_quoted => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(letter),
+        }
+    }
+    words.extend(word);
+    words
+}

@@ -14,9 +14,13 @@ pub fn parse_template(source: &str, scope: &mut dyn Scope) -> Parsed<Template> {
     if !source.bytes().any(|byte| byte == b'{' || byte == b'}') {
         return Ok(Template::Plain(source.into()));
     }
+    Cursor { source, at: 0, depth: 0, has_wordings: has_wordings(source), scope }.words(None)
+}
+
+/// Whether text has a plural or other wordings in it, and so takes apostrophes as ICU does.
+pub fn has_wordings(source: &str) -> bool {
     let is_selector = |part: &str| Selector::WORDS.iter().any(|(word, _)| word.eq_ignore_ascii_case(part.trim()));
-    let has_wordings = source.split(',').any(is_selector);
-    Cursor { source, at: 0, depth: 0, has_wordings, scope }.words(None)
+    source.contains(['{', '}']) && source.split(',').any(is_selector)
 }
 
 /// Text that comes once the rules are loaded. Its scripts are left out.

@@ -74,6 +74,8 @@ pub struct Line {
 #[derive(Serialize, Deserialize)]
 pub struct LineOptions {
     pub audio: Option<Box<str>>,
+    /// The name to show, in place of that of whoever speaks.
+    pub speaker: Option<Template>,
     pub tags: Box<[Name]>,
     /// It stands for a line from this shared group.
     pub group: Option<(Name, DeckId)>,
@@ -94,6 +96,7 @@ impl Default for LineOptions {
     fn default() -> Self {
         Self {
             audio: None,
+            speaker: None,
             tags: Box::default(),
             group: None,
             when: None,

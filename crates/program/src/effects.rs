@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Argument, CustomId, Effect, Owner, Passing};
+use quipwright_lang::{Argument, CustomId, Effect, Owner, Passing, Template};
 use serde::{Deserialize, Serialize};
 
 use crate::mind::MindEffects;
@@ -14,6 +14,8 @@ use crate::mind::MindEffects;
 pub struct Action {
     pub name: Name,
     pub args: Box<[(Name, Argument)]>,
+    /// Words with facts to fill in, which then give the name and the arguments in place of those above.
+    pub command: Option<Template>,
 }
 
 /// To whom a follow-up is put.
@@ -62,6 +64,7 @@ impl Effects {
         // One that is for one character may name them by a fact, or be for oneself and keep `to`.
         let is_for_anyone = |then: &FollowUp| !matches!(then.ask, Ask::One(_));
         self.script.is_none()
+            && self.actions.iter().all(|action| action.command.is_none())
             && self.actions.iter().flat_map(|action| &action.args).all(|(_, argument)| is_constant(argument))
             && self.remember.iter().all(is_fixed)
             && self.then.iter().all(|then| then.facts.is_empty() && is_for_anyone(then))

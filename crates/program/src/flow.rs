@@ -71,10 +71,12 @@ pub struct Fork {
 }
 
 /// Where a `goto` or a `call` leads, with the name that the writer gave for it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Jump {
     pub name: Name,
     pub to: Target,
+    /// It ends all that has called its rule, so that the talk never comes back there.
+    pub unwinds: bool,
 }
 
 /// A label in the same rule, or the start of any rule.
@@ -82,6 +84,8 @@ pub struct Jump {
 pub enum Target {
     Label(usize),
     Rule(RuleId),
+    /// The rule that best answers the event which is the jump's name.
+    Best,
 }
 
 impl Menu {

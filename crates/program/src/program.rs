@@ -154,6 +154,7 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
         || rule.follows.is_some()
         || rule.chance.is_some()
         || rule.fresh_for.is_some()
+        || rule.penalty.is_some()
         || rule.says().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
 }
 
@@ -249,6 +250,7 @@ impl Program {
                 || matches!(rule.cooldown, Some(Cooldown::Count(..)))
                 || rule.follows.is_some()
                 || rule.fresh_for.is_some()
+                || rule.penalty.is_some()
                 || !rule.effects.are_fixed()
                 || !rule.says().all(is_fixed);
             rule.level = priorities.partition_point(|priority| *priority < rule.priority) as u32;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Among, Condition, FactRef, Score};
+use quipwright_lang::{Among, Condition, Expr, FactRef, Score};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -91,6 +91,8 @@ pub struct Rule {
     /// Present for a feeling or a norm, which no query is answered with.
     pub reaction: Option<Box<Reaction>>,
     pub bonus: Score,
+    /// It is taken off the score, where it is above 0.
+    pub penalty: Option<Box<Compiled<Expr>>>,
     pub priority: f64,
 
     pub once: bool,
@@ -119,6 +121,8 @@ pub struct Rule {
     /// Its steps are more than lines in a row and plain choices at the end.
     pub has_flow: bool,
     pub effects: Effects,
+    /// What is remembered when its steps are over. It has only `remember`.
+    pub on_leaving: Option<Box<Effects>>,
     pub commits_at_end: bool,
     /// What follows it in a conversation depends on its effects, so those cannot wait for the conversation's end.
     pub commits_when_heard: bool,
@@ -152,6 +156,8 @@ impl Rule {
             per: Per::Speaker,
             deals_apart: false,
             fresh_for: None,
+            penalty: None,
+            on_leaving: None,
             is_watched: false,
             reads_query: true,
             has_open_terms: true,
@@ -269,7 +275,11 @@ impl Rule {
 
     /// Whether it goes on using its query after its first line has started.
     pub fn outlasts_query(&self) -> bool {
-        !matches!(self.steps[..], [] | [Step::Say(_)]) || self.has_flow || self.commits_at_end || self.resume.is_some()
+        !matches!(self.steps[..], [] | [Step::Say(_)])
+            || self.has_flow
+            || self.on_leaving.is_some()
+            || self.commits_at_end
+            || self.resume.is_some()
     }
 
     pub fn counts_plays(&self) -> bool {

@@ -49,7 +49,10 @@ pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> impl Iterator<I
 
 /// The effects of a rule and of its lines.
 pub(crate) fn effects_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Effects> {
-    [&rule.effects].into_iter().chain(lines_of(rule, program).map(|line| &line.options().effects))
+    [&rule.effects]
+        .into_iter()
+        .chain(rule.on_leaving.as_deref())
+        .chain(lines_of(rule, program).map(|line| &line.options().effects))
 }
 
 /// The `when` and the `prefer` of a rule, each `if` among its steps, and the `when` of each of its lines.

@@ -42,6 +42,7 @@ impl Bounds {
         let is_sound = match step.as_jump().map(|jump| jump.to) {
             Some(Target::Label(position)) => position < count,
             Some(Target::Rule(rule)) => rule.index() < self.rules,
+            Some(Target::Best) => true,
             None => true,
         };
         is_sound && is_ahead(step.position_after(at)) && step.branches(at).into_iter().all(is_ahead)

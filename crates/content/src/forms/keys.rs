@@ -96,6 +96,8 @@ forms! {
         LOCALE = "locale": Text(ANY_TEXT),
         /// For each locale, the translation under each line's id.
         TRANSLATIONS = "translations": Map(ANY_TEXT, &Map(ANY_TEXT, &Either(&[Text(WORDS), form(Translation)]))),
+        /// How Yarn's node groups and line groups choose among those that fit.
+        SALIENCY = "saliency": OneOf(&["random_best_least_recently_seen", "best_least_recently_seen", "best", "first", "random"]),
         /// Diagnostics that are not to be given here.
         ALLOW = "allow": List(&Text(DIAGNOSTIC_CODE)),
     }
@@ -134,6 +136,10 @@ forms! {
         PER = "per": Text(EXPRESSION),
         /// With true, nobody says one of its lines to the same listener again while there is another to say. A time says for how long.
         FRESH = "fresh": Either(&[Text(FLAG), Text(TIME)]),
+        /// A formula that is taken off its score.
+        PENALTY = "penalty": Text(EXPRESSION),
+        /// What is remembered when its steps are over, or it jumps elsewhere.
+        ON_LEAVING = "on_leaving": List(&Text(EFFECT)),
         /// Labels that come with the answer, and that the game can switch off.
         TAGS = "tags": List(&Text(ANY_TEXT)),
         /// Lines in a row, with any choices, branches and jumps.
@@ -326,6 +332,8 @@ forms! {
         POSITION = "position": OneOf(&["first", "last"]),
         /// Takes a line from this shared group.
         LINES = "lines": Text(GROUP_NAME),
+        /// The name to show with it, in place of its speaker's own.
+        SHOWN_SPEAKER = "speaker": Text(WORDS),
         MEANS, FEEL, TOWARD, ATTITUDE,
         /// The key of its recording; its id by default.
         AUDIO = "audio": Text(ANY_TEXT),
@@ -337,7 +345,7 @@ forms! {
     /// An item of `steps` that is one line.
     Step = "step" {
         TEXT, DO, THEN, ID, WHEN, REMEMBER, SCRIPT, ONCE, DURATION, PAUSE, WHO, LINES, MEANS, FEEL, TOWARD, ATTITUDE,
-        AUDIO, TAGS, NOTE,
+        AUDIO, TAGS, NOTE, SHOWN_SPEAKER,
     }
 
     /// An item of `steps` that deals from several lines.
@@ -366,14 +374,21 @@ forms! {
     /// An item of `steps` that goes on elsewhere, or nowhere.
     JumpStep = "jump_step" {
         /// Goes on at this label, or with this rule.
-        GOTO = "goto": Text(JUMP_TARGET),
+        GOTO = "goto": Either(&[Text(JUMP_TARGET), form(BestRule)]),
         /// Plays from this label, or plays this rule, and then comes back.
-        CALL = "call": Text(JUMP_TARGET),
+        CALL = "call": Either(&[Text(JUMP_TARGET), form(BestRule)]),
+        /// With true, a goto also ends all that has called this rule.
+        UNWIND = "unwind": Text(FLAG),
         /// With true, goes back to whatever called this.
         RETURN = "return": Text(FLAG),
         /// With true, ends this rule and all that called it.
         END = "end": Text(FLAG),
         WHEN,
+    }
+
+    /// Where a `goto` or a `call` leads, if that is whichever rule fits best.
+    BestRule = "best_rule" {
+        FOLLOW_UP_ON,
     }
 
     /// An item of `steps` that lets time pass.
@@ -430,6 +445,12 @@ forms! {
         ACTION = "action": Text(ANY_TEXT),
         /// Its arguments, by name.
         GAME_ACTION_ARGS = "args": Map(ANY_TEXT, &Text(ANYTHING)),
+    }
+
+    /// An item of `do` that is written as a row of words.
+    GameCommand = "game_command" {
+        /// The action's name, and then its arguments 1, 2 and so on. Facts are filled in before it is split at spaces.
+        COMMAND = "command": Text(WORDS),
     }
 
     /// An item of `then`.
@@ -710,7 +731,8 @@ forms! {
 pub const REACTION_ONLY: [Key; 5] = [AS, GROUP, EACH, EXPECT, SUGGEST];
 
 /// The keys of [`Form::Rule`] that a feeling, a norm or a trigger refuses.
-pub const SPEECH_ONLY: [Key; 9] = [SAY, STEPS, FRESH, CHOICES, RESUME, COMMIT, URGENCY, DURATION, MEANS];
+pub const SPEECH_ONLY: [Key; 11] =
+    [PENALTY, ON_LEAVING, SAY, STEPS, FRESH, CHOICES, RESUME, COMMIT, URGENCY, DURATION, MEANS];
 
 /// The keys of [`Form::Rule`] that need `say` or `choices` beside them.
 pub const SPEECH_OPTIONS: [Key; 4] = [ORDER, RUN_OUT, SILENCE, TIMEOUT];

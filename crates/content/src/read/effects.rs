@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Value, fold};
+use quipwright_lang::facts::{Name, Value, fold};
 use quipwright_lang::{Change, Effect, Expr, Operator, Owner, parse_effect};
 use quipwright_program::mind::Purpose;
 use quipwright_program::{Action, Ask, Due, Effects, FollowUp};
@@ -14,6 +14,7 @@ use super::{Reader, arguments, conditions, expressions, facts, names, reactions,
 use crate::forms::{Form, keys};
 use crate::map::Role;
 use crate::yaml::{Node, Shape};
+use quipwright_lang::{Argument, Template, command_words, parse_template};
 
 pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects {
     let items = |key| fields.all(key).flat_map(Node::items);
@@ -26,6 +27,12 @@ pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects 
         script: fields.get_if_allowed(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node)),
         mind_effects: reactions::read_mind_effects(reader, fields),
     }
+}
+
+/// A list of what to remember, with no other effects.
+pub(super) fn read_remembered(reader: &mut Reader, list: Node<'_>) -> Effects {
+    let items = conditions::expression_items(reader, Some(list));
+    Effects { remember: read_effect_list(reader, items), ..Effects::default() }
 }
 
 fn read_effect_list<'t>(reader: &mut Reader, items: impl Iterator<Item = Node<'t>>) -> Arc<[Compiled<Effect>]> {
@@ -63,6 +70,10 @@ pub(super) fn read_effect(reader: &mut Reader, node: Node<'_>) -> Option<Effect>
 
 /// `wave`, `{wave: {at: $from}}`, or `{action: wave, args: {at: $from}}` as an answer has it.
 fn read_game_action(reader: &mut Reader, node: Node<'_>) -> Option<Action> {
+    if let Some(words) = node.get(keys::COMMAND).filter(|words| words.text().is_some()) {
+        reader.read_form(node, "a command", Form::GameCommand)?;
+        return read_command(reader, words);
+    }
     let (name, args) = if node.shape() != Shape::Map {
         (node, None)
     } else if node.verbatim(keys::ACTION).is_some() {
@@ -98,7 +109,24 @@ fn read_game_action(reader: &mut Reader, node: Node<'_>) -> Option<Action> {
         }
         read.extend(arguments::read_argument(reader, value, None).map(|argument| (reader.intern(text), argument)));
     }
-    Some(Action { name, args: read.into() })
+    Some(Action { name, args: read.into(), command: None })
+}
+
+fn read_command(reader: &mut Reader, node: Node<'_>) -> Option<Action> {
+    let command = expressions::parse(reader, node, keys::COMMAND.quoted, parse_template)?;
+    let Template::Plain(text) = &command else {
+        let name = reader.intern(node.text()?.split_whitespace().next()?);
+        return Some(Action { name, args: Box::default(), command: Some(command) });
+    };
+    let words: Vec<_> = command_words(text).iter().map(|word| reader.intern(word)).collect();
+    let Some((name, words)) = words.split_first() else {
+        reader.error("bad-value", node, "this command has no words in it");
+        return None;
+    };
+    let argument = |(word, position): (&Name, usize)| {
+        (reader.intern(&position.to_string()), Argument::Value(Expr::Constant(Value::Text(word.clone())).into()))
+    };
+    Some(Action { name: name.clone(), args: words.iter().zip(1..).map(argument).collect(), command: None })
 }
 
 fn read_follow_up(reader: &mut Reader, node: Node<'_>) -> Option<FollowUp> {

@@ -10,6 +10,7 @@ use super::lints::arrow_hint;
 use super::outline::Outline;
 use super::state::Check;
 use super::{File, Reader, variables};
+use crate::files::FileKind;
 use crate::forms::keys;
 use crate::source::{Place, Source};
 use crate::yaml::Node;
@@ -47,7 +48,7 @@ pub(super) fn read_shared_scripts(reader: &mut Reader, outline: &Outline<'_>, so
     let last_layer = files.iter().map(|file| file.layer + 1).max().unwrap_or(0);
     for layer in 0..=last_layer {
         for (source, file) in sources.iter().zip(files) {
-            if file.is_readable && file.is_script && file.layer + 1 == layer {
+            if file.is_readable && file.kind == FileKind::Script && file.layer + 1 == layer {
                 read_script_file(reader, source, layer);
             }
         }

@@ -1,6 +1,7 @@
 //! Reads `say` and `steps`, with their branches, labels and jumps, into one flat list.
 
 use quipwright_lang::Owner;
+use quipwright_lang::facts::Name;
 use quipwright_program::{Deck, Effects, FollowUp, Fork, Jump, Line, Rule, RuleId, Say, Step, Target};
 use smallvec::SmallVec;
 
@@ -9,7 +10,7 @@ use super::jumps::Jumps;
 use super::{Reader, choices, conditions, effects, lines, step_slips};
 use crate::forms::{Form, Key, keys};
 use crate::map::{LineSite, Role, Space};
-use crate::yaml::Node;
+use crate::yaml::{Node, Shape};
 
 const JUMP_KEYS: [Key; 4] = [keys::GOTO, keys::CALL, keys::RETURN, keys::END];
 
@@ -177,10 +178,14 @@ impl<'t> FlowReader<'t> {
         for other in JUMP_KEYS.into_iter().filter(|other| *other != key) {
             fields.refuse(other, &format!("does not go with `{key}`; give it a step of its own"), &mut reader.report);
         }
+        if key != keys::GOTO {
+            fields.refuse(keys::UNWIND, "is for a `goto`", &mut reader.report);
+        }
         let read = |flow: &mut Self, reader: &mut Reader| {
             let Some(node) = fields.verbatim(key) else { return };
             if key == keys::GOTO || key == keys::CALL {
-                flow.read_jump(reader, node, key);
+                let unwinds = fields.flag(keys::UNWIND, &mut reader.report);
+                flow.read_jump(reader, node, key, unwinds);
             } else if node.is_missing() || fields.flag(key, &mut reader.report) {
                 flow.has_jumped = true;
                 flow.add(if key == keys::END { Step::End } else { Step::Return }, fields.node);
@@ -195,9 +200,14 @@ impl<'t> FlowReader<'t> {
     }
 
     /// Where it leads is settled once all rules have been read.
-    pub(super) fn read_jump(&mut self, reader: &mut Reader, node: Node<'t>, key: Key) {
-        let Some(name) = node.expect_id(key.quoted, &mut reader.report) else { return };
-        let jump = Jump { name: reader.intern(name), to: Target::Label(0) };
+    pub(super) fn read_jump(&mut self, reader: &mut Reader, node: Node<'t>, key: Key, unwinds: bool) {
+        let jump = if node.shape() == Shape::Map {
+            let Some(name) = read_event_of_jump(reader, node) else { return };
+            Jump { name, to: Target::Best, unwinds }
+        } else {
+            let Some(name) = node.expect_id(key.quoted, &mut reader.report) else { return };
+            Jump { name: reader.intern(name), to: Target::Label(0), unwinds }
+        };
         self.has_jumped = true;
         self.add(if key == keys::CALL { Step::Call(jump) } else { Step::Goto(jump) }, node);
     }
@@ -238,4 +248,13 @@ impl<'t> FlowReader<'t> {
             jumps.add(reader, rule, &self.nodes);
         }
     }
+}
+
+fn read_event_of_jump(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
+    let fields = reader.read_form(node, "a jump to the best rule", Form::BestRule)?;
+    let on =
+        fields.require(keys::FOLLOW_UP_ON, "this needs `on`, the event that rules compete for", &mut reader.report)?;
+    let event = reader.read_name_as(Role::FollowedUp, on, "an event")?;
+    reader.events.add(event.clone());
+    Some(event)
 }

@@ -54,6 +54,7 @@ pub(super) fn generated_rule_id(rule: &Rule, contents: &Contents, first_deck: us
 fn describe_effects(effects: &Effects, into: &mut String) {
     for action in &effects.actions {
         into.push_str(action.name.as_str());
+        into.extend(action.command.as_ref().map(Template::to_string));
         let mut args: Vec<_> = action.args.iter().collect();
         args.sort_by_key(|(key, _)| key.folded());
         for (key, argument) in args {

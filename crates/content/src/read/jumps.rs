@@ -26,7 +26,17 @@ impl<'t> Jumps<'t> {
         }
         for (position, step) in rule.steps.iter_mut().enumerate() {
             let (Step::Goto(jump) | Step::Call(jump)) = step else { continue };
+            if let Target::Best = jump.to {
+                continue;
+            }
             if let Some(label) = labels.get(&jump.name) {
+                if jump.unwinds {
+                    reader.error(
+                        "conflict",
+                        nodes[position],
+                        "`unwind` is for a jump to another rule, and this is a label",
+                    );
+                }
                 jump.to = Target::Label(*label);
                 reader.mark_node(Role::Named(Space::Labels(rule.number)), nodes[position]);
             } else {

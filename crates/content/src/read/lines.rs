@@ -207,6 +207,18 @@ fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {
     line.may_have_markup = node.text().is_some_and(may_have_markup);
 }
 
+/// A name with no facts in it is translated as a character's is.
+fn read_shown_speaker(reader: &mut Reader, node: Node<'_>) -> Option<Template> {
+    let speaker = expressions::parse(reader, node, keys::SHOWN_SPEAKER.quoted, parse_template)?;
+    if let (Template::Plain(text), Some(map)) = (&speaker, &mut reader.map) {
+        let name = Name::from(&**text);
+        if !map.names.iter().any(|(owner, ..)| *owner == name) {
+            map.names.push((name, text.clone(), node.place()));
+        }
+    }
+    Some(speaker)
+}
+
 /// `id` is the line's own, if it has one.
 fn read_options(reader: &mut Reader, fields: &Fields<'_>, id: &str) -> LineOptions {
     // A line, a step and a choice each lack some of these keys.
@@ -221,6 +233,7 @@ fn read_options(reader: &mut Reader, fields: &Fields<'_>, id: &str) -> LineOptio
             .get(keys::AUDIO)
             .and_then(|node| node.expect_id(keys::AUDIO.quoted, &mut reader.report))
             .map(Into::into),
+        speaker: optional(keys::SHOWN_SPEAKER).and_then(|node| read_shown_speaker(reader, node)),
         tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),
         when: fields.get(keys::WHEN).map(|when| Box::new(conditions::read_condition(reader, when).into())),
         once: fields.flag(keys::ONCE, &mut reader.report).then(|| Name::from(id)),
@@ -270,6 +283,7 @@ pub(super) fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> 
     line.is_named = !line.id.is_empty();
     if form != Form::ChoiceLabel {
         *line.options_mut() = read_options(reader, &fields, &line.id);
+        line.varies |= matches!(line.options().speaker, Some(Template::Pieces(_)));
     }
     (line, Some(fields))
 }

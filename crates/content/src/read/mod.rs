@@ -57,6 +57,8 @@ mod translations;
 mod values;
 mod variables;
 
+use crate::files::FileKind;
+use crate::yarn;
 use checks::NameChecker;
 pub use dependencies::Reads;
 use fast_maps::{FastMap, FastSet};
@@ -89,15 +91,27 @@ pub(super) fn read_program(
     files: &[File],
     functions: Vec<(String, GameFunction)>,
     mut report: Report,
-    map: Option<SourceMap>,
+    mut map: Option<SourceMap>,
 ) -> ReadOutput {
     let mut is_incomplete = files.iter().any(|file| !file.is_readable);
     let mut own = Vec::new();
-    for (source, file) in sources.iter().zip(files).filter(|(_, file)| file.is_readable && !file.is_script) {
+    let readable = || sources.iter().zip(files).filter(|(_, file)| file.is_readable);
+    for (source, file) in readable().filter(|(_, file)| !matches!(file.kind, FileKind::Script | FileKind::Yarn)) {
         match Tree::parse(source, &mut report) {
             Some(tree) => own.push((tree, file.layer)),
             None => is_incomplete = true,
         }
+    }
+    let (yarn, layers): (Vec<_>, Vec<_>) =
+        readable().filter(|(_, file)| file.kind == FileKind::Yarn).map(|(source, file)| (source, file.layer)).unzip();
+    match yarn::lower(&yarn, &own.iter().map(|(tree, _)| tree).collect::<Vec<_>>(), &mut report) {
+        Some(lowered) => {
+            own.extend(lowered.trees.into_iter().zip(layers));
+            if let Some(map) = &mut map {
+                map.yarn_lines = lowered.values;
+            }
+        }
+        None => is_incomplete = true,
     }
     let own_trees: Vec<_> = own.iter().map(|(tree, _)| tree).collect();
     let packs = packs::parse_used(&own_trees, &sources[files.len()..], &mut report);

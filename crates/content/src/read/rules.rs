@@ -20,6 +20,7 @@ use super::{
 use crate::forms::{Form, keys};
 use crate::map::{Role, RuleSite, Space};
 use crate::yaml::{Node, Shape};
+use quipwright_lang::parse_number_expression;
 
 /// What `priority` and `urgency` can be.
 const LEVELS: std::ops::RangeInclusive<f64> = -1e15..=1e15;
@@ -110,6 +111,10 @@ fn read_rule<'t>(reader: &mut Reader, item: &Item<'t>, section: &Section<'t>, ju
             .collect(),
         reaction: reactions::read_reaction(reader, item, &fields),
         bonus: fields.score(keys::BONUS, &mut reader.report).unwrap_or_default(),
+        penalty: fields.get(keys::PENALTY).and_then(|node| {
+            Some(Box::new(expressions::parse(reader, node, keys::PENALTY.quoted, parse_number_expression)?.into()))
+        }),
+        on_leaving: fields.get(keys::ON_LEAVING).map(|list| Box::new(effects::read_remembered(reader, list))),
         priority: fields.number(keys::PRIORITY, LEVELS, &mut reader.report).unwrap_or(0.0),
         once: fields.flag(keys::ONCE, &mut reader.report) || item.beat.is_some(),
         cooldown: fields.get(keys::COOLDOWN).and_then(|node| read_cooldown(reader, node)),

@@ -179,6 +179,9 @@ pub(crate) fn quoted_line(source: &Source, place: Place) -> String {
 
 /// Warns where YAML has cut, split or joined spoken text with no error.
 pub(crate) fn warn_of_lost_text(node: Node<'_>, report: &mut Report) {
+    if node.is_built() {
+        return;
+    }
     let (source, span) = (node.source(), node.place().range());
     let mut warn = |code, span: Range<usize>, message: &str, otherwise: &str| {
         let place = source.place(span);

@@ -40,6 +40,8 @@ pub struct Tree<'s> {
     pub(super) source: &'s Source,
     pub(super) nodes: Vec<NodeData>,
     pub(super) unescaped: String,
+    /// It was made by code, from a source that is not YAML. So no text is in the source as it is in the tree.
+    pub(super) is_built: bool,
 }
 
 impl Tree<'_> {
@@ -88,6 +90,11 @@ impl<'t> Node<'t> {
 
     pub fn shape(self) -> Shape {
         self.stored().shape
+    }
+
+    /// Whether it stands for something that is written in another language.
+    pub(crate) fn is_built(self) -> bool {
+        self.tree.is_built
     }
 
     pub(crate) fn is_flow(self) -> bool {
@@ -197,6 +204,9 @@ impl<'t> Node<'t> {
 
     /// The place of part of the text, allowing for quotes, escapes and folded lines.
     pub fn place_of(self, part: Range<usize>) -> Place {
+        if self.is_built() {
+            return self.place();
+        }
         let first = self.stored().content.start as usize;
         if first < self.source().text.len() {
             return self.source().place(first + part.start..first + part.end);

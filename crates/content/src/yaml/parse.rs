@@ -78,7 +78,7 @@ impl<'s, 'a> Builder<'s, 'a> {
     const NODE_BYTES: usize = 8;
 
     fn new(source: &'s Source, text: &'a str, blanked: &'a [usize], report: &'a mut Report) -> Self {
-        let tree = Tree { source, nodes: Vec::new(), unescaped: String::new() };
+        let tree = Tree { source, nodes: Vec::new(), unescaped: String::new(), is_built: false };
         Self { tree, text, blanked, open: Vec::new(), anchors: Vec::new(), aliased_bytes: 0, report }
     }
 

@@ -104,6 +104,9 @@ pub(crate) fn complete_speech(engine: &mut Engine, number: u64, speech: &mut Spe
         return;
     }
     schedule(engine, number, speech.after_speech.take(), speech.thread);
+    if engine.program.rules[speech.rule].on_leaving.is_some() {
+        remember_on_leaving(engine, speech);
+    }
     let rule = &engine.program.rules[speech.rule];
     if rule.commits_when_heard {
         commit_late(engine, number, speech, Scope { is_rule: true, line: None });
@@ -115,6 +118,21 @@ pub(crate) fn complete_speech(engine: &mut Engine, number: u64, speech: &mut Spe
         }
         engine.state.conversations.keep(number, Speech { phase: Phase::Uncommitted, ..speech.clone() });
     }
+}
+
+fn remember_on_leaving(engine: &mut Engine, speech: &Speech) {
+    let (rule, mut changes) = (&engine.program.rules[speech.rule], Changes::default());
+    let context = engine.context(&speech.query);
+    for effect in rule.on_leaving.iter().flat_map(|effects| effects.remember.iter()) {
+        if let Err(cause) = context.plan_effect(effect, changes.writes.edit()) {
+            let rule = engine.program.describe(rule);
+            return engine
+                .notes
+                .fault(format_args!("{rule} remembered nothing on leaving: `{effect}` failed: {cause}"));
+        }
+    }
+    drop(context);
+    commit::apply(&engine.program, &mut engine.state, &changes);
 }
 
 /// Commits the rules that have nothing left to wait for.

@@ -61,12 +61,12 @@ pub(crate) fn start_line(engine: &mut Engine, number: u64, mut speech: Speech, m
         speech.phase = Phase::Pausing(engine.state.now());
         return endings::end_line(engine, number, speech);
     };
-    speech.phase =
-        Phase::Speaking((!engine.state.conversations.waits_for_finished()).then(|| engine.state.after(duration)));
+    let awaits_game = turn.awaits_game || engine.state.conversations.waits_for_finished();
+    speech.phase = Phase::Speaking((!awaits_game).then(|| engine.state.after(duration)));
     let urgency = speech.urgency;
     let conversation = engine.state.conversations.keep(number, speech);
     (conversation.urgency, conversation.is_shown) = (urgency, true);
-    if duration > 0 {
+    if duration > 0 || turn.awaits_game {
         conversation.note_progress();
     }
     hold_for_finished(engine, number, earlier);

@@ -1,8 +1,8 @@
 //! Finds the rules that match a query: the index first, then whatever it leaves open.
 
-use quipwright_lang::facts::{Name, NameId, Nanos};
+use quipwright_lang::facts::{Name, NameId, Nanos, ValueRef};
 use quipwright_lang::pool::{Pooled, PooledVec, Reusable};
-use quipwright_lang::{Error, Score};
+use quipwright_lang::{Error, Score, limits};
 use quipwright_matcher::{Found, Frame, Index, Rank};
 use quipwright_program::{Program, Rule, RuleId};
 use smallvec::SmallVec;
@@ -221,6 +221,14 @@ pub fn oldest_repeat(context: &EvalContext<'_>, rule: &Rule) -> Option<Nanos> {
     theirs.forwarding(context, |theirs| blockers::with_dealer(theirs, rule, |dealer| dealer.oldest_saying(step.deck)))
 }
 
+/// What is taken off a rule's score just now. It is never below 0, since the index has to know the most that a rule can score.
+#[inline]
+pub fn penalty_of(context: &EvalContext<'_>, rule: &Rule) -> Score {
+    let Some(penalty) = &rule.penalty else { return Score(0) };
+    let amount = penalty.evaluate(context).and_then(ValueRef::number).unwrap_or(0.0);
+    Score::from_number(amount.clamp(0.0, limits::SCORE))
+}
+
 /// The rule's true rank, if what the index left open holds. A rule with a term that cannot be worked out is passed over.
 pub fn confirm(context: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
     if context.state.budget.is_overdrawn() {
@@ -238,7 +246,7 @@ pub fn confirm(context: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Note
     };
     let rank = preferred.map(|preferred| match oldest_repeat(context, rule) {
         Some(said_at) => Program::rank_of_repeat(said_at),
-        None => bound - rule.most_left_to_prefer() + preferred,
+        None => bound - rule.most_left_to_prefer() + preferred - penalty_of(context, rule).0,
     });
     context.checked(rank).unwrap_or_else(|cause| {
         notes.fault(format_args!("{} was passed over: its conditions failed: {cause}", context.program.describe(rule)));

@@ -1,17 +1,19 @@
 //! Carries a speech on from one step to the next, through its jumps, to its end.
 
+use quipwright_lang::facts::Name;
 use quipwright_lang::limits;
-use quipwright_program::{Rule, Step, Target};
+use quipwright_program::{Jump, Rule, RuleId, Step, Target};
 
 use crate::Engine;
 use crate::changes::Turn;
 use crate::dialogue::lines::{continuation, start_line};
-use crate::dialogue::{choices, endings, interrupt};
+use crate::dialogue::{choices, endings, interrupt, select};
 use crate::floor::AnswerMode;
 use crate::happening::{Happening, tell};
 use crate::plan::flow::SILENT_LOOP;
 use crate::plan::turn::{self, Planned};
 use crate::plan::{bindings, blockers, speakers};
+use crate::resolved_query::ResolvedQuery;
 use crate::response::Response;
 use crate::speech_state::{Phase, Speech, Thread};
 
@@ -137,9 +139,12 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
             choices::offer(engine, number, speech, happenings);
         }
         Some(Step::Goto(jump)) => {
-            let target = jump.to;
+            let jump = jump.clone();
             endings::complete_speech(engine, number, &mut speech);
-            jump_to(engine, number, &speech, target, happenings);
+            if jump.unwinds {
+                end_callers(engine, number, &mut speech.thread);
+            }
+            jump_to(engine, number, &speech, &jump, happenings);
         }
         Some(Step::Call(jump)) if speech.thread.depth >= limits::CALLS => {
             let (name, most) = (&jump.name, limits::CALLS);
@@ -150,31 +155,56 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
         }
         Some(Step::Call(jump)) => {
             let thread = Thread { calls: speech.thread.calls.saturating_add(1), ..speech.thread.deeper() };
-            let (target, called) = (jump.to, Speech { thread, ..speech.clone() });
+            let (jump, called) = (jump.clone(), Speech { thread, ..speech.clone() });
             let caller = Speech { phase: Phase::Calling, next_step: speech.next_step + 1, ..speech };
             engine.state.conversations.keep(number, caller);
-            jump_to(engine, number, &called, target, happenings);
+            jump_to(engine, number, &called, &jump, happenings);
         }
         Some(Step::End) => {
             endings::complete_speech(engine, number, &mut speech);
-            for depth in (0..speech.thread.depth).rev().take(speech.thread.calls.into()) {
-                let is_caller = |own: &Speech| own.phase == Phase::Calling && own.thread.depth == depth;
-                if let Some(mut caller) = engine.state.conversations.take(number, is_caller) {
-                    endings::complete_speech(engine, number, &mut caller);
-                }
-            }
+            end_callers(engine, number, &mut speech.thread);
         }
         _ => endings::complete_speech(engine, number, &mut speech),
     }
 }
 
+/// Ends all that has led to a speech by `call`.
+fn end_callers(engine: &mut Engine, number: u64, thread: &mut Thread) {
+    for _ in 0..std::mem::take(&mut thread.calls).min(thread.depth) {
+        thread.depth -= 1;
+        let is_caller = |own: &Speech| own.phase == Phase::Calling && own.thread.depth == thread.depth;
+        if let Some(mut caller) = engine.state.conversations.take(number, is_caller) {
+            endings::complete_speech(engine, number, &mut caller);
+        }
+    }
+}
+
+/// The rule that best answers an event, for the same character and with the same facts as a speech.
+fn best_rule(engine: &mut Engine, speech: &Speech, on: &Name) -> Option<RuleId> {
+    let query = ResolvedQuery { on: Some(on.clone()), rng: speech.query.draw_rng, ..speech.query.clone() };
+    if let Some(trace) = &mut engine.trace {
+        trace.add(&engine.program, &engine.state, &query, false);
+    }
+    let (program, context) = (&engine.program, engine.context(&query));
+    let mut confirm = |rule, bound| select::confirm(&context, &program.rules[rule], bound, &engine.notes);
+    let hits = select::search_apart(&program.index, [on].into_iter(), &context, &mut confirm);
+    let draw = |rule: RuleId| query.rng.of(program.rules[rule].id.stable_hash()).0;
+    let answering = hits.iter().filter(|(rule, _)| !program.rules[*rule].on.is_empty());
+    answering.max_by_key(|(rule, rank)| (*rank, draw(*rule))).map(|(rule, _)| *rule)
+}
+
 /// Starts another speech on the same query. A rule that is jumped to plays whatever its conditions and limits.
-fn jump_to(engine: &mut Engine, number: u64, from: &Speech, target: Target, happenings: &mut Vec<Happening>) {
+fn jump_to(engine: &mut Engine, number: u64, from: &Speech, jump: &Jump, happenings: &mut Vec<Happening>) {
     let mut speech =
         Speech { urgency: from.urgency, ..Speech::new(from.rule, from.score, from.query.clone(), from.thread) };
     speech.query.draw_rng.advance();
-    let rule = match target {
+    let rule = match jump.to {
         Target::Rule(rule) => &engine.program.rules[rule],
+        Target::Best if let Some(rule) = best_rule(engine, &speech, &jump.name) => &engine.program.rules[rule],
+        Target::Best => {
+            let rule = engine.program.describe(&engine.program.rules[from.rule]);
+            return engine.notes.remark(format_args!("{rule} went to `{}`, and no rule fits that now", jump.name));
+        }
         Target::Label(position) => {
             // The rule's own effects are left to the speech that made the call.
             (speech.next_step, speech.is_heard_out, speech.phase) =

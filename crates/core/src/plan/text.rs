@@ -3,7 +3,7 @@
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{FactType, Name, Value, ValueRef, rounded, work_to_name};
 use quipwright_lang::pool::Pooled;
-use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Piece, Template, limits};
+use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Piece, Template, command_words, limits};
 use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
 use crate::eval::EvalContext;
@@ -17,6 +17,14 @@ use crate::write::Writes;
 pub(crate) fn say(context: &EvalContext<'_>, line: LineRef, words: &mut Words, rule: &Rule, notes: &Notes) {
     let language = context.state.language;
     let Some((template, locale)) = context.program.words_of(line, language) else { return };
+    match &context.program.line(line).options().speaker {
+        Some(Template::Plain(name)) => words.speaker.push_str(context.program.shown(&Name::from(&**name), language)),
+        Some(name) => {
+            fill(context, name, (locale, language), words, rule, notes);
+            std::mem::swap(&mut words.text, &mut words.speaker);
+        }
+        None => {}
+    }
     words.markup = context.program.line(line).may_have_markup.then(Pooled::default);
     fill(context, template, (locale, language), words, rule, notes);
     context.state.budget.count_bytes(words.text.len());
@@ -87,7 +95,7 @@ fn is_a_name(context: &EvalContext<'_>, text: &Name, source: Option<&Expr>) -> b
 
 fn show(context: &EvalContext<'_>, value: ValueRef<'_>, source: Option<&Expr>, language: LanguageId, into: &mut Words) {
     match value {
-        ValueRef::Text(text) if is_a_name(context, text, source) => {
+        ValueRef::Text(text) if !into.shows_keys && is_a_name(context, text, source) => {
             into.add_value(format_args!("{}", context.program.shown(text, language)))
         }
         ValueRef::Text(text) => into.add_value(format_args!("{}", text.as_str())),
@@ -124,10 +132,28 @@ pub(crate) fn add_actions(
     notes: &Notes,
 ) {
     for action in &effects.actions {
+        if let Some(command) = &action.command {
+            add_command(context, command, actions, rule, notes);
+            continue;
+        }
         let arg = |(key, argument): &(Name, Argument)| {
             Some((key.clone(), evaluate_argument(context, argument, rule, notes)?))
         };
         actions.add(&action.name, action.args.iter().filter_map(arg));
+    }
+}
+
+fn add_command(context: &EvalContext<'_>, command: &Template, actions: &mut ActionList, rule: &Rule, notes: &Notes) {
+    let (names, mut filled) = (&context.program.vocabulary.names, Words { shows_keys: true, ..Words::default() });
+    fill(context, command, (&context.program.languages.source, None), &mut filled, rule, notes);
+    context.state.budget.count_bytes(filled.text.len());
+    if let Some((name, words)) = command_words(&filled.text).split_first()
+        && context.can_afford(work_to_name(&filled.text))
+    {
+        let argument = |(word, position): (&String, usize)| {
+            (names.resolve(&position.to_string()), Value::Text(word.as_str().into()))
+        };
+        actions.add(&name.as_str().into(), words.iter().zip(1..).map(argument));
     }
 }
 

@@ -151,7 +151,7 @@ pub(crate) fn plan_choice(
     }
     let taken = context.program.decks[line.deck].play_key(line.line);
     effects::add_play(context, rule, taken, true, &mut turn.changes);
-    (turn.speaker, turn.duration) = (chooser.clone(), turn.duration.filter(|_| option.is_voiced));
+    (turn.speaker, turn.duration) = (chooser.clone(), turn.duration.filter(|_| option.is_voiced || turn.awaits_game));
     (data.who, data.duration) = (chooser.clone(), turn.duration.unwrap_or(0));
     Ok(turn)
 }
@@ -223,6 +223,10 @@ fn plan_line(
             [&mut turn.at_times, &mut turn.after_line],
             notes,
         )?;
+    }
+    let awaited = context.state.conversations.awaited_actions();
+    if !awaited.is_empty() && data.actions.has_any_of(awaited) {
+        (turn.awaits_game, turn.duration) = (true, duration.or(Some(0)));
     }
     data.is_silent = duration.is_none() && line.is_none_or(|line| line.is_silent) && data.actions.iter().len() == 0;
     context.checked(turn)

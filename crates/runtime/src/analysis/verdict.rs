@@ -91,7 +91,7 @@ impl RuleStatus {
             };
             bindings::with_binding(context, &binding, rule, |bound| {
                 status.failed_terms = rule.when.iter().filter(|term| !term.condition.interpret(bound)).count();
-                status.score.0 += bindings::preferred(bound, rule);
+                status.score.0 += bindings::preferred(bound, rule) - select::penalty_of(bound, rule).0;
                 #[cfg(feature = "minds")]
                 if let Some(blocker) = status.judge_as_reaction(rule, bound) {
                     return Some(blocker);

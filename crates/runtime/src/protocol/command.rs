@@ -98,8 +98,8 @@ with_keys! {
         Earshot { who: String, #[serde(default, deserialize_with = "names")] listeners: Option<Vec<String>> },
         /// Turns what has a tag on or off.
         Tag { tag: String, value: bool },
-        /// Says whether lines last until `Finished`.
-        WaitForFinished { value: bool },
+        /// Says whether lines last until `Finished`: all of them, or those with this action.
+        WaitForFinished { value: bool, action: Option<String> },
         /// Changes the language of lines.
         Locale { locale: String },
         /// Asks for a save.

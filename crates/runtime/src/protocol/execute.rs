@@ -70,8 +70,11 @@ impl Command {
                 world.set_earshot(who, listeners.as_deref()).map(done)
             }
             Self::Tag { tag, value } => world.set_tag_enabled(tag, *value).map(done),
-            Self::WaitForFinished { value } => {
-                world.set_waits_for_finished(*value);
+            Self::WaitForFinished { value, action } => {
+                match action {
+                    Some(action) => world.set_waits_for_action(action, *value),
+                    None => world.set_waits_for_finished(*value),
+                }
                 Ok(Reply::Done {})
             }
             Self::Locale { locale } => world.set_locale(locale).map(done),

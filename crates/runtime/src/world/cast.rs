@@ -78,6 +78,23 @@ impl World {
         self.engine.state.conversations.set_waits_for_finished(waits)
     }
 
+    /// Has the talk wait at each line or step that has this action, until [`finished`](Self::finished).
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use quipwright::*;
+    /// let mut world = World::new(&Rulebook::from_yaml("rules: [{steps: [{do: fade_out}, Where am I?]}]")?, 1);
+    /// world.set_waits_for_action("fade_out", true);
+    /// world.respond(Query::new().who("ann"));
+    /// assert!(world.tick(Duration::from_secs(60)).is_empty());
+    /// world.finished("ann")?;
+    /// assert!(matches!(&world.tick(Duration::ZERO)[..], [_, Happening::Line(_)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_waits_for_action(&mut self, action: &str, waits: bool) {
+        self.engine.state.conversations.set_waits_for_action(action.into(), waits)
+    }
+
     /// Gives lines and names in this language, such as `de` or `pt-BR`, from now on. What it lacks comes from
     /// the locale above it, as `en` is above `en-AU`, and last from the rules as they are written.
     ///

@@ -25,7 +25,7 @@ pub(super) fn linked(rulebook: &Rulebook, own: &[(Name, FactFunction)]) -> Vec<(
 }
 
 impl World {
-    /// Gives the function for a fact that the rules declare with `set_by: function`. `name` has no `world.` in front.
+    /// Gives the function for a fact that the rules declare with `set_by: function`.
     ///
     /// It gets the fact's arguments, after the character if the fact is a character's. It gives a [`Value`], or an
     /// `Option` of one. An `Err` or a panic is a fault, and the rule that asked is passed over. It is called only when a
@@ -47,7 +47,7 @@ impl World {
         name: &str,
         function: impl Fn(&[Value]) -> Result<Answer, String> + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        let name = Name::from(name);
+        let name = Name::from(function_name(&name.into()));
         if !self.rulebook.functions().any(|declared| Name::from(declared) == name) {
             let advice = "declare it under `facts`, with `set_by: function`".to_owned();
             let hint = did_you_mean(name.as_str(), self.rulebook.functions()).unwrap_or(advice);

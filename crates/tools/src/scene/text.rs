@@ -26,7 +26,7 @@ pub(crate) const HELP: [(&str, &str); 21] = [
     ("mute", "mute NAME on|off"),
     ("earshot", "earshot NAME LISTENER ... (or: everyone)"),
     ("tag", "tag TAG on|off"),
-    ("wait_for_finished", "wait_for_finished on|off (as a game with audio does)"),
+    ("wait_for_finished", "wait_for_finished on|off [ACTION] (as a game with audio does)"),
     ("locale", "locale LOCALE (such as de or pt-BR)"),
     ("repeat", "repeat COUNT COMMAND; COMMAND ... (up to 10000 times)"),
     ("save", "save (and load again at once)"),
@@ -136,7 +136,12 @@ pub(crate) fn parse_command(text: &str, rulebook: &Rulebook) -> Result<Command, 
             Command::Earshot { who: owned(who), listeners: Some(names) }
         }
         ("tag", [tag, state]) if let Some(value) = is_on(state) => Command::Tag { tag: owned(tag), value },
-        ("wait_for_finished", [state]) if let Some(value) = is_on(state) => Command::WaitForFinished { value },
+        ("wait_for_finished", [state, action @ ..])
+            if action.len() <= 1
+                && let Some(value) = is_on(state) =>
+        {
+            Command::WaitForFinished { value, action: action.first().map(owned) }
+        }
         ("locale", [locale]) => Command::Locale { locale: owned(locale) },
         ("save", []) => Command::Save {},
         _ if let Some((_, usage)) = HELP.iter().find(|(name, _)| *name == verb) => {
@@ -227,7 +232,9 @@ pub(crate) fn command_text(command: &Command) -> Result<String, Error> {
         Command::Earshot { who, listeners: None } => format!("earshot {} everyone", word(who)),
         Command::Earshot { who, listeners: Some(names) } => format!("earshot {}{}", word(who), words_text(names)),
         Command::Tag { tag, value } => format!("tag {} {}", word(tag), state(value)),
-        Command::WaitForFinished { value } => format!("wait_for_finished {}", state(value)),
+        Command::WaitForFinished { value, action } => {
+            format!("wait_for_finished {}{}", state(value), words_text(action.as_slice()))
+        }
         Command::Locale { locale } => format!("locale {locale}"),
         Command::Save {} => "save".to_owned(),
         Command::Load { .. } => return Err(Error::new("a scene starts from the rules, so it cannot load a save")),

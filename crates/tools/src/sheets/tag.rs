@@ -7,6 +7,7 @@ use std::path::Path;
 use quipwright_content::map::{LineSite, SourceMap};
 use quipwright_content::source::{Place, Source};
 use quipwright_content::yaml::{Shape, scalar};
+use quipwright_content::yarn;
 use quipwright_content::{Diagnostic, Inspection, Loader, Severity, files};
 use quipwright_lang::facts::{Name, NameMap, stable_hash};
 use quipwright_program::Program;
@@ -37,6 +38,9 @@ fn insert(at: usize, text: impl Into<String>) -> Edit {
 
 /// The insertions that turn a line into a map with this id, or `None` if that cannot be done safely.
 fn id_insertions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
+    if site.is_yarn {
+        return Some(vec![insert(site.whole.end as usize, format!(" #{id}"))]);
+    }
     let (text, span, id) = (&source.text, site.whole.range(), scalar(id, true));
     let (line, written) = (source.line_around(span.start), text.get(span.clone())?);
     let before = &text[line.start..span.start];
@@ -121,7 +125,8 @@ fn retag_duplicates(map: &SourceMap, program: &Program) -> BTreeMap<usize, Strin
         if *keeper != at && sites[*keeper].whole != sites[at].whole {
             let copy = if claim(at) > claim(*keeper) { std::mem::replace(keeper, at) } else { at };
             let mut ids = (0..).map(|count: u32| {
-                format!("{}#{:08x}", owners[copy], stable_hash(&format!("{count} {}", words(copy))) as u32)
+                let hash = stable_hash(&format!("{count} {}", words(copy)));
+                if sites[copy].is_yarn { yarn::line_id(hash) } else { format!("{}#{:08x}", owners[copy], hash as u32) }
             });
             copies.extend(ids.find(|id| taken.insert(Name::from(id.as_str()), ()).is_none()).map(|id| (copy, id)));
         }
@@ -142,7 +147,8 @@ fn plan_edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagge
     for (position, (at, site)) in lines.filter(|(_, (_, site))| site.whole.file < program.first_pack) {
         let (line, source) = (program.line(at), &inspection.sources[site.whole.file as usize]);
         if let Some(((old, place), id)) = site.id.as_ref().zip(copies.get(&position)) {
-            edits.entry(place.file).or_default().push((place.range(), scalar(id, true).into_owned()));
+            let written = if site.is_yarn { id.clone() } else { scalar(id, true).into_owned() };
+            edits.entry(place.file).or_default().push((place.range(), written));
             inspection
                 .report
                 .warning("retagged", *place, format!("another line has the id `{old}` too, so this one gets `{id}`"))

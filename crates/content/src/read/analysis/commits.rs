@@ -84,7 +84,12 @@ impl<'a> Uses<'a> {
         if let Some(Cooldown::Count(fact, _)) = &rule.cooldown {
             self.reads.named(&fact.name, false);
         }
-        self.add_effects(&rule.effects);
+        if let Some(penalty) = &rule.penalty {
+            self.reads.value(penalty);
+        }
+        for effects in [&rule.effects].into_iter().chain(rule.on_leaving.as_deref()) {
+            self.add_effects(effects);
+        }
         self.add_steps(&rule.steps);
     }
 
@@ -94,6 +99,8 @@ impl<'a> Uses<'a> {
                 self.reads.condition(&fork.condition);
             } else if let Some(Target::Rule(rule)) = step.as_jump().map(|jump| jump.to) {
                 self.sequels.insert(Sequel::Rule(rule));
+            } else if let Some(jump) = step.as_jump().filter(|jump| matches!(jump.to, Target::Best)) {
+                self.sequels.insert(Sequel::Event(Some(jump.name.clone())));
             }
             for deck in step.decks() {
                 self.add_deck(deck);
@@ -131,6 +138,9 @@ impl<'a> Uses<'a> {
             if let Some(value) = effect.change.value() {
                 self.reads.value(value);
             }
+        }
+        for command in effects.actions.iter().filter_map(|action| action.command.as_ref()) {
+            self.add_text(command);
         }
         let of_actions = effects.actions.iter().flat_map(|action| &action.args).map(|(_, argument)| argument);
         for argument in of_actions.chain(effects.then.iter().flat_map(|then| &then.facts).map(|(_, argument)| argument))

@@ -36,6 +36,7 @@ impl<'a> Graph<'a> {
         match self.step(node)?.as_jump()?.to {
             Target::Label(position) => Some(node - self.nodes[node].1 + position),
             Target::Rule(rule) => self.firsts.get(&rule).copied(),
+            Target::Best => None,
         }
     }
 

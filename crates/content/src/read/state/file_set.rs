@@ -1,5 +1,6 @@
 //! What is known of the files as a whole.
 
+use crate::files::FileKind;
 use crate::read::outline::Outline;
 use crate::source::Place;
 
@@ -37,6 +38,6 @@ impl FileSet {
 /// What the loader knows of one of the project's own files, apart from its text.
 pub struct File {
     pub layer: usize,
-    pub is_script: bool,
+    pub kind: FileKind,
     pub is_readable: bool,
 }

@@ -89,6 +89,7 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         time: U64AsString(state.now()),
         rng: U64AsString(state.rng.0),
         waits_for_finished: state.conversations.waits_for_finished(),
+        awaited_actions: state.conversations.awaited_actions().iter().map(Name::to_string).collect(),
         tags_off: [&texts(state.tags_off())[..], &aside.tags_off].concat(),
         memory: memory(state.blackboard(), state, aside, &FactOwner::World),
         characters,

@@ -36,6 +36,8 @@ pub(super) struct World<Characters = Vec<Character>> {
     #[serde(rename = "luck")]
     pub(super) rng: U64AsString,
     pub(super) waits_for_finished: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) awaited_actions: Vec<String>,
     pub(super) tags_off: Vec<String>,
     pub(super) memory: Memory,
     pub(super) characters: Characters,

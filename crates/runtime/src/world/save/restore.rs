@@ -40,6 +40,9 @@ pub(super) fn world(
     state.set_now(saved.time.0.min(Nanos::MAX - 1));
     state.rng = RngKey(saved.rng.0);
     state.conversations.set_waits_for_finished(saved.waits_for_finished);
+    for action in &saved.awaited_actions {
+        state.conversations.set_waits_for_action(action.as_str().into(), true);
+    }
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
     let mut restorer = Restorer::new(program, engine, &mut set_aside, &saved.outlines);
     restorer.version = version;

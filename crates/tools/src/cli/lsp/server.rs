@@ -139,7 +139,8 @@ impl Server {
         let document = Document::new(params.text_document);
         let path = uri::to_path(&document.uri);
         let is_outside = !self.projects.iter().any(|project| project.has_root_above(&path));
-        let needs_rules = matches!(FileKind::of(document.uri.as_ref()), Some(FileKind::Scene | FileKind::Script));
+        let needs_rules =
+            matches!(FileKind::of(document.uri.as_ref()), Some(FileKind::Scene | FileKind::Script | FileKind::Yarn));
         if is_outside && !needs_rules && !self.has_fixed_projects {
             self.projects.push(Project::single_file(path.clone()));
         }

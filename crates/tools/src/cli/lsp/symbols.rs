@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use quipwright_content::files::FileKind;
 use quipwright_content::map::{FACT_SUFFIXES, Role, Space, Use};
 use quipwright_content::source::{Place, Source};
 use quipwright_content::{Diagnostic, Inspection, Loader, Severity};
@@ -211,6 +212,10 @@ impl<'a> Symbols<'a> {
         let is_in_pack = self.occurrences(symbol).keys().any(|place| self.is_in_pack(*place));
         if is_built_in || is_in_pack || reserved_because(symbol.name).is_some() {
             return Err(format!("`{}` belongs to the engine or to a pack", symbol.name));
+        }
+        if self.occurrences(symbol).keys().any(|place| FileKind::of(&self.source(*place).name) == Some(FileKind::Yarn))
+        {
+            return Err(format!("`{}` is used in a Yarn file, so it has to be renamed by hand", symbol.name));
         }
         Ok(())
     }

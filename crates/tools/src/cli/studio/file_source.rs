@@ -21,7 +21,7 @@ pub(super) struct Files {
     pub(super) unread: Vec<String>,
 }
 
-const KINDS: [FileKind; 3] = [FileKind::Rules, FileKind::Script, FileKind::Scene];
+const KINDS: [FileKind; 4] = [FileKind::Rules, FileKind::Yarn, FileKind::Script, FileKind::Scene];
 
 /// The folder that holds a layer's files.
 pub(super) fn folder_of(layer: &Path) -> &Path {

@@ -30,7 +30,9 @@ impl<'b> Owners<'b> {
         for rule in program.rules.iter() {
             // A jump keeps the speaker that it had.
             let who = if rule.is_jumped_to { &[][..] } else { &rule.who };
-            owners.add_effects(&rule.effects, who);
+            for effects in [&rule.effects].into_iter().chain(rule.on_leaving.as_deref()) {
+                owners.add_effects(effects, who);
+            }
             for line in lines_of(rule, program) {
                 owners.add_effects(&line.options().effects, if has_one_speaker(rule) { who } else { &[] });
             }

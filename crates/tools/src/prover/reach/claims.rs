@@ -174,6 +174,7 @@ pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Opti
         (rule.once, "spent"),
         (!matches!(rule.cooldown, None | Some(Cooldown::Time(0))), "resting"),
         (rule.fresh_for.is_some(), "left with only repeats"),
+        (rule.penalty.is_some(), "held back by its penalty"),
         (rule.chance.is_some_and(|chance| chance < 1.0), "unlucky"),
         (rule.says().any(|step| can_run_out(step.deck, own, program)), "out of lines"),
         (rule.tags.iter().any(|tag| !own.tags.contains(tag)), "switched off"),
