@@ -191,7 +191,7 @@ fn merge_source(
     let rows = if source.text.trim_start().starts_with('<') {
         xliff::read(source, report)
     } else {
-        sheet::read(source, &ids, report)
+        sheet::read(source, &ids, &inspection.map, report)
     };
     let whole = Place::whole_file(source.number);
     let locale = locale_of(&rows, locale, whole, report)?;

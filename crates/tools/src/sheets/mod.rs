@@ -4,6 +4,7 @@ mod catalogue;
 mod merge;
 mod sheet;
 mod splice;
+mod string_table;
 mod tag;
 mod xliff;
 
@@ -15,6 +16,7 @@ pub(crate) use tag::{TagError, tag};
 pub(crate) use xliff::to_xliff;
 
 /// What a sheet or an XLIFF file says of one line.
+#[derive(Clone)]
 struct Row {
     id: String,
     /// The words that the translator saw.

@@ -1,11 +1,12 @@
 //! Writes and reads lines as CSV.
 
+use quipwright_content::map::SourceMap;
 use quipwright_content::report::Report;
 use quipwright_content::source::{Place, Source};
 use quipwright_lang::Locale;
 use quipwright_lang::facts::{Name, NameMap};
 
-use super::{Entry, Row};
+use super::{Entry, Row, string_table};
 
 const COLUMNS: [&str; 8] = ["id", "speaker", "context", "note", "source", "translation", "stale", "locale"];
 
@@ -84,16 +85,24 @@ fn after_quoted(mut inside: &str, delimiter: char) -> Option<&str> {
     }
 }
 
-fn column_of(cell: &str) -> Option<usize> {
-    COLUMNS.iter().position(|column| column.eq_ignore_ascii_case(cell.trim().trim_matches('"')))
+/// Yarn Spinner's string tables have their own names for two columns, and one column by which to know them.
+const YARN_COLUMNS: [&str; 8] = ["id", "", "", "", "", "text", "", "language"];
+const YARN_ONLY_COLUMN: &str = "lineNumber";
+
+fn is_called(cell: &str, name: &str) -> bool {
+    !name.is_empty() && name.eq_ignore_ascii_case(cell.trim().trim_matches('"'))
+}
+
+/// The names of its columns, if the record is a header.
+fn columns_of(record: &csv::StringRecord) -> Option<[&'static str; 8]> {
+    let has = |names: &[&str]| names.iter().all(|name| record.iter().any(|cell| is_called(cell, name)));
+    has(&["id", "translation"]).then_some(COLUMNS).or(has(&["id", "text", YARN_ONLY_COLUMN]).then_some(YARN_COLUMNS))
 }
 
 /// The header is the first row that names the two columns that matter. Whatever is above it is a title.
-pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -> Vec<Row> {
+pub(super) fn read(source: &Source, ids: &NameMap<usize>, map: &SourceMap, report: &mut Report) -> Vec<Row> {
     const TITLE_ROWS: usize = 100;
-    let is_header = |record: &csv::StringRecord| {
-        ["id", "translation"].iter().all(|wanted| record.iter().any(|cell| column_of(cell) == column_of(wanted)))
-    };
+    let is_header = |record: &csv::StringRecord| columns_of(record).is_some();
     let found = b",;\t|".iter().find_map(|delimiter| {
         Some((*delimiter, records(source, *delimiter).take(TITLE_ROWS).find(|(record, _)| is_header(record))?))
     });
@@ -103,11 +112,11 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -
             .advise("keep the header that `quip lines export` wrote, and save the sheet as CSV");
         return Vec::new();
     };
-    let mut positions = [None; COLUMNS.len()];
+    let (columns, mut positions) = (columns_of(&header).unwrap_or(COLUMNS), [None; COLUMNS.len()]);
     for (position, cell) in header.iter().enumerate() {
-        let Some(column) = column_of(cell) else { continue };
+        let Some(column) = columns.iter().position(|name| is_called(cell, name)) else { continue };
         if positions[column].replace(position).is_some() {
-            report.error("bad-sheet", header_place, format!("there are two columns called `{}`", COLUMNS[column]));
+            report.error("bad-sheet", header_place, format!("there are two columns called `{}`", columns[column]));
         }
     }
     // Where a space follows every separator, it is not the translator's.
@@ -140,5 +149,5 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -
             });
         }
     }
-    rows
+    if columns == YARN_COLUMNS { string_table::as_sheet(rows, map, report) } else { rows }
 }
