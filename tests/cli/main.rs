@@ -22,3 +22,4 @@ mod support;
 mod valve;
 #[cfg(target_os = "linux")]
 mod writing;
+mod yarn;

@@ -62,3 +62,5 @@ mod values;
 mod variables;
 mod variety;
 mod village;
+mod yarn;
+mod yarn_reference;

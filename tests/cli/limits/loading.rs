@@ -53,6 +53,10 @@ pub const PROBES: &[Probe] = &[
     ("levels of brackets and operators in a condition", Exact, |levels| {
         is_refused(&format!("rules:\n- when: {}", nested(levels, "(", "x", ")")))
     }),
+    ("levels of blocks in Yarn, where each `elseif` is one", Exact, |levels| {
+        let yarn = format!("title: A\n---\n{}===", nested(levels, "<<if $x>>\n", "Hi.\n", "<<endif>>\n"));
+        run_at(&Desk::new(&[("r.yarn", &yarn)]), "serve r.yarn", "").contains("error[limit]")
+    }),
     ("levels of wordings in a line", Exact, |levels| {
         is_refused(&format!("rules:\n- say: '{}'", nested(levels, "{x, select, other {", "x", "}}")))
     }),

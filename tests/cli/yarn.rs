@@ -1,0 +1,61 @@
+//! The tools, on Yarn scripts.
+
+use crate::support::*;
+
+const INN: &str = "title: Inn\r\n---\r\n<<declare $gold = 2>>\r\nMae: Evening. // warm\r\n-> A bed. <<if $gold > 1>> #calm\r\n    \
+    Mae: {$gold} coins, then. #line:price\r\n-> Nothing.\r\n    Mae: Evening. #shadow:bye\r\nMae: Evening. #line:bye\r\n===\r\n";
+
+#[test]
+fn tagging_adds_yarns_own_tags_and_keeps_the_ids() {
+    let desk = Desk::new(&[("inn.yarn", INN)]);
+    let before = desk.quip("lines export . --locale de").out;
+    assert_eq!(desk.quip("lines tag .").out, "tagged 3 lines in 1 file\n");
+    let tagged = desk.read("inn.yarn");
+    let rows: Vec<_> = tagged.split("\r\n").collect();
+    assert!(rows[3].starts_with("Mae: Evening. #line:") && rows[3].ends_with(" // warm"), "{tagged}");
+    assert!(
+        rows[4].starts_with("-> A bed. <<if $gold > 1>> #calm #line:") && rows[7].ends_with("#shadow:bye"),
+        "{tagged}"
+    );
+    assert_eq!((desk.quip("lines export . --locale de").out, desk.quip("lines tag . --check").status), (before, 0));
+}
+
+#[test]
+fn a_string_table_comes_in_with_its_values_plurals_names_and_stale_marks() {
+    let table = "\u{feff}language,id,text,file,node,lineNumber,lock,comment\r\n\
+        pl,line:price,\"Maja: [plural value={0} one=\"\"moneta\"\" few=\"\"% monety\"\" other=\"\"% monet\"\"/], więc.\",a.yarn,Inn,6,1,\r\n\
+        pl,line:bye,(NEEDS UPDATE) Maja: Dobranoc.,a.yarn,Inn,9,2,\r\n";
+    let desk = Desk::new(&[("inn.yarn", INN), ("pl.csv", table)]);
+    let run = desk.quip("lines import . pl.csv");
+    assert!(run.out.ends_with("3 lines changed, 3 to translate, 1 stale\n"), "{}{}", run.out, run.err);
+    assert!(desk.feed("play . --locale pl", "raise Inn who=host\nchoose 1\n").out.contains("Maja: 2 monety, więc."));
+    desk.write("pl.csv", table.replace("{0}", "{1}"));
+    let run = desk.quip("lines import . pl.csv");
+    assert!(
+        run.status != 0 && run.err.contains("the line has no value `{1}`") && run.err.contains("pl.csv:2"),
+        "{}",
+        run.err
+    );
+}
+
+#[test]
+fn check_reach_why_and_scenes_point_into_the_script() {
+    let yarn = "title: Gate\nwhen: $gold > 5 and $gold < 3\n---\nNever.\n===\ntitle: Gate\nsubtitle: rich\nwhen: $gold > 10\n---\n\
+        <<declare $gold = 0>>\n-> Pay.\n    Pass. #line:pass\n===\n";
+    let scene = "- name: A poor man\n  steps: [raise Gate who=guard, {expect: {rule: Gate.rich}}]";
+    let desk = Desk::new(&[("gate.yarn", yarn), ("gate.scene.yaml", scene)]);
+    let found = json_lines(&desk.quip("check . --json").out);
+    assert!(
+        found.iter().any(|one| one["line"] == 2
+            && one["severity"] == "warning"
+            && one["file"].as_str().unwrap().ends_with("gate.yarn")),
+        "{found:?}"
+    );
+    assert_eq!(found.iter().filter(|one| one["severity"] == "warning").count(), 1, "{found:?}");
+    let reach = desk.quip("reach . line:pass").out;
+    assert!(reach.contains("world.gold=11") && reach.contains("Pay."), "{reach}");
+    for words in ["ask . Gate --why-not Gate.rich", "test ."] {
+        let told = desk.quip(words).out;
+        assert!(told.contains("gate.yarn:6") && told.contains("world.gold is 0"), "{told}");
+    }
+}
