@@ -37,8 +37,8 @@ pub fn save_and_load(world: &World) {
 }
 
 /// Loads a rule file and, if it is sound, holds the index to the scan, plays it, and saves it.
-pub fn try_rules(yaml: &[u8]) {
-    let Some(rulebook) = load("rules.yaml", yaml) else { return };
+pub fn try_file(name: &str, bytes: &[u8]) {
+    let Some(rulebook) = load(name, bytes) else { return };
     let (mut world, query) = (World::new(&rulebook, 1), Query::on("greet").who("ann").from("bob").fact("count", 2));
     if let Ok(explanation) = world.explain(&query) {
         let best: Vec<_> = world.best(&query).expect("a query").map(|found| found.rule().to_owned()).collect();
@@ -56,7 +56,7 @@ characters: {ann: {facts: {weapon: axe, target: bob, grudge(bob): 2}}, bob: {nam
 conditions: {hurt: health < 40}";
     for key in keys {
         let rule = serde_json::json!({ "id": "tried", "on": "greet", *key: text });
-        try_rules(format!("{DECLARED}\nrules: [{{on: greet, bonus: 1}}, {rule}]").as_bytes());
+        try_file("rules.yaml", format!("{DECLARED}\nrules: [{{on: greet, bonus: 1}}, {rule}]").as_bytes());
     }
 }
 

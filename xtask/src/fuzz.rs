@@ -13,6 +13,7 @@ pub enum Target {
     Condition,
     Template,
     Rules,
+    Yarn,
     Talker,
     Sheet,
     Save,
@@ -41,7 +42,8 @@ fn seeds(shell: &Shell, target: Target) -> Result<Vec<Vec<u8>>> {
     let texts = match target {
         Target::Condition => values_of(shell, &["when", "prefer", "remember"])?,
         Target::Template => values_of(shell, &["say", "text"])?,
-        Target::Rules => yaml_in_manual(shell)?,
+        Target::Rules => in_manual(shell, "yaml")?,
+        Target::Yarn => in_manual(shell, "yarn")?,
         Target::Talker => {
             let files = shell.read_dir("tests/fixtures/talker/scripts/talker")?;
             return Ok(files.iter().map(|file| shell.read_binary_file(file)).collect::<Result<_, _>>()?);
@@ -85,17 +87,17 @@ fn seeds(shell: &Shell, target: Target) -> Result<Vec<Vec<u8>>> {
     Ok(texts.into_iter().map(String::into_bytes).collect())
 }
 
-fn yaml_in_manual(shell: &Shell) -> Result<Vec<String>> {
+fn in_manual(shell: &Shell, language: &str) -> Result<Vec<String>> {
     let mut blocks = Vec::new();
     for page in files_in(shell, "docs", "md")? {
-        blocks.extend(code_blocks(&shell.read_file(page)?, "yaml").map(str::to_owned));
+        blocks.extend(code_blocks(&shell.read_file(page)?, language).map(str::to_owned));
     }
     Ok(blocks)
 }
 
 /// Each value that the examples and the manual give one of these keys.
 fn values_of(shell: &Shell, keys: &[&str]) -> Result<Vec<String>> {
-    let mut documents = yaml_in_manual(shell)?;
+    let mut documents = in_manual(shell, "yaml")?;
     for folder in shell.read_dir("rules")? {
         for file in files_in(shell, folder, "yaml")? {
             documents.push(shell.read_file(file)?);

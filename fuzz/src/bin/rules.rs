@@ -1,4 +1,4 @@
 //! A whole rule file.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|yaml: &[u8]| quipwright_fuzz::try_rules(yaml));
+libfuzzer_sys::fuzz_target!(|yaml: &[u8]| quipwright_fuzz::try_file("rules.yaml", yaml));
