@@ -18,7 +18,9 @@ fn every_public_function_is_called_in_an_example() {
             is_own = !line.contains(" for ");
         }
         let path = line.strip_prefix("pub fn ").filter(|_| is_own).and_then(|rest| rest.split('(').next());
-        functions.extend(path.and_then(|path| path.rsplit("::").next()?.split('<').next()));
+        functions.extend(path.and_then(|path| {
+            path.split("::").skip_while(|part| part.starts_with(char::is_lowercase)).nth(1)?.split('<').next()
+        }));
     }
     assert!(functions.len() > 80);
     functions.retain(|name| !['.', ':'].iter().any(|before| examples.contains(&format!("{before}{name}("))));
