@@ -19,7 +19,7 @@ async function start() {
   if (rules.length === 0) return;
   const options = { cwd: workspace.workspaceFolders?.[0].uri.fsPath };
   const server = { command: settings.get("command", "quip"), args: ["lsp", "--", ...rules], options };
-  const documentSelector = [{ scheme: "file", pattern: "**/*.{yaml,yml,rhai}" }];
+  const documentSelector = [{ scheme: "file", pattern: "**/*.{yaml,yml,rhai,yarn}" }];
   client = new LanguageClient("quipwright", "Quipwright", server, { documentSelector });
   await client.start();
 }

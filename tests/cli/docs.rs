@@ -1,7 +1,7 @@
 //! Runs the examples in the manual. Rust examples run as doctests.
 //!
 //! A `yaml` block is saved under the name in its first line's comment, and has to pass `check` unless that
-//! name starts with `broken`. A `csv` block is saved as `sheet.csv`.
+//! name starts with `broken`. A `yarn` block is saved likewise, and a `csv` block as `sheet.csv`.
 //! In a `console` block, each `$ quip` line has to print what follows it.
 
 use crate::support::*;
@@ -32,13 +32,18 @@ fn the_examples_in_the_manual_work() {
             examples += usize::from(["yaml", "console"].contains(&language));
             match language {
                 "yaml" => {
-                    let name = body.strip_prefix("# ").and_then(|named| named.lines().next()).unwrap_or("example.yaml");
+                    let name = body
+                        .strip_prefix("# ")
+                        .and_then(|named| named.lines().next())
+                        .filter(|name| !name.contains(' '))
+                        .unwrap_or("example.yaml");
                     desk.write(name, format!("{body}\n"));
                     if !name.starts_with("broken") && !name.contains('/') && !name.ends_with(".scene.yaml") {
                         let run = desk.quip(&format!("check {name} --deny-warnings"));
                         faults.extend((run.status != 0).then(|| format!("{}\n{}", path.display(), run.out)));
                     }
                 }
+                "yarn" => desk.write(body.lines().next().unwrap().strip_prefix("// ").unwrap(), body),
                 "csv" => desk.write("sheet.csv", body),
                 "console" => run_session(&desk, body),
                 _ => {}
