@@ -50,6 +50,12 @@ impl QuipNativeWorld {
         self.world.has_character(&who)
     }
 
+    /// A character's fact, or null. It is quick enough to ask in every frame.
+    #[func]
+    fn fact(&self, who: String, fact: String) -> Variant {
+        self.world.get(&who, &fact).ok().flatten().as_ref().map(to_variant).unwrap_or_default()
+    }
+
     /// The locale that lines are given in.
     #[func]
     fn locale(&self) -> String {
@@ -106,7 +112,7 @@ impl QuipNativeWorld {
                 [&query.on, &query.who, &query.from].map(|name| name.as_ref().map(|own| own.as_str()));
             let best: Vec<_> = explanation.best.iter().map(|verdict| &verdict.rule).collect();
             let (time, why) = (moment.world.now().as_secs_f64(), explanation.to_string());
-            json!({"time": time, "on": on, "who": who, "from": from, "best": best, "why": why})
+            json!({"time": time, "on": on, "who": who, "from": from, "best": best, "obstacle": explanation.obstacle, "why": why})
         });
         explained.collect::<serde_json::Value>().to_string()
     }

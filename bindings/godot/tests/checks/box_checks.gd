@@ -149,3 +149,64 @@ func test_a_theme_styles_it():
 	themed.theme.set_type_variation("QuipDialogueBox", "PanelContainer")
 	themed.theme.set_stylebox("panel", "QuipDialogueBox", style)
 	equal(add_to_screen(themed).get_theme_stylebox("panel") == style, true)
+
+
+func test_a_theme_that_comes_later_styles_it():
+	var theme = Theme.new()
+	theme.set_stylebox("panel", "PanelContainer", StyleBoxFlat.new())
+	box.theme = theme
+	await wait(0.1)
+	equal(box.get_theme_stylebox("panel") == theme.get_stylebox("panel", "PanelContainer"), true)
+
+
+func test_a_yarn_scene_starts_while_paused_and_waits_for_a_fade_until_a_load():
+	var fades = []
+	world.awaited_actions = ["fade"]
+	world.restart()
+	world.action_started.connect(func(action): fades.append(action))
+	get_tree().paused = true
+	world.talk("night", "mara")
+	equal(shown(), "Good night.")
+	get_tree().paused = false
+	box.advance()
+	box.advance()
+	await wait(5)
+	equal([fades.back().args, box.visible, world.is_in_dialogue()], [{"1": "2"}, false, true])
+	var save = world.save_state()
+	fades.back().finish()
+	equal([shown(), box.visible], ["Morning.", true])
+	world.load_state(save)
+	equal([shown(), box.visible, fades.size()], ["Morning.", true, 2])
+
+
+func test_lines_that_overlap_are_shown_in_turn():
+	add_character("Rat", Vector2.ZERO, {"kind": "rat"}).talk("greet")
+	world.talk("poem", "otis")
+	await wait(9)
+	equal(shown(), "Eek.")
+	box.advance()
+	await wait(9)
+	equal([shown().left(4), box.typewriter.get_line_count()], ["One.", 2])
+	box.advance()
+	equal([box.visible, world.is_in_dialogue()], [false, false])
+
+
+func test_a_long_menu_scrolls():
+	world.talk("order", "mara", "hero")
+	await wait(0.2)
+	await press_key(KEY_UP)
+	var screen_area = get_viewport_rect()
+	equal(screen_area.encloses(box.get_global_rect()), true)
+	equal(box.get_global_rect().encloses(box.menu.get_children().back().get_global_rect()), true)
+
+
+func test_a_dialogue_goes_on_through_a_change_of_scene():
+	var mara = add_character("Mara")
+	mara.talk("talk", add_character("Hero"))
+	mara.get_parent().free()
+	box.free()
+	await wait(0)
+	add_character("Mara")
+	box = add_to_screen(QuipDialogueBox.new())
+	await wait(9)
+	equal([shown().left(4), heard.size()], ["Halt", 1])

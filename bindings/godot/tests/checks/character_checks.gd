@@ -99,3 +99,12 @@ func test_the_quick_start_talks_with_no_code():
 	equal(box.typewriter.text, "They all say that.")
 	await press_key(KEY_ENTER)
 	equal(box.visible, false)
+
+
+func test_a_property_follows_what_a_rule_does_to_its_fact():
+	var mara = add_character("Mara", Vector2.ZERO, {"properties": ["health"]})
+	mara.respond("cut")
+	await wait(0.1)
+	mara.get_parent().health -= 5
+	await wait(0.1)
+	equal([mara.get_parent().health, mara.get_fact("health")], [65, 65.0])

@@ -71,6 +71,22 @@ func test_an_error_in_a_function_is_a_fault():
 		expected_error = ""
 
 
+func test_a_function_that_awaits_is_a_fault_and_the_world_goes_on():
+	expected_error = "async"
+	world.set_function("can_see", func(_who, _other): await wait(0))
+	equal(world.respond("noise", "mara", "hero").text, "Who's there?")
+	take_fault("can_see")
+	await wait(0.1)
+	equal(world.get_fact("health", "mara"), 100.0)
+
+
+func test_a_function_that_takes_too_few_arguments_is_a_fault():
+	expected_error = "argument"
+	world.set_function("can_see", func(_who): return true)
+	equal(world.respond("noise", "mara", "hero").text, "Who's there?")
+	take_fault("argument")
+
+
 func _blind(_who, _other):
 	push_error("no eyes")
 	return true

@@ -30,6 +30,9 @@ rules:
   - {id: listens, on: noise, say: Who's there?}
   - {id: warns, on: warn, urgency: 5, say: Fire!, do: {point: {at: barn}}}
   - {id: styled, on: style, say: "[b]No, [i]never[/b] again[/i],[pause=1/] <color=red>{world.alias}</color>."}
+  - {id: bleeds, on: cut, remember: health -= 30}
+  - {id: poem, on: poem, say: One.<br>Two.}
+  - {id: menu, on: order, choices: [A., B., C., D., E., F., G., H., I., J., K., L., M., N., O., P., Q.]}
   - id: toll
     on: talk
     steps:

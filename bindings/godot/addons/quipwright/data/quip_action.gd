@@ -2,6 +2,9 @@ class_name QuipAction
 extends RefCounted
 ## Something that a character does: a rule's [code]do[/code], or a step of a plan.
 
+## The game has carried it out.
+signal finished
+
 ## The character's id.
 var who: String
 ## What it does, such as [code]walk_to[/code].
@@ -17,3 +20,8 @@ func _init(doer: String, json: Dictionary, is_open_ended: bool) -> void:
 	name = json.action
 	args.assign(json.args)
 	awaits_report = is_open_ended
+
+
+## Lets the conversation go on, if this is one of the [member QuipWorld.awaited_actions].
+func finish() -> void:
+	finished.emit()

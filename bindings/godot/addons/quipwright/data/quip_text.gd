@@ -5,7 +5,7 @@ extends RefCounted
 ## The tags that [method to_bbcode] passes on. Add the name of any [RichTextEffect] of your own.
 static var bbcode_tags: PackedStringArray = (
 	"b i u s code color bgcolor fgcolor font font_size outline_size outline_color hint".split(" ")
-	+ "wave shake rainbow pulse tornado fade".split(" ")
+	+ "center right fill wave shake rainbow pulse tornado fade".split(" ")
 )
 
 ## The words, with no markup. It is empty for an answer that has only actions.
@@ -36,8 +36,13 @@ func to_bbcode() -> String:
 		for span: Dictionary in wanted.slice(open.size()):
 			bbcode += _opening_tag(span)
 		open = wanted
+		bbcode += "[br]".repeat(spans.filter(_is_break.bind(at)).size())
 		bbcode += text.substr(at, 1).replace("[", "[lb]")
 	return bbcode
+
+
+static func _is_break(span: Dictionary, at: int) -> bool:
+	return span.start == at and span.name.to_lower() == "br"
 
 
 static func _covers(span: Dictionary, at: int) -> bool:

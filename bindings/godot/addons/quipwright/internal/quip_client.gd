@@ -91,17 +91,18 @@ func answer(name: String, args: Array) -> Variant:
 	_errors.first = ""
 	_is_in_function = true
 	OS.add_logger(_errors)
-	var value: Variant = _call(function, args)
+	var result: Array = _call(function, args)
 	OS.remove_logger(_errors)
 	_is_in_function = false
 	if not _errors.first.is_empty():
 		return _errors.first
-	return [QuipValues.to_fact(value)]
+	return result.map(QuipValues.to_fact)
 
 
-# A call with the wrong arguments ends the function that makes it, so it is made in here.
-func _call(function: Callable, args: Array) -> Variant:
-	return function.callv(args)
+# A call with the wrong arguments ends the function that makes it, so it is made in here. So does
+# getting a coroutine back, unless that is wrapped.
+func _call(function: Callable, args: Array) -> Array:
+	return [function.bindv(args).call()]
 
 
 func _give(name: String) -> void:

@@ -17,6 +17,8 @@ var offers: Array[QuipOffer] = []
 var dialogues: Array[int] = []
 ## The latest answer with words in each conversation, to show with its choices.
 var prompts: Dictionary[int, Dictionary] = {}
+## The actions that hold their lines.
+var awaited_actions: PackedStringArray = []
 
 var _client: QuipClient
 ## What has happened, and has yet to be told. A handler may add to it.
@@ -60,6 +62,13 @@ func choose(offer: QuipOffer, choice: QuipChoice) -> QuipLine:
 	_queue.append_array([_close.bind(offer), _start_chosen.bind(line)])
 	tick(0.0)
 	return line
+
+
+## Whether a choice goes on as a line. One that is not voiced takes no time, and is not said aloud.
+func is_said(choice: QuipLine) -> bool:
+	return (
+		choice.duration > 0.0 or choice.actions.any(func(own: QuipAction) -> bool: return own.name in awaited_actions)
+	)
 
 
 ## Takes down all that is shown, and puts up what the world has in progress.
@@ -112,7 +121,12 @@ func _start(line: QuipLine, is_dialogue: bool) -> void:
 	if is_dialogue:
 		_add_dialogue(line.conversation)
 	line.is_dialogue = line.conversation in dialogues
-	line.is_playing = line.conversation != 0 and (line.duration > 0.0 or not line.text.is_empty())
+	for action: QuipAction in line.actions:
+		if action.name in awaited_actions:
+			line.hold()
+			action.finished.connect(line.release, CONNECT_ONE_SHOT)
+	var takes_time: bool = line.duration > 0.0 or not line.text.is_empty() or line.is_held()
+	line.is_playing = line.conversation != 0 and takes_time
 	if line.is_playing:
 		lines.append(line)
 		if not line.text.is_empty():
@@ -122,10 +136,9 @@ func _start(line: QuipLine, is_dialogue: bool) -> void:
 	line_started.emit(line)
 
 
-## A choice that is not voiced takes no time, and is not said aloud.
 func _start_chosen(line: QuipLine) -> void:
 	choice_made.emit(line)
-	if line.duration > 0.0:
+	if is_said(line):
 		_start(line, false)
 
 
@@ -190,7 +203,12 @@ func _redraw(in_progress: Array[int]) -> void:
 	elif not had_dialogue and not dialogues.is_empty():
 		dialogue_started.emit()
 	var under_way: Dictionary = _client.request({"op": "under_way"})
-	for line: Dictionary in under_way.get("lines", []):
-		_start(QuipLine.new(line), false)
+	for json: Dictionary in under_way.get("lines", []):
+		var line: QuipLine = QuipLine.new(json)
+		if line.text.is_empty() and line.duration == 0.0:
+			# It was waiting for an action, which nothing is now left to finish.
+			_queue.append(_finish.bind(line.who, line.id))
+		else:
+			_start(line, false)
 	for offer: Dictionary in under_way.get("offers", []):
 		_offer(offer)

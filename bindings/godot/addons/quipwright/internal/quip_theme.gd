@@ -29,14 +29,24 @@ static func variation_or(control: Control, variation: StringName, other: StringN
 
 ## Godot's own panel is too faint to read from over a game, so it is replaced.
 static func give_default_panel(panel: PanelContainer, color: Color, margin: float = 0.0) -> void:
-	if panel.has_theme_stylebox_override(&"panel"):
-		return
-	for theme: Theme in themes_of(panel):
-		for type: StringName in [panel.theme_type_variation, &"PanelContainer"]:
-			if theme.has_stylebox(&"panel", type):
-				return
 	var style: StyleBoxFlat = StyleBoxFlat.new()
 	style.bg_color = color
 	style.set_corner_radius_all(CORNER_RADIUS)
 	style.set_content_margin_all(margin)
-	panel.add_theme_stylebox_override(&"panel", style)
+	_restyle(panel, style)
+	panel.theme_changed.connect(_restyle.bind(panel, style))
+
+
+static func _restyle(panel: PanelContainer, default: StyleBox) -> void:
+	var is_themed: bool = themes_of(panel).any(
+		func(theme: Theme) -> bool:
+			return (
+				theme.has_stylebox(&"panel", panel.theme_type_variation)
+				or theme.has_stylebox(&"panel", &"PanelContainer")
+			)
+	)
+	if not panel.has_theme_stylebox_override(&"panel"):
+		if not is_themed:
+			panel.add_theme_stylebox_override(&"panel", default)
+	elif is_themed and panel.get_theme_stylebox(&"panel") == default:
+		panel.remove_theme_stylebox_override(&"panel")

@@ -33,7 +33,7 @@ const SECONDS_BETWEEN_LOOKS: float = 0.25
 ## mind for the next node with its id.
 @export var is_temporary: bool = false
 ## Properties of the parent that are kept as its facts. Write [code]health[/code], or for a fact
-## with another name, [code]height=position:y[/code].
+## with another name, [code]height=position:y[/code]. When a rule changes the fact, the property follows.
 @export var properties: PackedStringArray = []
 ## How far it can be heard, in pixels or in metres. With 0, everyone hears it.
 @export_range(0.0, 1000.0, 0.1, "or_greater") var earshot: float = 0.0
@@ -54,7 +54,9 @@ const SECONDS_BETWEEN_LOOKS: float = 0.25
 ## The world that it is in.
 var world: QuipWorld
 
-var _facts: Dictionary[String, Variant] = {}
+## For each fact that is a property, what the parent and the world last had.
+var _in_parent: Dictionary[String, Variant] = {}
+var _in_world: Dictionary[String, Variant] = {}
 ## Whom the world was last told can hear it: an array, or null for everyone.
 var _listeners: Variant = null
 var _emotions: Dictionary[String, float] = {}
@@ -84,6 +86,9 @@ func _ready() -> void:
 	if not world:
 		return
 	id = get_id()
+	var namesake: QuipCharacter = world.find_character(id)
+	if namesake and namesake.get_parent().get_parent() == get_parent().get_parent():
+		push_warning("%s and %s are both the character `%s`" % [namesake.get_path(), get_path(), id])
 	add_to_group(group_of(world))
 	add_to_group(group_of(world, id))
 	world.restarted.connect(_join)
@@ -103,12 +108,11 @@ func _exit_tree() -> void:
 	world.restarted.disconnect(_join)
 	remove_from_group(group_of(world))
 	remove_from_group(group_of(world, id))
+	if not is_temporary:
+		world.after_scene_change(world.see_off.bind(id))
 	# A new level may have entered the tree before the old one has left it.
-	if world.is_running() and get_tree().get_node_count_in_group(group_of(world, id)) == 0:
-		if is_temporary:
-			world.request({"op": "remove", "who": id})
-		else:
-			world.request({"op": "present", "who": id, "value": false})
+	elif world.is_running() and not world.find_character(id):
+		world.request({"op": "remove", "who": id})
 
 
 func _process(delta: float) -> void:
@@ -131,7 +135,11 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	var near: Array[QuipCharacter] = get_listeners()
 	near.sort_custom(func(a: QuipCharacter, b: QuipCharacter) -> bool: return distance_to(a) < distance_to(b))
-	if not world.is_in_dialogue() and not near.is_empty() and near[0].talk(talk_event, self):
+	if world.is_in_dialogue():
+		return
+	if near.is_empty():
+		world.noted.emit("`%s` has nobody in earshot to talk to" % id)
+	elif near[0].talk(talk_event, self):
 		get_viewport().set_input_as_handled()
 
 
@@ -235,15 +243,24 @@ func get_listeners() -> Array[QuipCharacter]:
 	return listeners
 
 
-## Sets each fact whose property has changed. It does so by itself, in each frame and when asked.
+## Brings each of its [member properties] and that fact into step. It does so by itself, in each frame and when asked.
 func update_facts() -> void:
+	var native: QuipNativeWorld = null if properties.is_empty() else world.get_native()
+	if not native:
+		return
 	for entry: String in properties:
 		var fact: String = entry.get_slice("=", 0).strip_edges()
 		var path: String = entry.substr(entry.find("=") + 1).strip_edges()
-		var value: Variant = QuipValues.to_fact(get_parent().get_indexed(path))
-		if not _facts.has(fact) or not is_same(_facts[fact], value):
-			_facts[fact] = value
-			set_fact(fact, value)
+		var property: Variant = get_parent().get_indexed(path)
+		var stored: Variant = native.fact(id, fact)
+		if not _in_parent.has(fact) or not is_same(_in_parent[fact], QuipValues.to_fact(property)):
+			set_fact(fact, property)
+		elif is_same(_in_world[fact], stored):
+			continue
+		elif typeof(property) not in [TYPE_NIL, TYPE_OBJECT]:
+			get_parent().set_indexed(path, type_convert(stored, typeof(property)))
+		_in_parent[fact] = QuipValues.to_fact(get_parent().get_indexed(path))
+		_in_world[fact] = native.fact(id, fact)
 
 
 ## Tells the world who can hear it. It does so by itself, now and then and when asked.
@@ -267,7 +284,7 @@ func _join() -> void:
 		var property: String = entry.substr(entry.find("=") + 1).get_slice(":", 0).strip_edges()
 		if property not in get_parent():
 			push_error("%s has no property `%s` to keep as a fact" % [get_parent().get_path(), property])
-	_facts.clear()
+	_in_parent.clear()
 	_listeners = false
 	update_facts()
 

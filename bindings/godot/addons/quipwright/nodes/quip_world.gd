@@ -34,6 +34,7 @@ const GROUP: StringName = &"quip_world"
 const PLUGIN: String = "res://addons/quipwright/plugin.cfg"
 const SECONDS_BETWEEN_LOOKS_FOR_EDITS: float = 0.5
 const STATE_VERSION: int = 1
+const FRAMES_OF_A_SCENE_CHANGE: int = 3
 
 ## The rules. To change them while the game runs is like saving it and loading it again.
 @export var rules: QuipRules:
@@ -42,6 +43,9 @@ const STATE_VERSION: int = 1
 @export var random_seed: int = 0
 ## Caps the work of a frame, and lets the rest happen late. With 0 there is no cap.
 @export_range(0, 1000, 1, "or_greater") var most_steps: int = 0
+## Actions that a conversation waits for, such as a fade. Call [method QuipAction.finish] when
+## each is over. Set this before the node enters the tree.
+@export var awaited_actions: PackedStringArray = []
 ## Whether faults go to Godot's log, as warnings.
 @export var logs_faults: bool = true
 @export_tool_button("Create rules") var create_rules_button: Callable = _create_rules
@@ -138,7 +142,11 @@ func talk(on: String, who: String = "", from: String = "", facts: Dictionary = {
 	if answer.get("reason") == "busy" and not is_in_dialogue():
 		_client.request({"op": "stop", "who": QuipValues.to_name(who)})
 		answer = _ask(on, who, from, facts)
-	return _playback.start(answer, true)
+	var line: QuipLine = _playback.start(answer, true)
+	# What follows an opening with no words would wait for a tick, and the game may be paused.
+	if line and not line.is_playing:
+		_playback.tick(0.0)
+	return line
 
 
 ## Tells minds what has happened. All in earshot of the doer perceive it.
@@ -205,11 +213,11 @@ func get_locale() -> String:
 
 ## Skips ahead, as for a night's sleep. No line is held or shown on the way.
 func pass_time(seconds: float) -> void:
-	_client.request({"op": "wait_for_finished", "value": false})
+	_set_waits(false)
 	for line: QuipLine in get_lines():
 		_client.request({"op": "finished", "who": QuipValues.to_name(line.who), "line": QuipValues.to_name(line.id)})
 	var reply: Dictionary = _client.request({"op": "tick", "seconds": seconds})
-	_client.request({"op": "wait_for_finished", "value": true})
+	_set_waits(true)
 	var dialogues: Array[int] = _playback.dialogues.duplicate()
 	for happening: Dictionary in reply.get("happenings", []):
 		if happening.kind == "conversation_ended":
@@ -219,12 +227,14 @@ func pass_time(seconds: float) -> void:
 
 
 ## All that has changed since the world began. It holds only text and a number, so it
-## fits in JSON, in a [ConfigFile] and in [method FileAccess.store_var].
+## fits in JSON, in a [ConfigFile] and in [method FileAccess.store_var]. It is empty if the world is not running.
 func save_state() -> Dictionary:
-	var save: String = _client.request({"op": "save"}).get("save", "")
+	var reply: Dictionary = _client.request({"op": "save"})
+	if reply.has("error"):
+		return {}
 	var prompts: Array = _playback.prompts.values()
 	var screen: String = JSON.stringify({"dialogues": _playback.dialogues, "prompts": prompts})
-	return {"version": STATE_VERSION, "world": save, "screen": screen}
+	return {"version": STATE_VERSION, "world": reply.save, "screen": screen}
 
 
 ## Goes on from [method save_state], with the line or the menu that was on screen. Returns false
@@ -266,6 +276,22 @@ func get_native() -> QuipNativeWorld:
 	return _client.native if _client.can_call("a call") else null
 
 
+## Calls a function when any change of scene is over, so that a new node can first take the place of
+## one that has left. It is for the addon's own use.
+func after_scene_change(function: Callable, frames: int = FRAMES_OF_A_SCENE_CHANGE) -> void:
+	if frames == 0 and function.is_valid():
+		function.call()
+	elif frames > 0 and is_inside_tree():
+		var go_on: Callable = func() -> void: after_scene_change(function, frames - 1)
+		get_tree().process_frame.connect(go_on, CONNECT_ONE_SHOT)
+
+
+## Makes a character absent, unless it has a node. It is for the addon's own use.
+func see_off(who: String) -> void:
+	if is_running() and not find_character(who) and _client.native.has_character(who):
+		_client.request({"op": "present", "who": who, "value": false})
+
+
 func _ask(on: String, who: String, from: String, facts: Dictionary) -> Dictionary:
 	_update_characters([who, from])
 	var query: Dictionary = {"op": "respond", "on": on, "facts": facts}
@@ -300,11 +326,18 @@ func _draw_seed() -> int:
 func _go_on(dropped: PackedStringArray, dialogues: Array[int]) -> void:
 	for loss: String in dropped:
 		_on_noted("the rules no longer have room for %s" % loss, true)
-	# The playback ends each line, so that a dialogue box or a voice can hold it.
-	_client.request({"op": "wait_for_finished", "value": true})
+	_set_waits(true)
 	_follow_locale()
 	restarted.emit()
 	_playback.redraw(dialogues)
+
+
+# The playback ends each line, so that a dialogue box, a voice or an action can hold it.
+func _set_waits(waits: bool) -> void:
+	_playback.awaited_actions = awaited_actions
+	_client.request({"op": "wait_for_finished", "value": waits})
+	for action: String in awaited_actions:
+		_client.request({"op": "wait_for_finished", "action": action, "value": waits})
 
 
 ## Returns whether lines are now in another language.
@@ -332,7 +365,7 @@ func _on_choices_offered(offer: QuipOffer) -> void:
 
 func _on_choice_made(line: QuipLine) -> void:
 	choice_made.emit(line)
-	if line.duration == 0.0:
+	if not _playback.is_said(line):
 		_start_actions(line)
 
 

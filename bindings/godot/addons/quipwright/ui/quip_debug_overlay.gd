@@ -80,6 +80,8 @@ func _take_queries() -> void:
 		return
 	for query: Dictionary in JSON.parse_string(_world.get_native().take_explanations(true)):
 		var answer: String = "nothing" if query.best.is_empty() else ", ".join(query.best)
+		if query.obstacle:
+			answer = "nothing, since %s" % query.obstacle
 		var who: String = QuipValues.to_text(query.who)
 		var on: String = QuipValues.to_text(query.on)
 		_add("%.1fs  %s on %s: %s" % [query.time, who, on, answer], QuipValues.with_project_paths(query.why))
