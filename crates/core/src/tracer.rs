@@ -18,13 +18,21 @@ pub struct TracedQuery {
 }
 
 /// The queries that have been asked since tracing began, up to a limit on memory.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Tracer {
     pub questions: Vec<TracedQuery>,
     /// Keeps only the latest that this rule could have answered.
-    pub latest_for: Option<RuleId>,
+    latest_for: Option<RuleId>,
     /// How many queries there was no room for.
     pub left_out: usize,
+    /// It is called through a pointer, so that a game that never traces links no code to copy a state.
+    snapshot: fn(&State) -> State,
+}
+
+impl Default for Tracer {
+    fn default() -> Self {
+        Self { questions: Vec::new(), latest_for: None, left_out: 0, snapshot: State::snapshot }
+    }
 }
 
 /// Whether the rule was in the running, whoever it is for.
@@ -33,6 +41,10 @@ pub fn was_put_to(rule: &Rule, context: &EvalContext<'_>, is_reaction: bool) -> 
 }
 
 impl Tracer {
+    pub fn of_latest_for(rule: RuleId) -> Self {
+        Self { latest_for: Some(rule), ..Self::default() }
+    }
+
     #[cold]
     pub fn add(&mut self, program: &LinkedProgram, state: &State, query: &ResolvedQuery, is_reaction: bool) {
         if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule]) {
@@ -44,7 +56,7 @@ impl Tracer {
         }
         // Each is a copy of the whole world, so a crowd gets few.
         if self.questions.len() * state.cast.size() <= limits::TRACED_CHARACTERS {
-            self.questions.push(TracedQuery { state: state.snapshot(), query: query.clone(), is_reaction });
+            self.questions.push(TracedQuery { state: (self.snapshot)(state), query: query.clone(), is_reaction });
         } else {
             self.left_out += 1;
         }

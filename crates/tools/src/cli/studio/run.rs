@@ -301,7 +301,7 @@ impl Run {
     /// The last time that a rule's event was put to someone whom it is for, whether or not anything came of that.
     pub(super) fn last_chance_of(&self, rule: RuleId) -> Option<Moment> {
         let mut run = self.fresh_replay();
-        run.recorder.world.engine.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
+        run.recorder.world.engine.trace = Some(Tracer::of_latest_for(rule));
         run.advance(Position::END);
         run.recorder.world.take_moments(1).pop()
     }
