@@ -47,7 +47,9 @@ pub use pattern::Pattern;
 pub use print::{Literal, key_of};
 pub use quoting::command_words;
 pub use script_keys::{events_in, keys_in};
-pub use scripts::{Entries, GameFunction, Host, ScriptEngine, ScriptedSuggestion, Scripts, function_name};
+pub use scripts::{
+    Entries, GAME_FUNCTION_PREFIX, GameFunction, Host, ScriptEngine, ScriptedSuggestion, Scripts, function_name,
+};
 pub use syntax::{
     Among, Change, Comparison, Condition, CustomId, Effect, Expr, FactRef, Formula, Function, Operator, Owner, Score,
 };

@@ -12,6 +12,9 @@ use crate::facts::{Name, Nanos, Value};
 /// A function that the game gives to scripts.
 pub type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
 
+/// A script can put this before the name of a game's function, where the name alone is a word of rhai's, such as `print`.
+pub const GAME_FUNCTION_PREFIX: &str = "game_";
+
 /// What the game and scripts call the function that works out this fact.
 pub fn function_name(fact: &Name) -> &str {
     if fact.is_world_fact() { fact.as_str().get("world.".len()..).unwrap_or_default() } else { fact.as_str() }

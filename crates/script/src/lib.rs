@@ -8,7 +8,7 @@ mod sandbox;
 mod society;
 
 use quipwright_lang::facts::{Name, Value, work_to_name};
-use quipwright_lang::{CustomId, GameFunction, Host, Problem, ScriptEngine, function_name};
+use quipwright_lang::{CustomId, GAME_FUNCTION_PREFIX, GameFunction, Host, Problem, ScriptEngine, function_name};
 use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 /// The compiled scripts of one rulebook. rhai's engine is built at the first script, so a rulebook with none pays nothing.
@@ -63,7 +63,9 @@ impl ScriptEngine for Rhai {
     }
 
     fn declare_function(&mut self, fact: &Name) {
-        self.game_functions.push((function_name(fact).to_owned(), host::reading(fact.clone())));
+        for prefix in ["", GAME_FUNCTION_PREFIX] {
+            self.game_functions.push((format!("{prefix}{}", function_name(fact)), host::reading(fact.clone())));
+        }
     }
 
     fn has_function(&self, name: &str) -> bool {

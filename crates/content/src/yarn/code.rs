@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use quipwright_lang::quote;
+use quipwright_lang::{GAME_FUNCTION_PREFIX, quote};
 
 use super::helpers::{Helper, Helpers, ROLL_SIZE};
 use super::syntax::{Expr, ExprKind, Operator};
@@ -282,7 +282,7 @@ impl<'a> Coder<'a> {
             "ceil" => format!("ceiling({listed})"),
             _ if let Some(arithmetic) = arithmetic_for(name, args, fraction) => arithmetic,
             _ if is_built_in(name) => format!("{}({listed})", self.helpers.function(name)),
-            _ => format!("{name}({listed})"),
+            _ => format!("{GAME_FUNCTION_PREFIX}{name}({listed})"),
         }
     }
 }
