@@ -8,7 +8,7 @@ use quipwright_content::Inspection;
 use quipwright_content::map::{NAME_PREFIX, TranslationSite};
 use quipwright_content::source::Place;
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_lang::{Builtin, FactRef, Locale, Owner};
+use quipwright_lang::{Builtin, FactRef, Locale, Owner, Template};
 use quipwright_program::{DeckId, LineRef, Program, Rule, Say, Step, Target};
 
 use crate::rules::is_conversation;
@@ -195,6 +195,10 @@ pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, local
     }
     let lines = program.all_lines().zip(&map.lines).filter_map(|(at, site)| {
         let (line, (speakers, context)) = (program.line(at), contexts[at.deck.index()].clone());
+        let speakers = match &line.options().speaker {
+            Some(Template::Plain(name)) => Speakers::new([name.to_string()].into()),
+            _ => speakers,
+        };
         Some(Entry {
             id: line.id.to_string(),
             words: site.text.as_ref().map(|(words, _)| &**words),
