@@ -14,7 +14,7 @@ use quipwright_runtime::world::{Tracer, World};
 use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Rules, WorldOptions};
-use crate::scene::{HELP, Instruction, Recorder, parse_query};
+use crate::scene::{HELP, Instruction, Recorder, parse_query, with_yarn_variable_as_fact};
 
 const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
 const LONGEST_RUN: Duration = Duration::from_secs(120);
@@ -110,7 +110,7 @@ impl Session {
             "help" => return Ok(Some(format!("{}\n{OWN_HELP}", HELP.map(|(_, usage)| usage).join("\n")))),
             "why" => return self.why(rest).map(Some),
             "get" if world.has_character(rest) => return self.ask(&Command::Facts { who: rest.to_owned() }),
-            "get" => return self.ask(&Command::Get { who: None, fact: rest.to_owned() }),
+            "get" => return self.ask(&Command::Get { who: None, fact: with_yarn_variable_as_fact(rest) }),
             "intents" if world.has_character(rest) => {
                 return self.ask(&Command::Intents { who: Some(rest.to_owned()) });
             }

@@ -12,6 +12,8 @@ pub(crate) use names::names_in;
 pub(crate) use read::{Scene, read_scenes};
 pub(crate) use recorder::Recorder;
 pub(crate) use run::SceneResult;
-pub(crate) use text::{HELP, Instruction, command_text, parse_command, parse_query, to_event};
+pub(crate) use text::{
+    HELP, Instruction, command_text, parse_command, parse_query, to_event, with_yarn_variable_as_fact,
+};
 pub(crate) use transcript::{EntryKind, TranscriptEntry};
 pub(crate) use write::SceneText;

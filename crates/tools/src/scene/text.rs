@@ -104,7 +104,8 @@ pub(crate) fn parse_command(text: &str, rulebook: &Rulebook) -> Result<Command, 
         ("raise", _) => Command::Respond(parse_query(rest, rulebook)?),
         ("event", [first, ..]) if !first.contains('=') => Command::Event(to_event(parse_query(rest, rulebook)?)),
         ("set", [first, ..]) if first.contains('=') => {
-            let OwnedQuery { who, facts, .. } = parse_query(rest, rulebook)?;
+            let facts: Vec<_> = args.iter().map(|word| with_yarn_variable_as_fact(word)).collect();
+            let OwnedQuery { who, facts, .. } = parse_query(&facts.join(" "), rulebook)?;
             Command::Set { who, facts }
         }
         ("wait", [_, ..]) => Command::tick(Duration::from_nanos(parse_duration(rest).map_err(Error::new)?)),
@@ -275,4 +276,10 @@ fn facts_text(facts: &[(String, Option<Value>)]) -> String {
         None => format!(" {key}="),
     });
     texts.collect()
+}
+
+/// Yarn's `$gold` is the fact `world.gold`.
+pub(crate) fn with_yarn_variable_as_fact(word: &str) -> String {
+    let is_variable = |name: &&str| !name.split('=').next().unwrap_or_default().contains(['.', '>']);
+    word.strip_prefix('$').filter(is_variable).map_or_else(|| word.to_owned(), |name| format!("world.{name}"))
 }
