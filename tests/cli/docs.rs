@@ -68,7 +68,7 @@ fn every_diagnostic_code_is_in_the_manual() {
     }
     let mut codes = Vec::new();
     codes_in(&checkout().join("crates"), &mut codes);
-    let manual = ["diagnostics", "importing", "translation"]
+    let manual = ["diagnostics", "importing", "translation", "yarn"]
         .map(|page| std::fs::read_to_string(checkout().join(format!("docs/{page}.md"))).unwrap())
         .concat();
     assert!(codes.len() > 50);

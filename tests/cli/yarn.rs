@@ -24,11 +24,12 @@ fn tagging_adds_yarns_own_tags_and_keeps_the_ids() {
 fn a_string_table_comes_in_with_its_values_plurals_names_and_stale_marks() {
     let table = "\u{feff}language,id,text,file,node,lineNumber,lock,comment\r\n\
         pl,line:price,\"Maja: [plural value={0} one=\"\"moneta\"\" few=\"\"% monety\"\" other=\"\"% monet\"\"/], więc.\",a.yarn,Inn,6,1,\r\n\
-        pl,line:bye,(NEEDS UPDATE) Maja: Dobranoc.,a.yarn,Inn,9,2,\r\n";
+        pl,line:bye,(NEEDS UPDATE) Maja：Dobranoc.,a.yarn,Inn,9,2,\r\n";
     let desk = Desk::new(&[("inn.yarn", INN), ("pl.csv", table)]);
     let run = desk.quip("lines import . pl.csv");
     assert!(run.out.ends_with("3 lines changed, 3 to translate, 1 stale\n"), "{}{}", run.out, run.err);
     assert!(desk.feed("play . --locale pl", "raise Inn who=host\nchoose 1\n").out.contains("Maja: 2 monety, więc."));
+    assert!(desk.read("translations/pl.yaml").contains("text: Dobranoc."));
     desk.write("pl.csv", table.replace("{0}", "{1}"));
     let run = desk.quip("lines import . pl.csv");
     assert!(
@@ -36,6 +37,14 @@ fn a_string_table_comes_in_with_its_values_plurals_names_and_stale_marks() {
         "{}",
         run.err
     );
+}
+
+#[test]
+fn a_line_goes_to_the_actor_that_it_names_and_a_variable_can_be_set_as_yarn_writes_it() {
+    let desk = Desk::new(&[("inn.yarn", INN), ("cast.yaml", "characters: {ivo: {}}")]);
+    let script = desk.quip("lines script .").out;
+    assert!(script.starts_with("== Mae: 3 lines") && !script.contains("ivo"), "{script}");
+    assert_eq!(desk.feed("play .", "set $gold=7\nget $gold\nget world.gold\n").out, "7\n7\n");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn first_error(yarn: &str) -> Diagnostic {
 #[test]
 fn a_declared_character_speaks_her_own_lines_and_any_other_name_is_only_shown() {
     let mut world = staged(
-        &node("Mae Borowski: Hi. #warm\nOld Man: Eh?\nAt 12:30, then."),
+        &node("Mae Borowski: Hi. #warm\n[character name=\"Old Man\"]He: [/character]Eh?\nAt 12:30, then."),
         "characters: {mae: {name: Mae Borowski}}",
     );
     let first = world.respond(Query::on("talk").who("al")).unwrap();
@@ -103,7 +103,7 @@ fn a_jump_leaves_every_detour_and_one_to_nowhere_is_a_fault_only_when_taken() {
     let mut world = staged(&yarn, "");
     assert_eq!(
         world.rulebook().warnings().iter().map(|own| (own.code(), own.line())).collect::<Vec<_>>(),
-        [("unknown-rule", 6)]
+        [("yarn-slip", 6)]
     );
     assert_eq!((talk(&mut world).as_str(), faults(&mut world).len()), ("al: Aside. / al: Last.", 0));
     set_facts(&mut world, "al", "world.next=gone");
@@ -139,6 +139,15 @@ fn a_games_function_is_asked_or_stood_in_for() {
 }
 
 #[test]
+fn a_games_function_can_have_a_name_that_scripts_keep_for_themselves() {
+    for name in ["print", "len", "get", "set", "new", "type_of", "cast"] {
+        let mut world = staged(&node(&format!("<<set $a = \"x\">>\n{{{name}($a) + $a}}")), "");
+        world.set_function(name, |_| Ok(Value::Text("own ".into()))).unwrap();
+        assert_eq!(talk(&mut world), "al: own x", "{name}");
+    }
+}
+
+#[test]
 fn a_group_gives_what_has_been_seen_least_and_of_that_the_most_particular() {
     let mut world =
         staged(&node("<<declare $rich = true>>\n=> Plain.\n=> Rich. <<if $rich>>\n=> Poor. <<if not $rich>>"), "");
@@ -166,7 +175,7 @@ fn a_save_in_the_middle_of_a_node_outlasts_edits() {
     let (at_menu, choice) = (world.save(), world.choices("al").unwrap().remove(0));
     world.choose("al", &choice.id).unwrap();
     assert_eq!(wait(&mut world, 1.5), ["60 al: One.", "61 al: Two."]);
-    let edited = "New.\n<<once>>\nHello.\nAnd welcome.\n<<endonce>>\n-> Sing.\n-> Ask.\n\tZero.\n\tOne.\n\tTwo.\n\tAnd a half.\n\tThree.\n-> Go.\nBye.";
+    let edited = "New.\n<<once>>\nAh.\nHello.\nAnd welcome.\n<<endonce>>\n-> Sing.\n-> Ask.\n\tZero.\n\tOne.\n\tTwo.\n\tAnd a half.\n\tThree.\n-> Go.\nBye.";
     let mut later = staged(&format!("title: other\n---\nElse.\n===\n{}", node(edited)), "");
     later.load(&world.save()).unwrap();
     assert_eq!(heard(&mut later), "al: And a half. / al: Three. / al: Bye.");
@@ -203,11 +212,34 @@ fn a_script_that_is_sound_has_no_warnings_and_an_empty_one_is_no_rules() {
 }
 
 #[test]
+fn what_is_valid_and_probably_not_meant_is_warned_of() {
+    for (yarn, line) in [
+        (node("Hi.\ntitle: Next\n---\nHo."), 5),
+        (node("<<Jump talk>>"), 3),
+        (node("[[Go|talk]]"), 3),
+        (node("<<if visited(\"tlak\")>>\nAgain.\n<<endif>>"), 3),
+        (node("<<declare $gold = 1>>\n<<set $glod = 2>>"), 4),
+        (format!("cooldwon: 1h\nposition: 1,2\n{}", node("Hi.")), 1),
+        (format!("priority: high\n{}", node("Hi.")), 1),
+    ] {
+        let book = load(yarn.as_str(), "rules: [{on: sting, say: Ow.}]").unwrap();
+        assert_eq!(
+            book.warnings().iter().map(|own| (own.code(), own.line())).collect::<Vec<_>>(),
+            [("yarn-slip", line)],
+            "{yarn}"
+        );
+        assert_eq!(load(format!("allow: yarn-slip\n{yarn}"), "").unwrap().warnings().len(), 0);
+    }
+    assert_eq!(load(node("Hi."), "strict: true\nevents: [sting]").unwrap().warnings().len(), 0);
+}
+
+#[test]
 fn a_slip_is_named_at_its_place() {
     for (body, line, words) in [
         ("Hi.\n<<if $a>>\nHo.", 4, "this has no `<<endif>>`"),
         ("<<if $a>>\n<<else if $b>>\n<<endif>>", 4, "`else if` is one word"),
         ("Hi.\n<<endif>>", 4, "there is no open `<<if>>`"),
+        ("<<if $a>>\n<<end if>>", 4, "`end if` is one word"),
         ("You have {$gold coins.", 3, "expected `}`"),
         ("<<set $gold = 1>>\n<<set $Gold = 2>>", 4, "letter case does not count"),
         ("<<declare $a = $b + 1>>\n<<declare $b = round($a)>>", 3, "refers to itself"),

@@ -1,7 +1,7 @@
 //! The codes that the key `allow` takes.
 
 /// The code of every warning and note, and of each error that leaves the rules complete.
-pub const ALLOWABLE: [&str; 35] = [
+pub const ALLOWABLE: [&str; 36] = [
     "never-matches",
     "shadowed",
     "dangling-follow-up",
@@ -37,4 +37,5 @@ pub const ALLOWABLE: [&str; 35] = [
     "unreachable",
     "endless-loop",
     "silent-loop",
+    "yarn-slip",
 ];

@@ -7,17 +7,17 @@ use super::code::Coder;
 use super::helpers::Helper;
 use super::names::Names;
 use super::project::{Project, Saliency};
-use super::steps;
 use super::syntax::{Expr, ExprKind, File, Guard, Node, Operator, Word};
 use super::template::LineValues;
 use super::types::{Symbol, Type, Types};
+use super::{slips, steps};
 use crate::forms::{Key, keys};
 use crate::report::Report;
 use crate::source::{Place, Source};
 use crate::yaml::Built;
 
 /// The headers that are keys of the node's rule as they stand.
-const RULE_HEADERS: [Key; 9] = [
+pub(super) const RULE_HEADERS: [Key; 9] = [
     keys::PRIORITY,
     keys::URGENCY,
     keys::COOLDOWN,
@@ -28,6 +28,9 @@ const RULE_HEADERS: [Key; 9] = [
     keys::PER,
     keys::RESUME,
 ];
+
+/// Those that take several names.
+pub(super) const LIST_HEADERS: [Key; 3] = [keys::WHO, keys::TAGS, keys::ALLOW];
 
 /// What one earlier showing takes off the score of a group's member. It outweighs any conditions.
 const PENALTY_FOR_A_VIEW: usize = 100;
@@ -109,7 +112,8 @@ impl<'a> Lowering<'a> {
         let shared = self.shared_lines.drain(..);
         let lines =
             shared.fold(Built::map(whole), |all, (id, line)| all.with_pair(Built::quoted(id.text, id.place), line));
-        let titles = self.names.titles.iter().filter(|title| title.place.file == whole.file);
+        let titles =
+            self.names.titles.iter().filter(|title| self.project.lists_events && title.place.file == whole.file);
         let events = titles.map(|title| Built::quoted(&title.text, title.place));
         (
             Built::map(whole)
@@ -146,12 +150,16 @@ impl<'a> Lowering<'a> {
         let (title, id, mut rule) = (&node.title, self.id_of(node), Built::map(node.place));
         let on = [Built::quoted(&title.text, title.place)].into_iter().chain(listed(node, "on"));
         rule = rule.with(keys::ID, Built::quoted(&id, title.place)).with(keys::ON, Built::list(on, title.place));
-        for key in [keys::WHO, keys::TAGS, keys::ALLOW] {
+        for key in LIST_HEADERS {
             rule = rule.with_list(key, listed(node, key.name));
         }
         for key in RULE_HEADERS {
             let default = [(keys::PER, "world"), (keys::RESUME, "true")].into_iter().find(|(own, _)| *own == key);
-            let written = node.header(key.name).last().map(|value| Built::plain(&value.text, value.place));
+            let written = node
+                .header(key.name)
+                .last()
+                .filter(|value| self.is_for_the_rule(key, value))
+                .map(|value| Built::plain(&value.text, value.place));
             rule = rule.with(key, written.or(default.map(|(_, value)| Built::plain(value, title.place))));
         }
         for test in node.guards.iter().filter_map(|guard| guard.test.as_ref()) {
@@ -172,6 +180,20 @@ impl<'a> Lowering<'a> {
             );
         }
         rule.with_list(keys::STEPS, steps::of_node(self, &id, &node.body))
+    }
+
+    /// A game may have had a header of this name for its own ends, such as `priority: high`.
+    fn is_for_the_rule(&mut self, key: Key, value: &Word) -> bool {
+        let is_unfit =
+            [keys::PRIORITY, keys::URGENCY, keys::BONUS].contains(&key) && value.text.parse::<f64>().is_err();
+        if is_unfit {
+            self.report.warning(
+                slips::CODE,
+                value.place,
+                format!("this is no number, so the header `{key}` is passed over"),
+            );
+        }
+        !is_unfit
     }
 
     /// Gives a rule its conditions. With its `position` in a group, it also gets the score that has Yarn's saliency choose it.
@@ -231,7 +253,7 @@ impl<'a> Lowering<'a> {
             let others =
                 types.symbols.iter().filter(|other| other.is_set || other.value.is_some()).map(|other| other.name);
             let hint = did_you_mean(name, others).unwrap_or_else(|| "if the game sets it, `<<declare>>` it".to_owned());
-            self.report.warning("unknown-fact", place, format!("`${name}` is never declared or set")).hint(hint);
+            self.report.warning(slips::CODE, place, format!("`${name}` is never declared or set")).hint(hint);
         }
         Some(declaration.with_plain(keys::SET_BY, "game").with(keys::DEFAULT, default))
     }

@@ -14,6 +14,7 @@ mod names;
 mod parse;
 mod project;
 mod rows;
+mod slips;
 mod steps;
 mod syntax;
 mod template;
@@ -55,6 +56,7 @@ pub(crate) fn lower<'s>(sources: &[&'s Source], yaml: &[&Tree<'_>], report: &mut
     if report.errors() > errors {
         return None;
     }
+    slips::warn_of_slips(&files, &names, &types, report);
     let (documents, values) = lower::lower(&files, &names, &types, &project, report);
     let trees = documents.into_iter().zip(sources).map(|(document, source)| document.into_tree(source)).collect();
     (report.errors() == errors).then_some(Lowered { trees, values })

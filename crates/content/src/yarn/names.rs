@@ -74,6 +74,11 @@ impl<'f> Names<'f> {
             let (title, namesakes) = (&node.title, names.nodes.entry(node.title.text.as_str().into()).or_default());
             match namesakes.first() {
                 None => names.titles.push(title),
+                Some(first) if first.title.text != title.text => {
+                    let message =
+                        format!("this and `{}` are one title, since letter case does not count", first.title.text);
+                    report.error("duplicate-id", title.place, message).first_at(first.title.place).advise("rename one");
+                }
                 Some(first) if first.guards.is_empty() || node.guards.is_empty() => {
                     report
                         .error(

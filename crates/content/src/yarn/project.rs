@@ -41,6 +41,8 @@ pub(super) struct Project {
     facts: NameMap<DeclaredFact>,
     rules: NameMap<()>,
     pub(super) saliency: Saliency,
+    /// It says which events the game raises, so titles have to be among those.
+    pub(super) lists_events: bool,
 }
 
 impl Project {
@@ -57,6 +59,7 @@ impl Project {
                 }
             }
             project.facts.extend(section(keys::FILE_FACTS).map(|(key, body)| (Name::from(key), declared(body))));
+            project.lists_events |= document.get(keys::EVENTS).or(document.get(keys::STRICT)).is_some();
             project.add_rules(document);
             if let Some(node) = document.get(keys::SALIENCY) {
                 project.saliency = node.expect_one_of(keys::SALIENCY.quoted, &SALIENCIES, report).unwrap_or_default();

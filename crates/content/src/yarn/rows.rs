@@ -62,6 +62,9 @@ fn command(cursor: &mut Cursor<'_>) -> Parsed<Row> {
         "else" if cursor.eat_word("if") => {
             return Err(Slip::new("syntax", cursor.since(start), "`else if` is one word").hint("write `elseif`"));
         }
+        "end" if cursor.clone().eat_word("if") => {
+            return Err(Slip::new("syntax", cursor.since(start), "`end if` is one word").hint("write `endif`"));
+        }
         "else" => Row::Else,
         "once" => Row::Once(rest_of_once(cursor, start)?),
         "enum" => Row::Enum(cursor.name("the name of the enum")?),

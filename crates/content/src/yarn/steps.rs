@@ -6,6 +6,7 @@ use quipwright_lang::quote;
 use super::code::rhai_text;
 use super::helpers::Helper;
 use super::lower::Lowering;
+use super::slips;
 use super::syntax::{Expr, ExprKind, Guard, Item, Kind, Line, Statement, Word, Words, all_in};
 use super::template::{self, LineValues, Value};
 use crate::forms::{Key, keys};
@@ -16,6 +17,7 @@ use crate::yaml::Built;
 const DISPATCHER: &str = "yarn.jump";
 /// A `<<wait>>` whose length is worked out is made of waits of this many seconds.
 const SHORT_WAIT: f64 = 0.05;
+const KEYS_OF_A_BLOCK: usize = 8;
 
 /// The making of the steps of one node.
 struct Steps<'l, 'a> {
@@ -224,10 +226,11 @@ impl<'a> Steps<'_, 'a> {
         let (mut terms, mut steps) = (Vec::new(), Vec::new());
         terms.extend(guard.test.iter().flat_map(|test| self.lowering.coder.terms(test)));
         if guard.is_once {
-            let key = quote(&self.name_of_block(body));
-            let has_run = self.lowering.coder.helpers.fact(Helper::Once, Some(&key));
-            terms.push(Built::plain(format!("not {has_run}"), guard.place));
-            steps.push(step(keys::REMEMBER, format!("{has_run} = true"), guard.place));
+            for key in self.keys_of_block(body) {
+                let has_run = self.lowering.coder.helpers.fact(Helper::Once, Some(&quote(&key)));
+                terms.push(Built::plain(format!("not {has_run}"), guard.place));
+                steps.push(step(keys::REMEMBER, format!("{has_run} = true"), guard.place));
+            }
         }
         steps.extend(self.block(body));
         let otherwise = self.block(otherwise);
@@ -242,15 +245,19 @@ impl<'a> Steps<'_, 'a> {
         )
     }
 
-    /// What a save knows a `<<once>>` block by: the id of its first line, or else what is in it.
-    fn name_of_block(&mut self, body: &[Statement]) -> String {
-        let all = all_in(body);
-        let content = || all.iter().map(|own| &self.lowering.source.text[own.place.range()]).collect::<String>();
-        let name = match all.iter().flat_map(|own| own.lines()).next() {
-            Some(first) => first.id.text.clone(),
-            None => format!("{}.{:08x}", self.rule, stable_hash(&content()) as u32),
-        };
-        self.lowering.unique(name)
+    /// What a save knows a `<<once>>` block by: each of its first few statements. It stays spent while any of those is in it.
+    fn keys_of_block(&mut self, body: &[Statement]) -> Vec<String> {
+        let (text, mut keys) = (&self.lowering.source.text, Vec::new());
+        for statement in body.iter().take(KEYS_OF_A_BLOCK) {
+            let by_content = || format!("{}.{:08x}", self.rule, stable_hash(&text[statement.place.range()]) as u32);
+            keys.push(
+                self.lowering.unique(statement.lines().first().map_or_else(by_content, |line| line.id.text.clone())),
+            );
+        }
+        if keys.is_empty() {
+            keys.push(self.lowering.unique(format!("{}.once", self.rule)));
+        }
+        keys
     }
 
     fn jump(&mut self, to: &Expr, is_detour: bool, place: Place, steps: &mut Vec<Built>) {
@@ -262,7 +269,7 @@ impl<'a> Steps<'_, 'a> {
                 steps.push(script(format!("throw {};", rhai_text(&message)), place));
                 self.lowering
                     .report
-                    .warning("unknown-rule", to.place, message)
+                    .warning(slips::CODE, to.place, message)
                     .hint(hint.or_else(|| Some("to get here in play is a fault".to_owned())));
                 return;
             }

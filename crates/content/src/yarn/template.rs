@@ -47,6 +47,13 @@ fn split_at_first(atoms: &[Atom], ends: impl Fn(&Atom) -> bool) -> (&[Atom], &[A
     atoms.split_at(atoms.iter().position(ends).unwrap_or(atoms.len()))
 }
 
+/// What comes before this text, and what comes after it.
+fn split_around<'a>(atoms: &'a [Atom], text: &str) -> Option<(&'a [Atom], &'a [Atom])> {
+    let wanted: Vec<_> = text.chars().map(Atom::Letter).collect();
+    let start = atoms.windows(wanted.len()).position(|own| own == wanted)?;
+    Some((&atoms[..start], &atoms[start + wanted.len()..]))
+}
+
 impl Tag {
     /// The tag that the atoms start with, and what follows it.
     fn at(atoms: &[Atom]) -> Option<(Self, &[Atom])> {
@@ -114,6 +121,11 @@ pub(super) fn is_selector(atoms: &[Atom], position: usize) -> bool {
 pub(super) fn split_speaker(atoms: &[Atom], is_known: impl Fn(&str) -> bool) -> (Option<Vec<Atom>>, &[Atom]) {
     if let Some((tag, rest)) = Tag::at(atoms).filter(|(tag, _)| tag.name == "character" && tag.closes_itself) {
         return (tag.attribute("name").map(<[Atom]>::to_vec), trim_start(rest));
+    }
+    if let Some((tag, rest)) = Tag::at(atoms).filter(|(tag, _)| tag.name == "character")
+        && let Some(said) = split_around(rest, "[/character]").map(|(_, said)| said)
+    {
+        return (tag.attribute("name").map(<[Atom]>::to_vec), trim_start(said));
     }
     let (mut name, rest) = split_at_first(atoms, |atom| matches!(atom, Atom::Letter(':' | '[' | '<')));
     while let [start @ .., last] = name
@@ -221,12 +233,11 @@ impl<'v> Writer<'v> {
 
     /// Writes all up to `[/nomarkup]`, and gives what follows that.
     fn unmarked<'a>(&mut self, atoms: &'a [Atom]) -> Result<&'a [Atom], String> {
-        let end: Vec<_> = "[/nomarkup]".chars().map(Atom::Letter).collect();
-        let length = atoms.windows(end.len()).position(|own| own == end).ok_or("this `[nomarkup]` is never closed")?;
-        for atom in &atoms[..length] {
+        let (inside, after) = split_around(atoms, "[/nomarkup]").ok_or("this `[nomarkup]` is never closed")?;
+        for atom in inside {
             self.atom(if let Atom::Letter(letter) = atom { Atom::Escaped(*letter) } else { *atom })?;
         }
-        Ok(&atoms[length + end.len()..])
+        Ok(after)
     }
 
     fn tag(&mut self, tag: &Tag) -> Result<(), String> {
@@ -292,6 +303,12 @@ pub fn from_string_table(text: &str, line: &LineValues) -> Result<(Option<(Strin
             }
             _ => atoms.push(Atom::Letter(letter)),
         }
+    }
+    // Chinese and Japanese have a colon of their own.
+    if line.speaker.is_some()
+        && let Some(colon) = atoms.iter_mut().find(|atom| matches!(atom, Atom::Letter(':' | '：')))
+    {
+        *colon = Atom::Letter(':');
     }
     let (name, said) = if line.speaker.is_some() { split_speaker(&atoms, |_| true) } else { (None, &atoms[..]) };
     Ok((line.speaker.clone().zip(name.and_then(|name| letters(&name))), spoken(said, &line.values)?))

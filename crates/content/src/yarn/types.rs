@@ -47,6 +47,10 @@ pub(super) fn is_built_in(name: &str) -> bool {
     built_in(name).is_some()
 }
 
+fn values(count: usize) -> String {
+    if count == 1 { "1 value".to_owned() } else { format!("{count} values") }
+}
+
 /// A position among the unknowns.
 type Unknown = usize;
 
@@ -69,6 +73,7 @@ pub(super) struct Symbol<'f> {
     /// What it is declared with: a first value, or for a smart variable, a formula.
     pub(super) value: Option<&'f Expr>,
     pub(super) is_set: bool,
+    pub(super) is_read: bool,
 }
 
 /// The types of all that is in the Yarn files.
@@ -122,6 +127,10 @@ impl<'f> Types<'f> {
 
     pub(super) fn of(&self, expression: &Expr) -> Type {
         self.expressions.get(&expression.place).and_then(|(_, unknown)| self.known(*unknown)).unwrap_or(Type::Any)
+    }
+
+    pub(super) fn expressions(&self) -> impl Iterator<Item = &'f Expr> {
+        self.expressions.values().map(|(expression, _)| *expression)
     }
 
     pub(super) fn of_symbol(&self, symbol: &Symbol<'_>) -> Type {
@@ -187,7 +196,7 @@ impl<'f> Types<'f> {
         let Some(position) = self.by_name.get(&Name::from(name)).copied() else {
             let holds = self.add(self.project.fact(name).map(|fact| fact.holds));
             let parameters = arguments.map(|count| (0..count).map(|_| self.add(None)).collect());
-            self.symbols.push(Symbol { name, place, holds, parameters, value: None, is_set: false });
+            self.symbols.push(Symbol { name, place, holds, parameters, value: None, is_set: false, is_read: false });
             self.by_name.insert(name.into(), self.symbols.len() - 1);
             return Ok(self.symbols.len() - 1);
         };
@@ -198,14 +207,14 @@ impl<'f> Types<'f> {
             let message = format!(
                 "this and `{other}` would both be the fact `world.{name}`, in which letter case does not count"
             );
-            return Err(Slip::new("name-clash", place, message).hint("spell them alike, or rename one"));
+            return Err(Slip::new("name-clash", place, message).hint(if known.name == name {
+                "rename one"
+            } else {
+                "spell them alike, or rename one"
+            }));
         }
         if let Some(count) = count.filter(|_| count != arguments) {
-            return Err(Slip::new(
-                "wrong-arguments",
-                place,
-                format!("elsewhere, the number of values that `{name}` takes is {count}"),
-            ));
+            return Err(Slip::new("wrong-arguments", place, format!("elsewhere, `{name}` is given {}", values(count))));
         }
         Ok(position)
     }
@@ -285,7 +294,11 @@ impl<'f> Types<'f> {
             ExprKind::Number(_) => self.add(Type::Number),
             ExprKind::Text(_) => self.add(Type::Text),
             ExprKind::Flag(_) => self.add(Type::Flag),
-            ExprKind::Variable(name) => self.symbol(name, None, place).map(|position| self.symbols[position].holds)?,
+            ExprKind::Variable(name) => {
+                let position = self.symbol(name, None, place)?;
+                self.symbols[position].is_read = true;
+                self.symbols[position].holds
+            }
             ExprKind::Case { of: Some(name), .. } => {
                 self.enum_called(name, place).map(|own| self.add(Type::Enum(own)))?
             }
@@ -317,11 +330,7 @@ impl<'f> Types<'f> {
     fn call(&mut self, name: &'f str, args: &'f [Expr], place: Place) -> Parsed<Unknown> {
         if let Some((wanted, given)) = built_in(name) {
             if wanted.len() != args.len() {
-                return Err(Slip::new(
-                    "wrong-arguments",
-                    place,
-                    format!("the number of values that `{name}` takes is {}", wanted.len()),
-                ));
+                return Err(Slip::new("wrong-arguments", place, format!("`{name}` takes {}", values(wanted.len()))));
             }
             wanted.iter().zip(args).try_for_each(|(wanted, arg)| self.argument(*wanted, arg))?;
             return Ok(self.add(given));
@@ -355,10 +364,14 @@ impl<'f> Types<'f> {
         if outcomes.iter().all(Result::is_ok) {
             let untyped = self.symbols.iter().filter(|own| own.parameters.is_none() && self.known(own.holds).is_none());
             outcomes.extend(untyped.map(|Symbol { name, place, .. }| {
-                let others =
-                    self.symbols.iter().filter(|other| self.known(other.holds).is_some()).map(|other| other.name);
-                let hint = did_you_mean(name, others)
-                    .unwrap_or_else(|| format!("declare it, as in `<<declare ${name} = 0>>`"));
+                let others = self
+                    .symbols
+                    .iter()
+                    .filter(|other| other.name.len() > 2 && self.known(other.holds).is_some())
+                    .map(|other| other.name);
+                let hint = did_you_mean(name, others).unwrap_or_else(|| {
+                    format!("declare it, as in `<<declare ${name} = 0>>` or `<<declare ${name} = \"\">>`")
+                });
                 Err(Slip::new("wrong-type", *place, format!("nothing shows what `${name}` holds")).hint(hint))
             }));
         }
