@@ -402,7 +402,7 @@ fn an_editor_that_can_watch_files_is_asked_to() {
     assert_eq!(registration["method"], "workspace/didChangeWatchedFiles");
     assert_eq!(
         registration["registerOptions"]["watchers"],
-        json!([{ "globPattern": "**/*.{yaml,yml,rhai}" }, { "globPattern": "**/*", "kind": 5 }])
+        json!([{ "globPattern": "**/*.{yaml,yml,rhai,yarn}" }, { "globPattern": "**/*", "kind": 5 }])
     );
     editor.stop();
 }
@@ -437,5 +437,24 @@ fn an_editor_gets_only_what_it_says_it_can_take() {
     assert_eq!(ask(&mut editor, &desk, "completion", "увидел", "")["result"]["items"][0]["kind"], 18);
     let found = editor.change(&path, json!({ "range": range(RULES, "hurt"), "text": "здаровье" }));
     assert_eq!(found[0].get("relatedInformation"), None);
+    editor.stop();
+}
+
+#[test]
+fn a_yarn_script_gets_diagnostics_and_answers_anywhere_in_it() {
+    let yarn =
+        "title: Inn\n---\n<<declare $gold = 1>>\nMaé: {$gold} coins.\n<<jump Yard>>\n===\ntitle: Yard\n---\n===\n";
+    let desk = Desk::new(&[("inn/inn.yarn", yarn)]);
+    let (mut editor, path) = (Editor::start(&desk.path("inn")), desk.path("inn/inn.yarn"));
+    assert_eq!(editor.open(&path, yarn), [Json::Null; 0]);
+    for (at, _) in yarn.char_indices() {
+        let params = json!({ "textDocument": { "uri": uri(&path) }, "position": position(yarn, at) });
+        for method in ["hover", "definition", "completion"] {
+            assert!(editor.request(&format!("textDocument/{method}"), params.clone()).get("error").is_none());
+        }
+    }
+    let broken = yarn.replace("jump Yard", "jump Yrad");
+    let found = editor.change(&path, json!({ "text": broken }));
+    assert_eq!((&found[0]["code"], &found[0]["range"]), (&json!("yarn-slip"), &range(&broken, "Yrad")));
     editor.stop();
 }

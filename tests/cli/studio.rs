@@ -527,3 +527,17 @@ fn every_example_scene_plays_is_explained_and_saves_as_a_scene_that_passes() {
         assert!(scenes > 0 && tested.ends_with(&format!("\n{} passed, 0 failed\n", 2 * scenes)), "{tested}");
     }
 }
+
+#[test]
+fn a_yarn_script_plays_is_explained_and_reloads() {
+    let yarn =
+        "title: Inn\nwhen: $gold < 5\n---\n<<declare $gold = 1>>\nMae: Evening.\n-> A bed.\n    Mae: Upstairs.\n===\n";
+    let desk = Desk::new(&[("inn/inn.yarn", yarn)]);
+    let studio = open(&desk, "inn");
+    studio.play(&["raise Inn who=host", "wait 5s", "choose 1", "wait 5s"]);
+    assert_eq!(studio.said(), ["Evening.", "A bed.", "Upstairs."]);
+    let why = studio.why("Evening").to_string();
+    assert!(why.contains("inn.yarn") && why.contains("world.gold < 5"), "{why}");
+    desk.write("inn/inn.yarn", yarn.replace("Upstairs", "In the loft"));
+    assert_eq!(studio.said()[2], "In the loft.");
+}

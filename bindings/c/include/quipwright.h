@@ -309,7 +309,7 @@ enum QuipStatus quip_loader_new(struct QuipLoader **loader);
 // Adds a file or a folder as a layer of its own. It is read at each load.
 enum QuipStatus quip_loader_add_path(struct QuipLoader *loader, const char *path);
 
-// Adds a file in memory to the current layer: rules, a script whose name ends in `.rhai`, or a compiled pack by itself.
+// Adds a file in memory to the current layer: rules, a script whose name ends in `.rhai` or `.yarn`, or a pack by itself.
 enum QuipStatus quip_loader_add_file(struct QuipLoader *loader, const char *name, const void *bytes, size_t length);
 
 // Ends the current layer of files in memory, so that the next file starts another.

@@ -62,7 +62,7 @@ pub unsafe extern "C" fn quip_loader_add_path(loader: *mut QuipLoader, path: *co
     })
 }
 
-/// Adds a file in memory to the current layer: rules, a script whose name ends in `.rhai`, or a compiled pack by itself.
+/// Adds a file in memory to the current layer: rules, a script whose name ends in `.rhai` or `.yarn`, or a pack by itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_loader_add_file(
     loader: *mut QuipLoader,

@@ -17,7 +17,7 @@ namespace Quipwright
             return this;
         }
 
-        /// <summary>Adds a file to the current layer: rules, a script whose name ends in <c>.rhai</c>, or a compiled pack by itself.</summary>
+        /// <summary>Adds a file to the current layer: rules, a script whose name ends in <c>.rhai</c> or <c>.yarn</c>, or a compiled pack by itself.</summary>
         public Loader AddFile(string name, byte[] bytes)
         {
             var (encoded, copy) = (Native.Utf8(name, nameof(name)), (byte[])(bytes ?? throw new ArgumentNullException(nameof(bytes))).Clone());

@@ -20,8 +20,8 @@ export function readLayer(path: string | URL): Files {
   };
   // A pipe would block. A broken link is read, and so reported.
   const isContent = (entry: string): boolean =>
-    /(?<!\.scene)\.ya?ml$|\.rhai$/i.test(entry) && (files.statSync(entry, { throwIfNoEntry: false })?.isFile() ?? true);
+    /(?<!\.scene)\.ya?ml$|\.(rhai|yarn)$/i.test(entry) && (files.statSync(entry, { throwIfNoEntry: false })?.isFile() ?? true);
   const names = isFolder(root) ? list(root) : [root];
-  if (names.length === 0) throw new QuipError(`${root}: this folder has no \`.yaml\` or \`.yml\` rule files`);
+  if (names.length === 0) throw new QuipError(`${root}: this folder has no \`.yaml\`, \`.yml\` or \`.yarn\` rule files`);
   return Object.fromEntries(names.map((name) => [name, files.readFileSync(name)]));
 }

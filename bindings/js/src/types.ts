@@ -6,7 +6,7 @@ export type Value = boolean | number | string;
 /** Facts by name. Null unsets one. */
 export type Facts = Readonly<Record<string, Value | null>>;
 
-/** One layer of rules: files by name, in order. A name that ends in `.rhai` is a script. */
+/** One layer of rules: files by name, in order. A name that ends in `.rhai` is a script, and one in `.yarn` is Yarn. */
 export type Files = Readonly<Record<string, string | Uint8Array | ArrayBuffer>>;
 
 /** The question that a game asks. */

@@ -143,6 +143,8 @@ test("a folder is read in the engine's order, without what is hidden or is a sce
   names.forEach((name, at) => writeFileSync(`${folder}/${name}`, `rules: [{id: r${at}}]`));
   [".a.yaml", "a.scene.yaml", "a.txt"].forEach((name) => writeFileSync(`${folder}/${name}`, "]"));
   assert.deepEqual(new World(Rulebook.load(folder), 1).respond({}).best, ["r0", "r1", "r2", "r3", "r4"]);
+  writeFileSync(`${folder}/a.yarn`, "title: Start\n---\nMae: Hello.\n===");
+  assert.equal(new World(Rulebook.load(folder), 1).respond({ on: "Start" }).speaker, "Mae");
 });
 
 test("content that nests or recurses without end is an error, and the engine goes on", () => {

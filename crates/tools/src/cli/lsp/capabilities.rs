@@ -72,7 +72,7 @@ pub(super) fn server_capabilities(client: &ClientFeatures) -> ServerCapabilities
 pub(super) fn file_watchers() -> serde_json::Result<Registration> {
     let watcher = |pattern: &str, kind| FileSystemWatcher { glob_pattern: pattern.to_owned().into(), kind };
     let watchers = vec![
-        watcher("**/*.{yaml,yml,rhai}", None),
+        watcher("**/*.{yaml,yml,rhai,yarn}", None),
         // When a folder is created or deleted, an editor may report the folder and none of its files.
         watcher("**/*", Some(WatchKind::Create | WatchKind::Delete)),
     ];
