@@ -210,11 +210,63 @@ fn a_translation_is_stale_until_a_translator_deals_with_it() {
     };
     assert!(import(&late) && import(&xliff) && import(&early.replace("Tschüss", "Ade")));
     assert_eq!(desk.quip("ask r bye --locale de").out, "Ade.\n");
-    assert!(!import(&late.replace("was: Bye.", "")) && !import(&early));
+    let latest = desk.quip("lines export r --locale de").out;
+    assert!(!import(&latest.replace("Ade", "Tschüss").replace("was: Bye.", "")) && !import(&early));
     assert!(!import(&early.replace("Tschüss", "Servus")) && desk.quip("ask r bye --locale de").out == "Tschüss.\n");
     // One whose line has gone is kept.
     desk.write("r/rules.yaml", GREETINGS.replace("id: bye", "id: farewell"));
     assert!(!import(&early.replace("Hallo", "Moin")) && desk.read("r/translations/de.yaml").contains("Tschüss"));
+}
+
+#[test]
+fn two_translators_can_share_one_export() {
+    for format in ["csv", "xliff"] {
+        let desk = translated_desk();
+        let sent = desk.quip(&format!("lines export r --locale de --format {format}")).out;
+        let import = |sheet: String, more: &str| {
+            desk.write("in.txt", sheet);
+            desk.quip(&format!("lines import r in.txt{more}"))
+        };
+        for sheet in [sent.replace("Hallo", "Moin"), sent.replace("Tschüss", "Ade"), sent.replace("Hallo", "Moin")] {
+            assert_eq!(import(sheet, "").status, 0);
+        }
+        assert_eq!(translations(&desk, "de"), ["Moin, {from}.", "Ade."]);
+        let run = import(sent.replace("Tschüss", "Servus"), "");
+        assert!(run.status == 1 && run.err.contains("has become \"Ade.\", and here it is \"Servus.\""), "{}", run.err);
+        assert_eq!(translations(&desk, "de"), ["Moin, {from}.", "Ade."]);
+        assert_eq!(import(sent.replace("Tschüss", "Servus"), " --trust-sheet").status, 0);
+        assert_eq!(translations(&desk, "de"), ["Moin, {from}.", "Servus."]);
+    }
+}
+
+#[test]
+fn a_cell_that_a_spreadsheet_has_spoilt_is_refused_by_row() {
+    let import = |text: &str| {
+        let desk = translated_desk();
+        desk.write("in.csv", format!("id;translation\nhi;\nbye;{text}\n"));
+        desk.quip("lines import r in.csv --locale de")
+    };
+    let formulas = ["#NAME?", "#ИМЯ?", "#DIV/0!", "#N/A", "Err:509"];
+    let dates = ["05-May", "May-27", "05. Mai 27", "5/5/2027", "2027-05-05 00:00", "46512"];
+    for spoilt in formulas.into_iter().chain(dates).chain(["?????? ????.", "Sprzeda?am.", "?egnaj.", "Tsch?ss."]) {
+        let run = import(spoilt);
+        assert!(
+            run.status == 1 && run.err.contains("[damaged-cell]") && run.err.contains("in.csv:3"),
+            "{spoilt}: {}",
+            run.err
+        );
+    }
+    for sound in ["Was??", "Quoi ?", "Wie?Was?", "本当?はい", "5. Mai", "#1!", "2027", "Nein-nein", "..."] {
+        assert_eq!(import(sound).err, "", "{sound}");
+    }
+    let desk = Desk::new(&[
+        ("r/rules.yaml", "rules: [{say: {id: a, text: May 5}}, {say: {id: b, text: '???'}}]"),
+        ("pl.csv", "id,translation\na,Cześć\nb,???"),
+    ]);
+    assert_eq!(desk.quip("lines import r pl.csv --locale pl").err, "");
+    assert_eq!(rows(&desk.quip("lines export r --locale pl").out)[1][4], "'May 5");
+    desk.write("pl.csv", "id,translation\na,Cze??");
+    assert!(desk.quip("lines import r pl.csv --locale pl").err.contains("[damaged-cell]"));
 }
 
 #[test]

@@ -14,7 +14,8 @@ use quipwright_lang::{Locale, parse_words};
 use quipwright_program::Program;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Entry, Row, catalogue, sheet, xliff};
+use super::damage::{damage_in, lost_letters};
+use super::{Entry, Row, catalogue, sheet, version_of, xliff};
 
 /// The new text of a file of translations, which is not written yet, with counts of lines for the summary.
 pub(crate) struct Merged {
@@ -24,6 +25,15 @@ pub(crate) struct Merged {
     pub(crate) changed: usize,
     pub(crate) stale: usize,
     pub(crate) missing: usize,
+}
+
+/// What the command line says of a sheet.
+pub(crate) struct Terms<'a> {
+    pub(crate) locale: Option<Locale>,
+    /// The translations go under this.
+    pub(crate) folder: &'a Path,
+    /// Its cells are taken even if they are in conflict, or look damaged.
+    pub(crate) is_trusted: bool,
 }
 
 /// Whether two texts differ only in ways that a round trip through a sheet can cause.
@@ -87,6 +97,27 @@ fn check_words(row: &Row, words: &str, known: &NameMap<()>, program: &Program, r
     }
 }
 
+/// Whether only the rules' side has changed the translation since the sheet went out. One that has gone is put back.
+fn is_left_as_sent(row: &Row, current: &str) -> bool {
+    !current.is_empty()
+        && row.version.as_ref().is_some_and(|sent| *sent == version_of(&row.text) && *sent != version_of(current))
+}
+
+/// Refuses a new translation that would undo someone else's work, or that a spreadsheet has spoilt.
+fn check_change(row: &Row, words: &str, current: &str, report: &mut Report) {
+    const OTHERWISE: &str = "or if it is right, add `--trust-sheet`";
+    if let Some(damage) = damage_in(&row.text, words).or_else(|| lost_letters(&row.text, current)) {
+        let message = format!("the translation of `{}` looks like {}: {}", row.id, damage.what, row.text);
+        report.error("damaged-cell", row.place, message).hint(format!("{}; {OTHERWISE}", damage.cure));
+    } else if !current.is_empty() && row.version.as_ref().is_some_and(|sent| *sent != version_of(current)) {
+        let message = format!(
+            "since this sheet went out, `{}` has become \"{current}\", and here it is \"{}\"",
+            row.id, row.text
+        );
+        report.error("conflict", row.place, message).hint(format!("empty the cell to keep the other; {OTHERWISE}"));
+    }
+}
+
 /// For each entry, its new source and translation, if the sheet changes those.
 fn changes<'r>(
     rows: &'r [Row],
@@ -94,6 +125,7 @@ fn changes<'r>(
     ids: &NameMap<usize>,
     inspection: &Inspection,
     program: &Program,
+    is_trusted: bool,
     report: &mut Report,
 ) -> Vec<Option<(&'r str, &'r str)>> {
     let facts = inspection.map.uses.iter().filter(|used| used.role.space() == Space::Words && used.role != Role::Text);
@@ -115,6 +147,10 @@ fn changes<'r>(
         if let Some(first) = seen.insert(id, row).filter(|first| first.text != row.text) {
             report.error("bad-sheet", row.place, format!("`{}` has two translations", row.id)).first_at(first.place);
         }
+        let current = entries[at].translation.map_or("", |site| &site.text);
+        if is_left_as_sent(row, current) {
+            continue;
+        }
         if !row.id.starts_with(NAME_PREFIX) {
             check_words(row, words, &known, program, report);
         }
@@ -124,6 +160,9 @@ fn changes<'r>(
                 format!("this is of older words than the translation that `{}` has, so it is not taken in", row.id);
             report.warning("stale-translation", row.place, message);
             continue;
+        }
+        if !is_trusted && version_of(&row.text) != version_of(current) {
+            check_change(row, words, current, report);
         }
         let is_as_before = entries[at].translation.is_some_and(|old| {
             *old.text == row.text && (row.is_unconfirmed || source != words || !old.is_stale(words))
@@ -166,22 +205,19 @@ fn to_yaml(locale: &Locale, entries: &[(&str, Option<&str>, &str)]) -> String {
 /// Merges a CSV or XLIFF sheet into its locale's file under `folder`. There is no result if any diagnostic is an error.
 pub(crate) fn merge(
     (name, bytes): Raw,
-    locale: Option<Locale>,
-    folder: &Path,
+    terms: Terms<'_>,
     inspection: &Inspection,
     program: &Program,
 ) -> (Option<Merged>, Vec<Diagnostic>) {
     let mut report = Report::unlimited();
     let (source, is_readable) = Source::decode_with(|text| text, 0, name, bytes, &mut report);
-    let merged =
-        if is_readable { merge_source(&source, locale, folder, inspection, program, &mut report) } else { None };
+    let merged = if is_readable { merge_source(&source, terms, inspection, program, &mut report) } else { None };
     (if report.errors() == 0 { merged } else { None }, report.finish(&[source], |_| None))
 }
 
 fn merge_source(
     source: &Source,
-    locale: Option<Locale>,
-    folder: &Path,
+    Terms { locale, folder, is_trusted }: Terms<'_>,
     inspection: &Inspection,
     program: &Program,
     report: &mut Report,
@@ -200,7 +236,7 @@ fn merge_source(
         return None;
     }
     let entries = catalogue(inspection, program, Some(&locale));
-    let changes = changes(&rows, &entries, &ids, inspection, program, report);
+    let changes = changes(&rows, &entries, &ids, inspection, program, is_trusted, report);
     let sites = inspection.map.translations.get(locale.key()).map_or(&[][..], |sites| sites);
     let mut files = sites.iter().map(|site| &inspection.sources[site.place.file as usize]);
     let file = files.rfind(|file| Path::new(&file.name).starts_with(folder));

@@ -6,9 +6,11 @@ use quipwright_content::source::{Place, Source};
 use quipwright_lang::Locale;
 use quipwright_lang::facts::{Name, NameMap};
 
-use super::{Entry, Row, string_table};
+use super::{Entry, Row, string_table, version_of};
 
-const COLUMNS: [&str; 8] = ["id", "speaker", "context", "note", "source", "translation", "stale", "locale"];
+const COLUMNS: [&str; 9] = ["id", "speaker", "context", "note", "source", "translation", "stale", "locale", "version"];
+
+const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// Whether a spreadsheet would take the text for a formula, a number, a date or a truth value, or would take off its
 /// apostrophe.
@@ -16,8 +18,14 @@ fn needs_guard(text: &str) -> bool {
     let rest = text.trim_start_matches('\'').trim_start_matches(' ');
     let is_numeric = rest.contains(|letter: char| letter.is_ascii_digit())
         && !rest.contains(|letter: char| letter.is_alphabetic() && !"eE".contains(letter));
+    let is_date = rest.split([' ', '-', '/']).count() <= 3
+        && rest.contains(|letter: char| letter.is_ascii_digit())
+        && rest
+            .split([' ', '-', '/'])
+            .any(|word| word.get(..3).is_some_and(|start| MONTHS.contains(&&*start.to_lowercase())));
     rest.starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
         || is_numeric
+        || is_date
         || ["true", "false"].iter().any(|word| rest.eq_ignore_ascii_case(word))
 }
 
@@ -38,7 +46,8 @@ pub(crate) fn to_csv(entries: &[Entry<'_>], locale: Option<&Locale>) -> Result<V
         let (translation, locale) =
             (entry.translation.map_or("", |site| &site.text), locale.map_or("", |locale| &locale.tag));
         let (speakers, note) = (entry.speaker_list(), entry.note.unwrap_or(""));
-        let cells = [&entry.id, &speakers, &entry.context, note, words, translation, &stale, locale];
+        let cells =
+            [&entry.id, &speakers, &entry.context, note, words, translation, &stale, locale, &version_of(translation)];
         writer.write_record(cells.map(guarded))?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
@@ -86,7 +95,7 @@ fn after_quoted(mut inside: &str, delimiter: char) -> Option<&str> {
 }
 
 /// Yarn Spinner's string tables have their own names for two columns, and one column by which to know them.
-const YARN_COLUMNS: [&str; 8] = ["id", "", "", "", "", "text", "", "language"];
+const YARN_COLUMNS: [&str; 9] = ["id", "", "", "", "", "text", "", "language", ""];
 const YARN_ONLY_COLUMN: &str = "lineNumber";
 
 fn is_called(cell: &str, name: &str) -> bool {
@@ -94,7 +103,7 @@ fn is_called(cell: &str, name: &str) -> bool {
 }
 
 /// The names of its columns, if the record is a header.
-fn columns_of(record: &csv::StringRecord) -> Option<[&'static str; 8]> {
+fn columns_of(record: &csv::StringRecord) -> Option<[&'static str; 9]> {
     let has = |names: &[&str]| names.iter().all(|name| record.iter().any(|cell| is_called(cell, name)));
     has(&["id", "translation"]).then_some(COLUMNS).or(has(&["id", "text", YARN_ONLY_COLUMN]).then_some(YARN_COLUMNS))
 }
@@ -126,7 +135,7 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, map: &SourceMap, repor
     let looks_like_a_row =
         |line: &str| line.contains(delimiter) && line.split(delimiter).any(|part| ids.contains_key(&Name::from(part)));
     for (record, place) in body {
-        let [id, .., source_words, text, stale, locale] = positions.map(|position| {
+        let [id, .., source_words, text, stale, locale, version] = positions.map(|position| {
             position.map(|at| unguarded(record.get(at).map_or("", |cell| cell.strip_prefix(padding).unwrap_or(cell))))
         });
         let has_swallowed_a_row = |cell: &str| cell.lines().skip(1).any(looks_like_a_row);
@@ -145,6 +154,7 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, map: &SourceMap, repor
                 text: text.unwrap_or_default().to_owned(),
                 is_unconfirmed: stale.is_none_or(|stale| !stale.trim().is_empty()),
                 locale: locale.map(str::trim).filter(|locale| !locale.is_empty()).map(str::to_owned),
+                version: version.map(str::trim).filter(|version| !version.is_empty()).map(str::to_owned),
                 place,
             });
         }

@@ -9,7 +9,7 @@ use quipwright_content::source::{Place, Source};
 use quipwright_lang::Locale;
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{Entry, Row};
+use super::{Entry, Row, version_of};
 
 const XML: &str = "http://www.w3.org/XML/1998/namespace";
 
@@ -65,6 +65,7 @@ pub(crate) fn to_xliff(entries: &[Entry<'_>], source: &Locale, target: Option<&L
             ("context", &entry.context),
             ("note", entry.note.unwrap_or("")),
             ("was", entry.stale_source().unwrap_or("")),
+            ("version", &version_of(entry.translation.map_or("", |site| &site.text))),
         ];
         for (kind, note) in notes.iter().filter(|(_, note)| !note.is_empty()) {
             _ = writeln!(xml, "        <note>{kind}: {}</note>", escaped(note));
@@ -199,6 +200,8 @@ fn row(unit: Node<'_, '_>, place: Place, report: &mut Report) -> Row {
     };
     let locale = unit.ancestors().find_map(|node| node.attribute("target-language").or(node.attribute("trgLang")));
     let locale = locale.or_else(|| children(unit, &["target"]).next()?.attribute((XML, "lang")));
+    let notes = unit.descendants().filter(|node| node.has_tag_name("note"));
+    let mut notes = notes.filter_map(|note| note.text()?.trim().strip_prefix("version: "));
     Row {
         id: id.to_owned(),
         source: words.filter(|words| !words.is_empty()),
@@ -206,6 +209,7 @@ fn row(unit: Node<'_, '_>, place: Place, report: &mut Report) -> Row {
         // A segment with no state is `initial`.
         is_unconfirmed: is_marked || parts.iter().any(|part| part.has_tag_name("segment") && state_of(*part).is_none()),
         locale: locale.map(str::to_owned),
+        version: notes.next_back().map(|version| version.trim().to_owned()),
         place,
     }
 }

@@ -10,7 +10,7 @@ use super::require_no_errors;
 use crate::cli::console::{Console, Failure, counted, existing};
 use crate::cli::output::Writer;
 use crate::cli::{Rules, folder};
-use crate::sheets::{catalogue, has_lasting_comments, merge, to_csv, to_xliff};
+use crate::sheets::{Terms, catalogue, has_lasting_comments, merge, to_csv, to_xliff};
 
 /// The file format of a sheet.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -45,6 +45,9 @@ pub(in crate::cli) struct Import {
     /// Write the file of translations anew though it has comments, which are lost
     #[arg(long)]
     force: bool,
+    /// Take each changed cell, even if someone else has changed that translation too, or it looks damaged
+    #[arg(long)]
+    trust_sheet: bool,
 }
 
 impl Export {
@@ -110,8 +113,8 @@ impl Import {
             )));
         }
         let (inspection, rulebook) = require_no_errors(loader.inspect(), console)?;
-        let (merged, diagnostics) =
-            merge(files::read(existing(&self.sheet)?), locale, home, &inspection, &rulebook.program);
+        let terms = Terms { locale, folder: home, is_trusted: self.trust_sheet };
+        let (merged, diagnostics) = merge(files::read(existing(&self.sheet)?), terms, &inspection, &rulebook.program);
         console.warn_of(&diagnostics);
         let merged = merged.ok_or_else(|| Failure::Failed("nothing was changed".to_owned()))?;
         let name = merged.path.display().to_string();
