@@ -72,7 +72,10 @@ fn c_library(platform: Platform) -> PathBuf {
 fn write_licences(shell: &Shell, folder: &Path, source: &str, targets: &[&str]) -> Result<()> {
     let (about, settings) = (tools().join("about"), root().join("xtask/notices"));
     if !about.join("bin/cargo-about").exists() {
-        cmd!(shell, "cargo install --locked --debug --root {about} cargo-about --version ^0.9 --features cli").run()?;
+        // Its own settings take many times as long to build, and with none it takes minutes to run.
+        cmd!(shell, "cargo install --locked --root {about} cargo-about --version ^0.9 --features cli")
+            .envs([("CARGO_PROFILE_RELEASE_LTO", "off"), ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1")])
+            .run()?;
     }
     let (manifest, out) = (root().join(source).join("Cargo.toml"), shell.create_dir(folder)?.join(NOTICES));
     let targets = targets.iter().flat_map(|target| ["--target", target]);
