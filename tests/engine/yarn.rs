@@ -288,3 +288,12 @@ fn rules_can_use_the_keys_that_yarn_is_lowered_to() {
     assert_eq!([talk(&mut world), talk(&mut world)], ["al: Ha. / al: Left 1.", "al: Hm. / al: Left 2."]);
     assert_eq!(best(&mut world, Query::on("remark").who("al")), "plain: 1");
 }
+
+#[test]
+fn a_save_of_format_5_keeps_its_menu_its_visits_and_what_has_played_once() {
+    let mut world = staged(include_str!("../fixtures/format-5/well.yarn"), "");
+    assert_eq!(world.load(include_str!("../fixtures/format-5/well.json")).unwrap(), [""; 0]);
+    assert_eq!(world.choices("al").unwrap().iter().map(|own| own.is_available).collect::<Vec<_>>(), [false, true]);
+    assert!(pick(&mut world, "Love.").ends_with("2, and coins: 1."));
+    assert!(talk(&mut world).starts_with("al: It is d"));
+}
