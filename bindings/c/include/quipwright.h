@@ -310,7 +310,10 @@ enum QuipStatus quip_loader_new(struct QuipLoader **loader);
 enum QuipStatus quip_loader_add_path(struct QuipLoader *loader, const char *path);
 
 // Adds a file in memory to the current layer: rules, a script whose name ends in `.rhai` or `.yarn`, or a pack by itself.
-enum QuipStatus quip_loader_add_file(struct QuipLoader *loader, const char *name, const void *bytes, size_t length);
+enum QuipStatus quip_loader_add_file(struct QuipLoader *loader,
+                                     const char *name,
+                                     const void *bytes,
+                                     size_t length);
 
 // Ends the current layer of files in memory, so that the next file starts another.
 enum QuipStatus quip_loader_end_layer(struct QuipLoader *loader);
