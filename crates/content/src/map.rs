@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use quipwright_lang::facts::{FactType, Name, NameMap};
-use quipwright_program::RuleId;
+use quipwright_lang::IdTag;
+use quipwright_lang::facts::{FactType, Name, NameMap, Nanos};
+use quipwright_program::{LineRef, RuleId};
 use unicode_normalization::UnicodeNormalization;
 
 use super::forms::keys;
@@ -99,15 +100,19 @@ impl RuleSite {
 pub struct LineSite {
     /// The line as it is written: text, or a map.
     pub whole: Place,
+    /// How its words are written.
     pub shape: Shape,
+    /// Its words are inside brackets or braces, where a comma would end them.
     pub is_flow: bool,
     /// It is in a Yarn file, where its tag goes at the end of `whole`.
     pub is_yarn: bool,
-    /// Its words, with their `{…}` as written.
+    /// Its words, with their `{…}` as written, but with no tag.
     pub text: Option<(Box<str>, Place)>,
     pub id: Option<(Box<str>, Place)>,
     pub when: Option<Place>,
     pub note: Option<Box<str>>,
+    /// Its own, or its rule's.
+    pub max_length: Option<usize>,
 }
 
 impl LineSite {
@@ -116,15 +121,51 @@ impl LineSite {
         let words = if node.shape() == Shape::Map { node.verbatim(keys::TEXT) } else { Some(node) };
         Self {
             whole: node.place(),
-            shape: node.shape(),
-            is_flow: node.is_flow(),
+            shape: words.unwrap_or(node).shape(),
+            is_flow: words.is_some_and(Node::is_flow),
             is_yarn: node.is_built(),
             text: words.and_then(owned).filter(|(text, _): &(Box<str>, _)| !text.is_empty()),
             // The id that is made up for a line of Yarn is written nowhere.
             id: node.get(keys::ID).filter(|id| !id.place().range().is_empty()).and_then(owned),
             when: node.get(keys::WHEN).map(Node::place),
             note: node.get(keys::NOTE).and_then(Node::spoken).map(Into::into),
+            max_length: None,
         }
+    }
+
+    /// Takes the tag out of its words, which are those of `node`.
+    pub(super) fn take_tag(&mut self, tag: &IdTag, node: Node<'_>) {
+        let Some((words, _)) = &mut self.text else { return };
+        self.id = Some((words[tag.id.clone()].trim().into(), node.place_of(tag.id.clone())));
+        *words = [&words[..tag.whole.start], &words[tag.whole.end..]].concat().into();
+        if words.is_empty() {
+            self.text = None;
+        }
+    }
+}
+
+/// One entry of `recordings` as it is written.
+pub struct RecordingSite {
+    pub place: Place,
+    pub audio: Box<str>,
+    pub who: Option<Box<str>>,
+    pub words: Box<str>,
+    pub length: Option<Nanos>,
+    pub checksum: Option<Box<str>>,
+}
+
+/// Text that the rules give to a fact which some line shows.
+pub struct ShownValue {
+    pub fact: Name,
+    pub value: Name,
+    /// The first line that shows the fact.
+    pub line: LineRef,
+}
+
+impl ShownValue {
+    /// What it is translated under.
+    pub fn id(&self) -> String {
+        format!("{VALUE_PREFIX}{}:{}", self.fact, self.value)
     }
 }
 
@@ -149,6 +190,9 @@ pub const FACT_SUFFIXES: [&str; 5] = [".rest", ".drain", ".weight", ".threshold"
 /// Starts the id under which a `name` is translated.
 pub const NAME_PREFIX: &str = "name:";
 
+/// Starts the id under which a value of a fact is translated, as in `value:weapon:war_net`.
+pub const VALUE_PREFIX: &str = "value:";
+
 /// Where every name, rule, line and translation of one load is written.
 #[derive(Default)]
 pub struct SourceMap {
@@ -168,6 +212,13 @@ pub struct SourceMap {
     pub steps: BTreeMap<RuleId, Vec<Place>>,
     /// Each character and thing that has a `name`, with that name and its place.
     pub names: Vec<(Name, Box<str>, Place)>,
+    pub values: Vec<ShownValue>,
+    /// The `note` of each character and fact that has one.
+    pub notes: NameMap<Box<str>>,
+    /// The `note` of each rule that has one, after those of its groups.
+    pub rule_notes: BTreeMap<RuleId, String>,
     /// By the key of the locale, in the order of layers.
     pub translations: BTreeMap<String, Vec<TranslationSite>>,
+    /// Likewise.
+    pub recordings: BTreeMap<String, Vec<RecordingSite>>,
 }

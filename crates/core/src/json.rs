@@ -101,6 +101,9 @@ fn write_response<M: SerializeMap>(map: &mut M, response: &Response) -> Result<(
     map.serialize_entry("plain", &response.plain_text())?;
     map.serialize_entry("spans", &response.spans())?;
     map.serialize_entry("conversation", &response.conversation())?;
+    if let Some(take) = response.take() {
+        map.serialize_entry("take", &take)?;
+    }
     if response.awaits_report() {
         map.serialize_entry("awaits_report", &true)?;
     }

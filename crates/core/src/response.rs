@@ -209,6 +209,13 @@ impl Response {
         self.spoken()?.audio()
     }
 
+    /// For a line with a plural or other wordings, the key of the recording of just these words, such as `sold_out+female`.
+    /// Play that if there is one, and otherwise the one under [`audio`](Self::audio).
+    pub fn take(&self) -> Option<String> {
+        let take = &self.0.words.take;
+        if take.is_empty() { None } else { Some(format!("{}{take}", self.audio()?)) }
+    }
+
     /// The rule's tags, then the line's.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         let of_rule = &self.0.program.rules[self.0.rule].tags;
@@ -222,7 +229,7 @@ impl Response {
         Duration::from_nanos(self.0.time)
     }
 
-    /// How long it lasts: its `duration`, or an estimate from its length.
+    /// How long it lasts: its `duration`, or the length of its recording, or an estimate from its words.
     pub fn duration(&self) -> Duration {
         Duration::from_nanos(self.0.duration)
     }

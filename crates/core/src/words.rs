@@ -12,6 +12,10 @@ pub struct Words {
     pub(crate) text: String,
     /// The name to show with them, if the line has one of its own.
     pub(crate) speaker: String,
+    /// What the wordings that were picked add to the key of the line's recording, such as `+female`.
+    pub(crate) take: String,
+    /// The length of that recording, if it is known.
+    pub(crate) recorded_length: Option<Nanos>,
     /// They are for the game, so a character is filled in by its key and not by its `name`.
     pub(crate) shows_keys: bool,
     /// Most lines have no bracket, and so need none.
@@ -23,7 +27,8 @@ impl Words {
     pub(crate) fn clear(&mut self) {
         self.text.clear();
         self.speaker.clear();
-        self.markup = None;
+        self.take.clear();
+        (self.markup, self.recorded_length) = (None, None);
     }
 
     #[inline]

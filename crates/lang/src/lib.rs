@@ -53,7 +53,6 @@ pub use scripts::{
 pub use syntax::{
     Among, Change, Comparison, Condition, CustomId, Effect, Expr, FactRef, Formula, Function, Operator, Owner, Score,
 };
-pub use template::{has_wordings, parse_template, parse_words};
-pub(crate) use template_syntax::Variants;
-pub use template_syntax::{Argument, Passing, Piece, Template};
+pub use template::{IdTag, gaps_between, has_wordings, parse_line, parse_template, parse_words, prose_in};
+pub use template_syntax::{Argument, Passing, Piece, Sketch, Template, Variants, Wording};
 pub use vocabulary::{Builtin, Derivation, FactId, FactKind, Shift, Vocabulary, reserved_because};

@@ -187,6 +187,11 @@ impl Markup {
         if self.tags.is_empty() { text } else { &self.plain }
     }
 
+    /// Where its tags are in the text as typed.
+    pub fn tags(&self) -> impl Iterator<Item = Range<usize>> {
+        self.tags.iter().filter(|tag| tag.partner.is_some()).map(|tag| tag.whole.clone())
+    }
+
     /// In the order in which they start.
     pub fn spans(&self, text: &str) -> Vec<Span> {
         let span = |tag: &Tag| {

@@ -61,8 +61,8 @@ pub trait Scope {
 
     /// What a fact is compared with or set to, or one of its arguments.
     fn mention_value(&mut self, _fact: &Name, _is_argument: bool, _value: &Expr, _span: Range<usize>) {}
-    /// Text that picks its wording by a language's plural forms.
-    fn mention_plural(&mut self) {}
+    /// Text that needs a language's plural forms, or its way of writing numbers.
+    fn mention_locale_data(&mut self) {}
     /// A fault that does not stop the parse.
     fn report(&mut self, problem: Problem);
     /// Compiles the script at `span`, where scripts are allowed.

@@ -166,6 +166,7 @@ impl Display for Template {
                 Piece::Text(text) | Piece::Quoted { for_id: text, .. } => f.write_str(text),
                 Piece::Value(value) if let Expr::Fact(fact) = value.source() => write!(f, "{{{fact}}}"),
                 Piece::Value(value) => write!(f, "{{{value}}}"),
+                Piece::Number(value) => write!(f, "{{{value}, number}}"),
                 Piece::Custom(_) => f.write_str("{= script}"),
                 Piece::Variants(variants) => {
                     write!(f, "{{{}, {},", variants.value, Selector::WORDS[variants.selector as usize].0)?;

@@ -1,4 +1,5 @@
-//! The parser of spoken text: `{fact}`, `{$gold * 2}`, `{= script}`, `{kills, plural, one {…} other {…}}`, and `{{` for a brace.
+//! The parser of spoken text: `{fact}`, `{$gold * 2}`, `{= script}`, `{kills, plural, one {…} other {…}}`,
+//! `{price, number}`, a line's `{#id}`, and `{{` for a brace.
 
 use std::ops::Range;
 
@@ -6,15 +7,32 @@ use super::lexer::{Token, is_blank};
 use super::locale::PLURAL_FORMS;
 use super::parser::{Parsed, Parser, parse_in_play};
 use super::quoting::{self, Context};
-use super::{Expr, Mention, Piece, Problem, Scope, Selector, Template, Variants, Vocabulary};
+use super::{Expr, Markup, Mention, Piece, Problem, Scope, Selector, Template, Variants, Vocabulary};
 use crate::facts::{FactType, Value, did_you_mean, parse_number};
 use crate::limits;
 
-pub fn parse_template(source: &str, scope: &mut dyn Scope) -> Parsed<Template> {
+/// Where a line has its id among its words, as in `Hello. {#greeting}`.
+pub struct IdTag {
+    /// With its braces, and the space before them.
+    pub whole: Range<usize>,
+    pub id: Range<usize>,
+}
+
+/// The words of a line, which can have a tag.
+pub fn parse_line(source: &str, scope: &mut dyn Scope) -> Parsed<(Template, Option<IdTag>)> {
     if !source.bytes().any(|byte| byte == b'{' || byte == b'}') {
-        return Ok(Template::Plain(source.into()));
+        return Ok((Template::Plain(source.into()), None));
     }
-    Cursor { source, at: 0, depth: 0, has_wordings: has_wordings(source), scope }.words(None)
+    let mut cursor = Cursor::new(source, scope);
+    Ok((cursor.words(None)?, cursor.tag))
+}
+
+/// Any other text with places to fill in.
+pub fn parse_template(source: &str, scope: &mut dyn Scope) -> Parsed<Template> {
+    match parse_line(source, scope)? {
+        (template, None) => Ok(template),
+        (_, Some(tag)) => Err(Problem::new("syntax", tag.whole, "only a line has an id in braces").hint("take it out")),
+    }
 }
 
 /// Whether text has a plural or other wordings in it, and so takes apostrophes as ICU does.
@@ -28,6 +46,33 @@ pub fn parse_words(text: &str, vocabulary: &Vocabulary) -> Result<Template, Stri
     parse_in_play(vocabulary, |scope| parse_template(text, scope))
 }
 
+/// The parts of a line that a translator changes: all but its facts, the frame of its wordings, and its markup.
+pub fn prose_in(text: &str, vocabulary: &Vocabulary) -> Vec<Range<usize>> {
+    let mut runs = Vec::new();
+    _ = parse_in_play(vocabulary, |scope| {
+        let mut cursor = Cursor { runs: Some(&mut runs), ..Cursor::new(text, scope) };
+        cursor.words(None)
+    });
+    let mut markup = Markup::default();
+    markup.filled = gaps_between(&runs, text.len());
+    markup.read(text);
+    let mut code: Vec<_> = markup.tags().chain(markup.filled.iter().cloned()).collect();
+    code.sort_by_key(|range| range.start);
+    gaps_between(&code, text.len())
+}
+
+/// What the ranges leave of `0..end`. They are in order of their starts, and can overlap.
+pub fn gaps_between(ranges: &[Range<usize>], end: usize) -> Vec<Range<usize>> {
+    let (mut gaps, mut covered) = (Vec::new(), 0);
+    for range in ranges.iter().chain([&(end..end)]) {
+        if range.start > covered {
+            gaps.push(covered..range.start);
+        }
+        covered = covered.max(range.end);
+    }
+    gaps
+}
+
 /// How far the parse of one template has got.
 struct Cursor<'a> {
     source: &'a str,
@@ -35,6 +80,9 @@ struct Cursor<'a> {
     /// How many wordings it is inside.
     depth: usize,
     has_wordings: bool,
+    tag: Option<IdTag>,
+    /// Gathers where the plain text is, for a caller who asks.
+    runs: Option<&'a mut Vec<Range<usize>>>,
     scope: &'a mut dyn Scope,
 }
 
@@ -44,7 +92,39 @@ fn lone_brace(source: &str, at: usize) -> Problem {
         .hint(format!("write `{{name}}` to fill in a fact, or `{lone}{lone}` for the brace itself"))
 }
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
+    fn new(source: &'a str, scope: &'a mut dyn Scope) -> Self {
+        Self { source, at: 0, depth: 0, has_wordings: has_wordings(source), tag: None, runs: None, scope }
+    }
+
+    /// Takes so many bytes as they are.
+    fn take_text(&mut self, length: usize, into: &mut String) {
+        into.push_str(&self.source[self.at..self.at + length]);
+        if let Some(runs) = &mut self.runs
+            && length > 0
+        {
+            runs.push(self.at..self.at + length);
+        }
+        self.at += length;
+    }
+
+    /// Reads `{#id}`, and takes the space before it off the `text` so far.
+    fn id_tag(&mut self, text: &mut String) -> Parsed<()> {
+        let (source, brace) = (self.source, self.at);
+        let end = brace + source[brace..].find('}').ok_or_else(|| lone_brace(source, brace))?;
+        if self.tag.is_some() || source[brace + 2..end].trim().is_empty() {
+            let problem = Problem::new("syntax", brace..end + 1, "a line has one id, written as `{#greeting}`");
+            return Err(problem.hint("take this out"));
+        }
+        let has_space = text.ends_with(' ');
+        if has_space {
+            text.pop();
+        }
+        (self.tag, self.at) =
+            (Some(IdTag { whole: brace - usize::from(has_space)..end + 1, id: brace + 2..end }), end + 1);
+        Ok(())
+    }
+
     /// Reads to the end of the text, or up to the `}` that ends a wording. A `#` shows `count`.
     fn words(&mut self, count: Option<&Expr>) -> Parsed<Template> {
         let (source, mut pieces, mut text) = (self.source, Vec::new(), String::new());
@@ -52,8 +132,7 @@ impl Cursor<'_> {
             let rest = &source[self.at..];
             let is_mark = |mark: char| "{}'".contains(mark) || (mark == '#' && count.is_some());
             let plain = rest.find(is_mark).unwrap_or(rest.len());
-            text.push_str(&rest[..plain]);
-            self.at += plain;
+            self.take_text(plain, &mut text);
             let piece = match &rest.as_bytes()[plain..] {
                 [] => break,
                 [b'}', ..] if self.depth > 0 => break,
@@ -64,8 +143,11 @@ impl Cursor<'_> {
                 }
                 [b'\'' | b'#', ..] if let Some(quoted) = self.quoted(count) => Some(quoted),
                 [b'\'', ..] => {
-                    text.push('\'');
-                    self.at += 1;
+                    self.take_text(1, &mut text);
+                    continue;
+                }
+                [b'{', b'#', ..] if self.depth == 0 => {
+                    self.id_tag(&mut text)?;
                     continue;
                 }
                 [b'#', ..] => {
@@ -117,8 +199,35 @@ impl Cursor<'_> {
         if source[brace + 1..].starts_with('=') {
             return Ok(self.scope.script(brace + 2..end).map(Piece::Custom));
         }
-        let value = filling(source, brace + 1..end, self.scope);
-        Ok(value.map_err(|problem| self.scope.report(problem)).ok().map(|value| Piece::Value(value.into())))
+        Ok(self.value(brace + 1..end).map_err(|problem| self.scope.report(problem)).ok())
+    }
+
+    /// Reads what is inside `{price}` or `{price, number}`.
+    fn value(&mut self, inside: Range<usize>) -> Parsed<Piece> {
+        let source = self.source;
+        let is_number = |word: &str| word.trim_matches(is_blank).eq_ignore_ascii_case("number");
+        let split = source[inside.clone()].rsplit_once(',');
+        if split.is_some_and(|(before, _)| before.rsplit_once(',').is_some_and(|(_, word)| is_number(word))) {
+            return Err(Problem::new("syntax", inside, "`number` takes no style")
+                .hint("write `{price, number}`; for a whole number, `{round($price), number}`"));
+        }
+        let Some((value, _)) = split.filter(|(_, word)| is_number(word)) else {
+            return Ok(Piece::Value(filling(source, inside, self.scope)?.into()));
+        };
+        let span = inside.start..inside.start + value.len();
+        Ok(Piece::Number(self.number(span, "is no number")?.into()))
+    }
+
+    /// A value that the rules of a language are applied to. `otherwise` says what is wrong with text there.
+    fn number(&mut self, span: Range<usize>, otherwise: &str) -> Parsed<Expr> {
+        self.scope.mention_locale_data();
+        let value = filling(self.source, span.clone(), self.scope)?;
+        if let Expr::Fact(fact) = &value
+            && self.scope.vocabulary().type_of(&fact.name).is_only_text()
+        {
+            return Err(Problem::new("wrong-type", span, format!("`{}` holds text, which {otherwise}", fact.name)));
+        }
+        Ok(value)
     }
 
     fn variants(&mut self, value: Range<usize>, word: Range<usize>, count: Option<&Expr>) -> Parsed<Variants> {
@@ -136,17 +245,10 @@ impl Cursor<'_> {
                 format!("this is nested more than {} deep", limits::NESTING),
             ));
         }
-        if selector != Selector::Value {
-            self.scope.mention_plural();
-        }
-        let (span, value) = (value.clone(), filling(source, value, self.scope)?);
-        if let Expr::Fact(fact) = &value
-            && selector != Selector::Value
-            && self.scope.vocabulary().type_of(&fact.name).is_only_text()
-        {
-            return Err(Problem::new("wrong-type", span, format!("`{}` holds text, which has no plural", fact.name))
-                .hint("use `select`"));
-        }
+        let value = match selector {
+            Selector::Value => filling(source, value, self.scope)?,
+            _ => self.number(value, "has no plural; use `select`")?,
+        };
         let (mut cases, mut other) = (Vec::<(Value, _)>::new(), None);
         self.at = word.end + 1;
         loop {

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::facts::{Name, Nanos, stable_hash};
 use quipwright_lang::{Condition, Template};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Effects, LazyVec, RngKey};
+use super::{Effects, LanguageId, LazyVec, RngKey};
 
 quipwright_lang::id_type! {
     /// A deck of lines.
@@ -65,15 +65,29 @@ pub struct Line {
     pub may_have_markup: bool,
     /// It is a step that only waits, asks or remembers, and that the game is not told of.
     pub is_silent: bool,
+    /// The key that its id gives for a recording is that of another line too, so a hash is added to it.
+    pub has_clashing_key: bool,
     pub text: Option<Template>,
     /// Absent for a line that is written as text alone, as most are.
     options: Option<Box<LineOptions>>,
+}
+
+/// What is known of one sound file of a line.
+#[derive(Serialize, Deserialize)]
+pub struct Recording {
+    pub language: LanguageId,
+    /// A character or a kind. Absent if it serves every speaker.
+    pub who: Option<Name>,
+    /// What its wordings add to the line's key, such as `+female`.
+    pub take: Box<str>,
+    pub length: Option<Nanos>,
 }
 
 /// What is written beside a line's text.
 #[derive(Serialize, Deserialize)]
 pub struct LineOptions {
     pub audio: Option<Box<str>>,
+    pub recordings: Vec<Recording>,
     /// The name to show, in place of that of whoever speaks.
     pub speaker: Option<Template>,
     pub tags: Box<[Name]>,
@@ -96,6 +110,7 @@ impl Default for LineOptions {
     fn default() -> Self {
         Self {
             audio: None,
+            recordings: Vec::new(),
             speaker: None,
             tags: Box::default(),
             group: None,
@@ -110,6 +125,11 @@ impl Default for LineOptions {
             effects: Effects::default(),
         }
     }
+}
+
+/// What stands for a letter of a line's id in the key of its recording.
+pub fn safe_in_key(letter: char) -> char {
+    if letter.is_alphanumeric() || "._-~".contains(letter) { letter } else { '_' }
 }
 
 impl Line {
@@ -133,9 +153,12 @@ impl Line {
 
     /// Its `audio`. Or else, if it has words, its id in a form that is safe as a file's name and in an address.
     pub fn audio(&self) -> Option<String> {
-        let is_unsafe = |letter: char| !letter.is_alphanumeric() && !"._-~".contains(letter);
-        let own = self.options().audio.as_deref().map(str::to_owned);
-        own.or_else(|| self.text.as_ref().map(|_| self.id.replace(is_unsafe, "_")))
+        if let Some(own) = &self.options().audio {
+            return Some(own.to_string());
+        }
+        self.text.as_ref()?;
+        let key: String = self.id.chars().map(safe_in_key).collect();
+        Some(if self.has_clashing_key { format!("{key}~{:08x}", stable_hash(&self.id) as u32) } else { key })
     }
 
     /// Whether nothing of its own can put it out.

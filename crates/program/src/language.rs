@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use quipwright_lang::facts::NameMap;
+use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Template};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,22 @@ pub struct Language {
     pub parent: LanguageId,
     pub lines: HashMap<LineRef, Template, foldhash::fast::FixedState>,
     pub names: NameMap<Box<str>>,
+    /// In the order of their keys.
+    pub values: Vec<TranslatedValue>,
+}
+
+/// What a line shows when a fact has one value, such as `war_net` for `weapon`.
+#[derive(Serialize, Deserialize)]
+pub struct TranslatedValue {
+    pub fact: Name,
+    pub value: Name,
+    pub text: Box<str>,
+}
+
+impl TranslatedValue {
+    pub fn key(&self) -> (u64, u64) {
+        (self.fact.stable_hash(), self.value.stable_hash())
+    }
 }
 
 /// The language that the rules are written in, and their translations.
@@ -26,8 +42,8 @@ pub struct Language {
 pub struct Languages {
     pub source: Locale,
     pub translations: Vec<Language>,
-    /// Whether any text has a `plural` or a `selectordinal`.
-    pub has_plurals: bool,
+    /// Whether any text has a `plural`, a `selectordinal` or a `number`.
+    pub needs_locale_data: bool,
 }
 
 impl Languages {
@@ -53,9 +69,22 @@ impl Languages {
         self.first_of(lineage).or_else(|| Some(distances.min()?.1))
     }
 
-    pub(crate) fn lineage(&self, first: LanguageId) -> impl Iterator<Item = &Language> {
-        let language = |id: u16| &self.translations[usize::from(id)];
+    /// The translation of a fact's value, in this language or one that it falls back on.
+    pub fn translated_value(&self, fact: &Name, value: &Name, language: LanguageId) -> Option<&str> {
+        self.lineage(language).find_map(|Language { values, .. }| {
+            let at = values.binary_search_by_key(&(fact.stable_hash(), value.stable_hash()), TranslatedValue::key);
+            Some(&*values[at.ok()?].text)
+        })
+    }
+
+    /// This translation, and then those that it falls back on.
+    pub fn fallbacks(&self, first: LanguageId) -> impl Iterator<Item = u16> {
         // With no `de`, `de-DE` stands in for its own parent.
-        std::iter::successors(first, move |last| language(*last).parent.filter(|parent| parent != last)).map(language)
+        let parent = |last: &u16| self.translations[usize::from(*last)].parent.filter(|parent| parent != last);
+        std::iter::successors(first, parent)
+    }
+
+    pub(crate) fn lineage(&self, first: LanguageId) -> impl Iterator<Item = &Language> {
+        self.fallbacks(first).map(|id| &self.translations[usize::from(id)])
     }
 }

@@ -16,12 +16,14 @@ mod program;
 mod rng;
 mod rule;
 
-pub use deck::{Dealer, Deck, DeckId, DeckState, Line, LineOptions, LineRef, Order, Picks, Position, RunOut};
+pub use deck::{
+    Dealer, Deck, DeckId, DeckState, Line, LineOptions, LineRef, Order, Picks, Position, Recording, RunOut, safe_in_key,
+};
 pub use effects::{Action, Ask, Due, Effects, FollowUp};
 pub use fact_handle::Fact;
 pub use flow::{Block, Fork, Jump, Menu, MenuOption, Say, Step, Target};
 pub use index_kind::IndexKind;
-pub use language::{Language, LanguageId, Languages};
+pub use language::{Language, LanguageId, Languages, TranslatedValue};
 pub(crate) use lazy_vec::Lazy;
 pub use lazy_vec::{LazyVec, lazy};
 pub use lexicon::{FormerNames, Lexicon};

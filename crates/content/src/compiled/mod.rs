@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
 const MARK: &[u8] = b"\x89QUIP\r\n\0";
 /// Raise the last part with any change to what is packed or to what it means. A test has a pack to notice that by.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 8)");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 9)");
 
 /// What has to be known before anything else can be read.
 #[derive(Serialize, Deserialize)]
@@ -153,8 +153,8 @@ fn require_features(texts: &Texts<'_>, languages: &Languages) -> Result<(), Refu
         Err(Refusal::NeedsFeature { has: "scripts", feature: "scripts" })
     } else if !languages.translations.is_empty() && !cfg!(feature = "languages") {
         Err(Refusal::NeedsFeature { has: "translations", feature: "languages" })
-    } else if languages.has_plurals && !cfg!(feature = "languages") {
-        Err(Refusal::NeedsFeature { has: "plurals", feature: "languages" })
+    } else if languages.needs_locale_data && !cfg!(feature = "languages") {
+        Err(Refusal::NeedsFeature { has: "plurals or formatted numbers", feature: "languages" })
     } else {
         Ok(())
     }

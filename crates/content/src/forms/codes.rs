@@ -1,7 +1,7 @@
 //! The codes that the key `allow` takes.
 
 /// The code of every warning and note, and of each error that leaves the rules complete.
-pub const ALLOWABLE: [&str; 36] = [
+pub const ALLOWABLE: [&str; 38] = [
     "never-matches",
     "shadowed",
     "dangling-follow-up",
@@ -21,6 +21,8 @@ pub const ALLOWABLE: [&str; 36] = [
     "stale-translation",
     "unused-translation",
     "missing-plural",
+    "too-long",
+    "audio-clash",
     "cut-line",
     "split-line",
     "joined-lines",

@@ -94,8 +94,10 @@ forms! {
         PRACTICES = "practices": Map(ANY_TEXT, &form(Practice)),
         /// The language that the rules are written in; en by default.
         LOCALE = "locale": Text(ANY_TEXT),
-        /// For each locale, the translation under each line's id.
-        TRANSLATIONS = "translations": Map(ANY_TEXT, &Map(ANY_TEXT, &Either(&[Text(WORDS), form(Translation)]))),
+        /// For each locale, the translation under each line's id, or pseudo for a made-up language to test with.
+        TRANSLATIONS = "translations": Map(ANY_TEXT, &Either(&[OneOf(&["pseudo"]), Map(ANY_TEXT, &Either(&[Text(WORDS), form(Translation)]))])),
+        /// For each locale, what has been recorded. `quip lines audio --keep` writes it.
+        RECORDINGS = "recordings": Map(ANY_TEXT, &List(&form(Recording))),
         /// How Yarn's node groups and line groups choose among those that fit.
         SALIENCY = "saliency": OneOf(&["random_best_least_recently_seen", "best_least_recently_seen", "best", "first", "random"]),
         /// Diagnostics that are not to be given here.
@@ -194,6 +196,10 @@ forms! {
         SUGGEST = "suggest": Either(&[List(&Text(EVENT_NAME)), Map(EVENT_NAME, &form(Suggestion))]),
         /// Its former names, so that saves which have those still fit.
         WAS = "was": List(&Text(ANY_TEXT)),
+        /// For translators and actors.
+        NOTE = "note": Text(ANY_TEXT),
+        /// The most letters that a line has room for, in any language.
+        MAX_LENGTH = "max_length": Text(NUMBER),
         /// With true, this takes the place of the one of the same name in an earlier layer.
         REPLACE = "replace": Text(FLAG),
         ALLOW,
@@ -205,7 +211,7 @@ forms! {
         /// With true, its rules play once each, in the order written.
         ARC = "arc": Text(FLAG),
         ON, WHO, WHEN, DO, REMEMBER, THEN, PREFER, BONUS, PRIORITY, ONCE, COOLDOWN, CHANCE, PER, FRESH, TAGS, COMMIT,
-        URGENCY, DURATION, RESUME, ANY, ALLOW,
+        URGENCY, DURATION, RESUME, ANY, NOTE, MAX_LENGTH, ALLOW,
     }
 
     /// A `cooldown` that counts in a fact, and not in time.
@@ -263,7 +269,7 @@ forms! {
         ON_EXPIRY = "on_expiry": Text(EVENT_NAME),
         /// With true, others have only beliefs about it.
         HIDDEN = "hidden": Text(FLAG),
-        WAS, REPLACE, ALLOW,
+        NOTE, WAS, REPLACE, ALLOW,
     }
 
     /// A fact that counts toward quality of life.
@@ -299,7 +305,7 @@ forms! {
         CHARACTER_TRAITS = "traits": List(&Text(TRAIT_NAME)),
         /// The roles that it starts with.
         CHARACTER_ROLES = "roles": List(&Text(ROLE_NAME)),
-        WAS, REPLACE, ALLOW,
+        NOTE, WAS, REPLACE, ALLOW,
     }
 
     /// A condition in map form, where nothing is scored.
@@ -337,15 +343,13 @@ forms! {
         MEANS, FEEL, TOWARD, ATTITUDE,
         /// The key of its recording; its id by default.
         AUDIO = "audio": Text(ANY_TEXT),
-        TAGS,
-        /// For translators and actors.
-        NOTE = "note": Text(ANY_TEXT),
+        TAGS, NOTE, MAX_LENGTH,
     }
 
     /// An item of `steps` that is one line.
     Step = "step" {
         TEXT, DO, THEN, ID, WHEN, REMEMBER, SCRIPT, ONCE, DURATION, PAUSE, WHO, LINES, MEANS, FEEL, TOWARD, ATTITUDE,
-        AUDIO, TAGS, NOTE, SHOWN_SPEAKER,
+        AUDIO, TAGS, NOTE, MAX_LENGTH, SHOWN_SPEAKER,
     }
 
     /// An item of `steps` that deals from several lines.
@@ -419,17 +423,17 @@ forms! {
         /// With true, the player says it aloud, and the reply waits.
         VOICED = "voiced": Text(FLAG),
         DURATION,
-        MEANS, FEEL, TOWARD, ATTITUDE, AUDIO, TAGS, NOTE,
+        MEANS, FEEL, TOWARD, ATTITUDE, AUDIO, TAGS, NOTE, MAX_LENGTH,
     }
 
     /// The `label` of a choice in map form.
     ChoiceLabel = "choice_label" {
-        TEXT, ID, NOTE,
+        TEXT, ID, NOTE, MAX_LENGTH,
     }
 
     /// A shared group of lines.
     Group = "group" {
-        SAY, ORDER, RUN_OUT, SILENCE, REPLACE, ALLOW,
+        SAY, ORDER, RUN_OUT, SILENCE, MAX_LENGTH, REPLACE, ALLOW,
     }
 
     /// The translation of one line.
@@ -437,6 +441,20 @@ forms! {
         /// The words that it was translated from.
         SOURCE = "source": Text(WORDS),
         TEXT,
+    }
+
+    /// One sound file under `recordings`.
+    Recording = "recording" {
+        /// The key of its line, or of one take of it.
+        RECORDING_AUDIO = "audio": Text(ANY_TEXT),
+        /// Whose it is; every speaker's by default.
+        RECORDING_WHO = "who": Text(ANY_TEXT),
+        /// The words that were recorded.
+        RECORDING_WORDS = "words": Text(ANY_TEXT),
+        /// How long it lasts.
+        RECORDING_LENGTH = "length": Text(TIME),
+        /// Stands for the file's contents, to tell when it has been recorded again.
+        RECORDING_CHECKSUM = "checksum": Text(ANY_TEXT),
     }
 
     /// An item of `do`, spelt as a response gives it.
@@ -731,14 +749,14 @@ forms! {
 pub const REACTION_ONLY: [Key; 5] = [AS, GROUP, EACH, EXPECT, SUGGEST];
 
 /// The keys of [`Form::Rule`] that a feeling, a norm or a trigger refuses.
-pub const SPEECH_ONLY: [Key; 11] =
-    [PENALTY, ON_LEAVING, SAY, STEPS, FRESH, CHOICES, RESUME, COMMIT, URGENCY, DURATION, MEANS];
+pub const SPEECH_ONLY: [Key; 12] =
+    [MAX_LENGTH, PENALTY, ON_LEAVING, SAY, STEPS, FRESH, CHOICES, RESUME, COMMIT, URGENCY, DURATION, MEANS];
 
 /// The keys of [`Form::Rule`] that need `say` or `choices` beside them.
 pub const SPEECH_OPTIONS: [Key; 4] = [ORDER, RUN_OUT, SILENCE, TIMEOUT];
 
 /// The keys of a group that add to those of its rules. Any other gives way to a rule's own.
-pub const CUMULATIVE: [Key; 6] = [WHEN, PREFER, TAGS, DO, REMEMBER, THEN];
+pub const CUMULATIVE: [Key; 7] = [WHEN, PREFER, TAGS, DO, REMEMBER, THEN, NOTE];
 
 /// The keys of a rule or a line that act on a mind.
 pub const MIND_EFFECTS: [Key; 8] = [FEEL, TOWARD, TRAUMA, ATTITUDE, APPRAISE, RECALL, HABITUATES, MEANS];

@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_program::{Character, Contents};
 
 use super::fields::Fields;
-use super::{Reader, facts, traits};
+use super::{Reader, facts, notes, traits};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -30,6 +30,7 @@ pub(super) fn read_character(reader: &mut Reader, owner: &Name, body: Node<'_>) 
     let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
     let Some(fields) = reader.read_form(body, "a character", Form::Character) else { return character };
     character.shown_as = read_shown_name(reader, owner, &fields);
+    notes::read_note_of(reader, owner, &fields);
     if let Some(kind) = fields.get(keys::CHARACTER_KIND) {
         character.kind = reader.read_name_as(Role::Declared(Space::Words, "a kind"), kind, keys::CHARACTER_KIND.quoted);
     }

@@ -223,8 +223,8 @@ impl Scope for NodeScope<'_, '_> {
         self.reader.mark_call(fact, self.node.place_of(start..span.end));
     }
 
-    fn mention_plural(&mut self) {
-        self.reader.contents.languages.has_plurals = true;
+    fn mention_locale_data(&mut self) {
+        self.reader.contents.languages.needs_locale_data = true;
     }
 
     fn mention_value(&mut self, fact: &Name, is_argument: bool, value: &Expr, span: Range<usize>) {

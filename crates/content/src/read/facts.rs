@@ -67,6 +67,7 @@ pub(super) fn read_resource_declaration(reader: &mut Reader, name: &str, body: N
 }
 
 fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Declaration {
+    super::notes::read_note_of(reader, name, fields);
     let mut holds = fields.get(keys::TYPE).map(|node| read_fact_type(reader, node)).unwrap_or_default();
     if let Some(list) = fields.get(keys::ONE_OF) {
         let mut options = Vec::new();

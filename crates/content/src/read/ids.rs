@@ -11,10 +11,8 @@ use quipwright_lang::{Argument, Piece, Template};
 use quipwright_program::{Contents, Effects, Line, Rule};
 
 use super::FastMap;
-use crate::forms::keys;
 use crate::report::Report;
 use crate::source::Place;
-use crate::yaml::Node;
 
 /// The first event, and a hash of the rule's events, speakers, conditions, lines and effects.
 pub(super) fn generated_rule_id(rule: &Rule, contents: &Contents, first_deck: usize) -> String {
@@ -105,16 +103,15 @@ fn spread(hash: u64) -> u64 {
 pub(super) struct LineIds(NameMap<Place>);
 
 impl LineIds {
-    /// Reads a line's `id`. Returns `None` if another line has it.
-    pub(super) fn claim(&mut self, node: Node<'_>, report: &mut Report) -> Option<Box<str>> {
-        let id = node.expect_id(keys::ID.quoted, report)?;
+    /// Returns `None` if another line has the id.
+    pub(super) fn claim(&mut self, id: &str, place: Place, report: &mut Report) -> Option<Box<str>> {
         let Some(first) = self.0.get(&Name::from(id)).copied() else {
-            self.0.insert(Name::from(id), node.place());
+            self.0.insert(Name::from(id), place);
             return Some(id.into());
         };
         let message = format!("there is already a line called `{id}`");
         let hint = "rename one of them, or let `quip lines tag` give the copy an id of its own";
-        report.allowable_error("duplicate-id", node.place(), message).first_at(first).advise(hint);
+        report.allowable_error("duplicate-id", place, message).first_at(first).advise(hint);
         None
     }
 

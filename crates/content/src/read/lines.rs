@@ -1,17 +1,20 @@
 //! Reads lines: those under `say`, the steps that have a speaker, and shared groups of lines.
 
 use quipwright_lang::facts::{Name, did_you_mean, fold, is_slip, nearest, offer};
-use quipwright_lang::{Markup, Owner, Piece, Template, is_word, may_have_markup, parse_template, starts_with_fact};
+use quipwright_lang::{
+    IdTag, Owner, Piece, Template, is_word, may_have_markup, parse_line, parse_template, starts_with_fact,
+};
 use quipwright_program::{Deck, DeckId, Line, LineOptions, Order, Position, Resume, RunOut};
 
 use super::characters::character_shown_as;
 use super::fields::Fields;
 use super::ids::generate_line_ids;
 use super::outline::Section;
-use super::{Reader, conditions, effects, expressions, names, values};
+use super::{Reader, conditions, effects, expressions, names, notes, values};
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{LineSite, Role, Space};
+use crate::source::Place;
 use crate::yaml::{Node, Shape, quoted_line, warn_of_lost_text};
 
 const ORDERS: [(&str, Order); 4] =
@@ -145,26 +148,35 @@ pub(super) fn is_speaker(reader: &Reader, key: Node<'_>) -> bool {
     })
 }
 
-/// Reads `resume`, which is a flag or the lines that lead back in.
-pub(super) fn read_resume(reader: &mut Reader, node: Node<'_>) -> Option<Resume> {
+/// Reads `resume`, which is a flag or the lines that lead back in. A group's lines are read once for all of its rules, so
+/// that they are translated and recorded once.
+pub(super) fn read_resume(reader: &mut Reader, fields: &Fields<'_>) -> Option<Resume> {
+    let node = fields.get(keys::RESUME)?;
+    let is_of_group = fields.node.get(keys::RESUME).is_none();
     match node.plain().map(str::to_ascii_lowercase).as_deref() {
         Some("true" | "yes") => Some(Resume { lead_in: None }),
         Some("false" | "no") => None,
+        _ if is_of_group && let Some(deck) = reader.lead_ins.get(&node.place()) => {
+            Some(Resume { lead_in: Some(*deck) })
+        }
         _ => {
             let deck = read_lines(reader, node, Form::Line);
-            Some(Resume { lead_in: Some(add_deck(reader, deck)) })
+            let deck = add_deck(reader, deck);
+            reader.lead_ins.insert(node.place(), deck);
+            Some(Resume { lead_in: Some(deck) })
         }
     }
 }
 
-pub(super) fn read_template(reader: &mut Reader, node: Node<'_>) -> Option<Template> {
+/// The words of a line or of a translation, and any tag among them.
+pub(super) fn read_words(reader: &mut Reader, node: Node<'_>) -> Option<(Template, Option<IdTag>)> {
     warn_of_lost_text(node, &mut reader.report);
     if node.is_missing() {
         reader.error("wrong-shape", node, "there is no line here").advise("for a silence, write `\"\"`");
         return None;
     }
-    let template =
-        expressions::parse(reader, node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))?;
+    let (template, tag) =
+        expressions::parse(reader, node, "a line", |text, scope| parse_line(node.spoken().unwrap_or(text), scope))?;
     template.each_piece(&mut |piece| {
         if let Piece::Quoted { shown, .. } = piece
             && shown.starts_with('{')
@@ -178,8 +190,11 @@ pub(super) fn read_template(reader: &mut Reader, node: Node<'_>) -> Option<Templ
     if reader.map.is_some() && node.text().is_some_and(may_have_markup) {
         check_markup(reader, &template, node);
     }
-    let is_empty = matches!(&template, Template::Plain(text) if text.is_empty());
-    (!is_empty).then_some(template)
+    Some((template, tag))
+}
+
+pub(super) fn is_empty(words: &Template) -> bool {
+    matches!(words, Template::Plain(text) if text.is_empty())
 }
 
 /// Warns of tags that do not balance, in any wording of a line.
@@ -187,10 +202,11 @@ fn check_markup(reader: &mut Reader, template: &Template, node: Node<'_>) {
     const MOST_WORDINGS: usize = 8;
     let mut slips = Vec::new();
     for wording in 0..MOST_WORDINGS {
-        let (mut text, mut markup) = (String::new(), Markup::default());
-        template.sketch(wording, &mut text, &mut markup.filled);
-        markup.read(&text);
-        for slip in markup.slips(&text) {
+        let sketch = template.sketch(
+            &mut |variants| variants.wordings().take(wording + 1).last().map_or(template, |own| own.words),
+            &mut |_| "1".to_owned(),
+        );
+        for slip in sketch.markup.slips(&sketch.text) {
             if !slips.contains(&slip) {
                 slips.push(slip);
             }
@@ -202,9 +218,25 @@ fn check_markup(reader: &mut Reader, template: &Template, node: Node<'_>) {
 }
 
 fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {
-    line.text = read_template(reader, node);
-    line.varies = matches!(line.text, Some(Template::Pieces(_)));
+    let Some((words, tag)) = read_words(reader, node) else { return };
+    line.varies = matches!(words, Template::Pieces(_));
     line.may_have_markup = node.text().is_some_and(may_have_markup);
+    line.text = if is_empty(&words) { None } else { Some(words) };
+    if let Some((tag, text)) = tag.zip(node.text()) {
+        give_id(reader, line, text[tag.id.clone()].trim(), node.place_of(tag.id.clone()));
+        if let Some(site) = reader.map.as_mut().and_then(|map| map.lines.last_mut()) {
+            site.take_tag(&tag, node);
+        }
+    }
+}
+
+fn give_id(reader: &mut Reader, line: &mut Line, id: &str, place: Place) {
+    if line.is_named {
+        let message = format!("this line has the id `{}` in its words already", line.id);
+        reader.error("conflict", place, message).advise("take out one of the two");
+    } else if let Some(id) = reader.line_ids.claim(id, place, &mut reader.report) {
+        (line.id, line.is_named) = (id, true);
+    }
 }
 
 /// A name with no facts in it is translated as a character's is.
@@ -223,16 +255,13 @@ fn read_shown_speaker(reader: &mut Reader, node: Node<'_>) -> Option<Template> {
 fn read_options(reader: &mut Reader, fields: &Fields<'_>, id: &str) -> LineOptions {
     // A line, a step and a choice each lack some of these keys.
     let optional = |key| fields.get_if_allowed(key);
-    // Only the source map keeps a note.
-    if let Some(note) = fields.get(keys::NOTE) {
-        note.expect_text(keys::NOTE.quoted, &mut reader.report);
-    }
     let positions = [("first", Position::First), ("last", Position::Last)];
     LineOptions {
         audio: fields
             .get(keys::AUDIO)
             .and_then(|node| node.expect_id(keys::AUDIO.quoted, &mut reader.report))
             .map(Into::into),
+        recordings: Vec::new(),
         speaker: optional(keys::SHOWN_SPEAKER).and_then(|node| read_shown_speaker(reader, node)),
         tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),
         when: fields.get(keys::WHEN).map(|when| Box::new(conditions::read_condition(reader, when).into())),
@@ -279,8 +308,12 @@ pub(super) fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> 
     if let Some(text) = fields.verbatim(keys::TEXT) {
         read_line_text(reader, &mut line, text);
     }
-    line.id = fields.get(keys::ID).and_then(|id| reader.line_ids.claim(id, &mut reader.report)).unwrap_or_default();
-    line.is_named = !line.id.is_empty();
+    if let Some(node) = fields.get(keys::ID)
+        && let Some(id) = node.expect_id(keys::ID.quoted, &mut reader.report)
+    {
+        give_id(reader, &mut line, id, node.place());
+    }
+    notes::read_notes_of_line(reader, &fields);
     if form != Form::ChoiceLabel {
         *line.options_mut() = read_options(reader, &fields, &line.id);
         line.varies |= matches!(line.options().speaker, Some(Template::Pieces(_)));
@@ -337,7 +370,11 @@ pub(super) fn read_line_groups(reader: &mut Reader, section: &Section<'_>) {
     for (name, key, body) in section.named() {
         reader.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
         let deck = match read_form_with_say(reader, body, "a group of lines", Form::Group) {
-            Some(fields) => read_deck(reader, &fields),
+            Some(fields) => {
+                let (first_line, deck) = (notes::lines_so_far(reader), read_deck(reader, &fields));
+                notes::read_max_length(reader, &fields, first_line);
+                deck
+            }
             None => read_lines(reader, body, Form::Line),
         };
         let refers_to: Vec<_> =

@@ -13,6 +13,7 @@ mod agency;
 mod allow;
 mod analysis;
 mod arguments;
+mod audio_keys;
 mod beliefs;
 mod characters;
 mod checks;
@@ -38,15 +39,19 @@ mod lines;
 mod lints;
 mod make;
 mod names;
+mod notes;
 mod outline;
 mod patterns;
 mod plan_choice;
 mod practices;
+mod pseudo;
 mod reactions;
 mod reader;
+mod recordings;
 mod resources;
 mod roles;
 mod rules;
+mod shown_values;
 mod source_map;
 mod state;
 mod step_slips;
@@ -128,7 +133,7 @@ pub(super) fn read_program(
             rule_by_id: Contents::no_ids(),
             decks: LazyVec::with_capacity(outline.rules.len()),
             scripts: Scripts::new(Rhai::new(functions)),
-            languages: Languages { source: Locale::english(), translations: Vec::new(), has_plurals: false },
+            languages: Languages { source: Locale::english(), translations: Vec::new(), needs_locale_data: false },
             facts_read: NameMap::default(),
             lexicon: Lexicon::default(),
             minds: None,
@@ -149,6 +154,7 @@ pub(super) fn read_program(
         term_conditions: Interner::default(),
         effect_lists: Interner::default(),
         groups: NameMap::default(),
+        lead_ins: Default::default(),
         things: NameMap::default(),
         listed_pairs: 0,
     };
@@ -177,7 +183,13 @@ fn read_sections(reader: &mut Reader, outline: &Outline<'_>, sources: &[Source],
     agency::read_tasks_and_roles(reader, outline);
     resources::read_resources(reader, &outline.resources);
     reader.line_ids.rename_clashing_lines(&mut reader.contents);
+    audio_keys::separate_clashing_keys(&mut reader.contents);
+    if let Some(map) = &mut reader.map {
+        map.values = shown_values::shown_values(&reader.contents);
+    }
     translations::read_languages(reader, outline);
+    recordings::read_recordings(reader, &outline.recordings);
+    translations::link_fallbacks(&mut reader.contents.languages);
 }
 
 /// Runs the passes that need all the rules.

@@ -90,6 +90,7 @@ pub(super) struct Outline<'t> {
     pub(super) locales: Vec<Node<'t>>,
     /// Each with its layer.
     pub(super) translations: Vec<(Node<'t>, usize)>,
+    pub(super) recordings: Vec<Node<'t>>,
     pub(super) events: Vec<Node<'t>>,
     pub(super) kinds: Vec<Node<'t>>,
     /// Each with its layer.
@@ -182,6 +183,7 @@ impl<'t> Outline<'t> {
         self.scripts.extend(fields.get(keys::FILE_SCRIPT).map(|script| (script, layer)));
         self.locales.extend(fields.get(keys::LOCALE));
         self.translations.extend(fields.get(keys::TRANSLATIONS).map(|map| (map, layer)));
+        self.recordings.extend(fields.get(keys::RECORDINGS));
         for (key, noun, section) in [
             (keys::FILE_FACTS, "fact", &mut self.facts),
             (keys::CHARACTERS, "character", &mut self.characters),

@@ -1,5 +1,7 @@
 //! What the readers of all sections share.
 
+use std::collections::BTreeMap;
+
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Condition, Effect, Mention};
@@ -35,6 +37,8 @@ pub(super) struct Reader {
     pub(super) effect_lists: Interner<[Compiled<Effect>]>,
     /// The deck of each shared group of lines.
     pub(super) groups: NameMap<DeckId>,
+    /// The deck of each `resume` that has lines, by its place.
+    pub(super) lead_ins: BTreeMap<Place, DeckId>,
     /// The things of each kind, sorted by name.
     pub(super) things: NameMap<Vec<Name>>,
     /// How many extra entries the lists under `on` and `who` add to the index, over all rules so far.

@@ -14,8 +14,8 @@ use super::jumps::Jumps;
 use super::outline::{Item, List, Section};
 use super::state::Check;
 use super::{
-    Reader, choices, conditions, effects, emotions, expressions, influences, lines, names, reactions, traits, values,
-    variables,
+    Reader, choices, conditions, effects, emotions, expressions, influences, lines, names, notes, reactions, traits,
+    values, variables,
 };
 use crate::forms::{Form, keys};
 use crate::map::{Role, RuleSite, Space};
@@ -129,12 +129,14 @@ fn read_rule<'t>(reader: &mut Reader, item: &Item<'t>, section: &Section<'t>, ju
         duration: fields.duration(keys::DURATION, &mut reader.report),
         ..rule
     };
+    let first_line = notes::lines_so_far(reader);
     // Made-up ids depend on this order.
     flow.read_speech(reader, &fields);
     rule.effects = effects::read_effects(reader, &fields);
-    rule.resume = fields.get(keys::RESUME).and_then(|node| lines::read_resume(reader, node));
+    rule.resume = lines::read_resume(reader, &fields);
     choices::read_menu(reader, &mut flow, &fields, true);
     flow.finish(reader, &mut rule, jumps);
+    notes::read_notes_of_rule(reader, number, &fields, first_line);
     reader.variables.clear();
     if item.beat.is_some() && item.body.get(keys::ID).is_none() {
         reader.error("missing-key", item.body, "a rule in an arc needs an `id`").advise(WHY_AN_ID);

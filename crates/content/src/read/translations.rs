@@ -1,20 +1,22 @@
 //! Reads `locale` and `translations`.
 
-use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::facts::{Name, NameMap, fold};
 use quipwright_lang::may_have_markup;
-use quipwright_lang::{Locale, Template, limits, parse_template};
-use quipwright_program::{Language, LineRef};
+use quipwright_lang::{
+    Builtin, Expr, FactRef, Locale, Owner, Piece, Selector, Template, Vocabulary, limits, parse_template,
+};
+use quipwright_program::{Language, Languages, LineRef, Rule, TranslatedValue};
 
 use super::lints::check_plurals;
 use super::outline::Outline;
 use super::state::VariableScope;
-use super::{FastMap, Reader, lines, values};
+use super::{FastMap, FastSet, Reader, lines, pseudo, values};
 use crate::forms::{Form, keys};
-use crate::map::{NAME_PREFIX, Role, Space, TranslationSite};
+use crate::map::{NAME_PREFIX, Role, Space, TranslationSite, VALUE_PREFIX};
 use crate::source::Place;
 use crate::yaml::{Node, Shape};
 
-fn read_locale(reader: &mut Reader, node: Node<'_>) -> Option<Locale> {
+pub(super) fn read_locale(reader: &mut Reader, node: Node<'_>) -> Option<Locale> {
     let locale = Locale::parse(node.expect_text("a locale", &mut reader.report)?);
     locale.map_err(|message| _ = reader.error("bad-value", node, message)).ok()
 }
@@ -40,11 +42,19 @@ pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
     let bound = reader.contents.rules.iter().filter(|rule| rule.variables.is_some());
     let variables: FastMap<_, _> =
         bound.flat_map(|rule| rule.decks().map(|deck| (deck, rule.parameters().to_vec()))).collect();
+    let menus = reader.contents.rules.iter().flat_map(Rule::menus);
+    let choices: FastSet<_> =
+        menus.flat_map(|menu| menu.options.iter().filter_map(|option| option.label).chain([menu.deck])).collect();
     // A later layer replaces a translation with no more ado, since a sheet cannot say `replace`.
     let mut seen = FastMap::<_, Place>::default();
     for (map, layer) in &outline.translations {
         for (key, entries) in values::read_pairs(reader, Some(*map), keys::TRANSLATIONS.quoted) {
-            let Some(language) = find_or_add_language(reader, key) else { continue };
+            let Some(locale) = read_locale(reader, key) else { continue };
+            let Some(language) = find_or_add_language(reader, locale, key) else { continue };
+            if entries.is_word("pseudo") {
+                pseudo::make_pseudo_locale(&mut reader.contents, language);
+                continue;
+            }
             for (id, entry) in values::read_pairs(reader, Some(entries), "the translations of one locale") {
                 let Some(name) = id.expect_id("the id of a line", &mut reader.report).map(Name::from) else { continue };
                 if let Some(first) = seen.insert((language, *layer, name.clone()), id.place()) {
@@ -54,12 +64,21 @@ pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
                 let line = lines.get(&name).copied();
                 reader.variables =
                     VariableScope::of(line.and_then(|at| variables.get(&at.deck).cloned()).unwrap_or_default());
-                read_translation(reader, language, id, entry, line);
+                read_translation(reader, language, id, entry, line, line.is_some_and(|at| choices.contains(&at.deck)));
             }
         }
     }
     reader.variables.clear();
-    let languages = &mut reader.contents.languages;
+    for language in &mut reader.contents.languages.translations {
+        // Of two for one value, the later stays.
+        language.values.reverse();
+        language.values.sort_by_key(TranslatedValue::key);
+        language.values.dedup_by_key(|value| value.key());
+    }
+}
+
+/// Tells each language where to look for what it lacks.
+pub(super) fn link_fallbacks(languages: &mut Languages) {
     for at in 0..languages.translations.len() {
         let locale = &languages.translations[at].locale;
         let above = if locale.key() == languages.source.key() { &[] } else { &locale.lineage[1..] };
@@ -67,8 +86,8 @@ pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
     }
 }
 
-fn find_or_add_language(reader: &mut Reader, key: Node<'_>) -> Option<usize> {
-    let (locale, all) = (read_locale(reader, key)?, &mut reader.contents.languages.translations);
+pub(super) fn find_or_add_language(reader: &mut Reader, locale: Locale, key: Node<'_>) -> Option<usize> {
+    let all = &mut reader.contents.languages.translations;
     if let Some(known) = all.iter().position(|language| language.locale.key() == locale.key()) {
         return Some(known);
     }
@@ -76,8 +95,37 @@ fn find_or_add_language(reader: &mut Reader, key: Node<'_>) -> Option<usize> {
         reader.error("limit", key, format!("a rulebook holds at most {} languages", limits::LANGUAGES));
         return None;
     }
-    all.push(Language { locale, parent: None, lines: Default::default(), names: NameMap::default() });
+    all.push(Language {
+        locale,
+        parent: None,
+        lines: Default::default(),
+        names: NameMap::default(),
+        values: Vec::new(),
+    });
     Some(all.len() - 1)
+}
+
+/// A choice reads the facts of the one who offers it, but it is the player who says it. So where a translation picks a
+/// wording by a fact that the original has no use for, as by `gender`, that fact is the player's.
+fn select_by_player(translation: &mut Template, original: Option<&Template>, vocabulary: &Vocabulary) {
+    let mut of_original = Vec::new();
+    if let Some(original) = original {
+        original.each_fact(&mut |fact| of_original.push(fact.to_string()));
+    }
+    translation.each_piece_mut(&mut |piece| {
+        if let Piece::Variants(variants) = piece
+            && variants.selector == Selector::Value
+            && let Expr::Fact(fact) = variants.value.source()
+            && matches!(fact.owner, Owner::Speaker)
+            && vocabulary.builtin(&fact.name).is_none()
+            && !fact.name.is_variable()
+            && !of_original.iter().any(|own| fold(own) == fold(&fact.to_string()))
+        {
+            let player = FactRef::plain(vocabulary.builtin_name(Builtin::From).clone());
+            let theirs = FactRef { owner: Owner::NamedBy(player.into()), ..FactRef::clone(fact) };
+            variants.value = Expr::Fact(theirs.into()).into();
+        }
+    });
 }
 
 fn read_translation(
@@ -86,6 +134,7 @@ fn read_translation(
     id: Node<'_>,
     entry: Node<'_>,
     line: Option<LineRef>,
+    is_choice: bool,
 ) -> Option<()> {
     let (source, words) = match entry.shape() {
         Shape::Map if !lines::report_text_taken_for_map(reader, entry, Form::Translation) => {
@@ -108,9 +157,24 @@ fn read_translation(
         let start = id.text()?.find(NAME_PREFIX)? + NAME_PREFIX.len();
         reader.mark(Role::Named(Space::Words), &owner, id.place_of(start..start + owner.as_str().len()));
         reader.contents.languages.translations[language].names.insert(owner, name.into());
+    } else if let Some((fact, value)) = id_text.strip_prefix(VALUE_PREFIX).and_then(|rest| rest.split_once(':'))
+        && line.is_none()
+    {
+        let (fact, value) = (reader.intern(fact), reader.intern(value));
+        let start = id.text()?.find(VALUE_PREFIX)? + VALUE_PREFIX.len();
+        reader.mark(Role::Named(Space::Words), &fact, id.place_of(start..start + fact.as_str().len()));
+        let text = words.expect_text("a value", &mut reader.report)?.into();
+        reader.contents.languages.translations[language].values.push(TranslatedValue { fact, value, text });
     } else if let Some(at) = line {
         // One whose line has gone is not parsed, since its facts may have gone too.
-        let template = lines::read_template(reader, words)?;
+        let (mut template, tag) = lines::read_words(reader, words).filter(|(words, _)| !lines::is_empty(words))?;
+        if let Some(tag) = tag {
+            let message = "a translation is known by the id above it, and needs no tag";
+            reader.error("syntax", words.place_of(tag.id), message).advise("take it out");
+        }
+        if is_choice {
+            select_by_player(&mut template, reader.contents.line(at).text.as_ref(), &reader.contents.vocabulary);
+        }
         if reader.map.is_some() {
             let locale = &reader.contents.languages.translations[language].locale;
             check_plurals(&template, locale, words.place(), &mut reader.report);

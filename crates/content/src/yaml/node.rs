@@ -25,7 +25,7 @@ pub enum Shape {
 /// One node as the tree stores it. The nodes inside a list or a map follow it directly.
 pub(super) struct NodeData {
     pub(super) shape: Shape,
-    /// Written in brackets or braces.
+    /// Written in brackets or braces: its own, or for text, those of the list or the map that it is in.
     pub(super) is_flow: bool,
     /// It starts with an `&anchor` that nothing uses.
     pub(super) has_unused_anchor: bool,

@@ -160,7 +160,8 @@ impl<'s, 'a> Builder<'s, 'a> {
             start = self.tree.source.text.len() + self.tree.unescaped.len();
             self.tree.unescaped.push_str(value);
         }
-        self.push(shape, bytes, start..start + value.len());
+        let is_flow = self.open.last().is_some_and(|parent| self.tree.nodes[parent.index].is_flow);
+        self.push(shape, bytes, start..start + value.len()).is_flow = is_flow;
     }
 
     fn start(&mut self, shape: Shape, style: StructureStyle, anchor: usize, span: Span) -> Result<(), ParseError> {

@@ -17,7 +17,7 @@ use crate::source::{Place, Source};
 use crate::yaml::Built;
 
 /// The headers that are keys of the node's rule as they stand.
-pub(super) const RULE_HEADERS: [Key; 9] = [
+pub(super) const RULE_HEADERS: [Key; 11] = [
     keys::PRIORITY,
     keys::URGENCY,
     keys::COOLDOWN,
@@ -27,6 +27,8 @@ pub(super) const RULE_HEADERS: [Key; 9] = [
     keys::REPLACE,
     keys::PER,
     keys::RESUME,
+    keys::NOTE,
+    keys::MAX_LENGTH,
 ];
 
 /// Those that take several names.
@@ -184,8 +186,8 @@ impl<'a> Lowering<'a> {
 
     /// A game may have had a header of this name for its own ends, such as `priority: high`.
     fn is_for_the_rule(&mut self, key: Key, value: &Word) -> bool {
-        let is_unfit =
-            [keys::PRIORITY, keys::URGENCY, keys::BONUS].contains(&key) && value.text.parse::<f64>().is_err();
+        let is_unfit = [keys::PRIORITY, keys::URGENCY, keys::BONUS, keys::MAX_LENGTH].contains(&key)
+            && value.text.parse::<f64>().is_err();
         if is_unfit {
             self.report.warning(
                 slips::CODE,

@@ -9,3 +9,4 @@ mod repeats;
 pub mod speakers;
 pub mod text;
 pub mod turn;
+mod voice;

@@ -8,6 +8,7 @@ use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
 use crate::eval::EvalContext;
 use crate::notes::Notes;
+use crate::plan::voice;
 use crate::response::ActionList;
 use crate::words::Words;
 use crate::write::Writes;
@@ -17,7 +18,8 @@ use crate::write::Writes;
 pub(crate) fn say(context: &EvalContext<'_>, line: LineRef, words: &mut Words, rule: &Rule, notes: &Notes) {
     let language = context.state.language;
     let Some((template, locale)) = context.program.words_of(line, language) else { return };
-    match &context.program.line(line).options().speaker {
+    let own = context.program.line(line);
+    match &own.options().speaker {
         Some(Template::Plain(name)) => words.speaker.push_str(context.program.shown(&Name::from(&**name), language)),
         Some(name) => {
             fill(context, name, (locale, language), words, rule, notes);
@@ -25,11 +27,14 @@ pub(crate) fn say(context: &EvalContext<'_>, line: LineRef, words: &mut Words, r
         }
         None => {}
     }
-    words.markup = context.program.line(line).may_have_markup.then(Pooled::default);
+    words.markup = own.may_have_markup.then(Pooled::default);
     fill(context, template, (locale, language), words, rule, notes);
     context.state.budget.count_bytes(words.text.len());
     if let Some(markup) = &mut words.markup {
         markup.read(&words.text);
+    }
+    if own.varies || !own.options().recordings.is_empty() {
+        voice::find_recording(context, line, rule, words);
     }
 }
 
@@ -58,9 +63,13 @@ fn fill(
                 }
             }
             Piece::Variants(variants) => {
-                fill(context, variants.pick(variants.value.evaluate(context), language.0), language, into, rule, notes)
+                let wording = variants.pick(variants.value.evaluate(context), language.0);
+                fill(context, wording.words, language, into, rule, notes)
             }
-            Piece::Value(value) => match value.evaluate(context) {
+            Piece::Value(value) | Piece::Number(value) => match value.evaluate(context) {
+                Some(ValueRef::Number(number)) if matches!(piece, Piece::Number(_)) => {
+                    into.add_value(format_args!("{}", language.0.format_number(number)))
+                }
                 Some(shown) => show(context, shown, Some(value), language.1, into),
                 // The line will not play, and that failure is what the writer is told.
                 None if context.has_failed() => {}
@@ -95,6 +104,12 @@ fn is_a_name(context: &EvalContext<'_>, text: &Name, source: Option<&Expr>) -> b
 
 fn show(context: &EvalContext<'_>, value: ValueRef<'_>, source: Option<&Expr>, language: LanguageId, into: &mut Words) {
     match value {
+        ValueRef::Text(text)
+            if let Some(Expr::Fact(fact)) = source
+                && let Some(translated) = context.program.languages.translated_value(&fact.name, text, language) =>
+        {
+            into.add_value(format_args!("{translated}"))
+        }
         ValueRef::Text(text) if !into.shows_keys && is_a_name(context, text, source) => {
             into.add_value(format_args!("{}", context.program.shown(text, language)))
         }

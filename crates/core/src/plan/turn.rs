@@ -35,7 +35,7 @@ pub(crate) fn duration_of(program: &Program, rule: &Rule, line: Option<LineRef>,
         let speaking = if words.plain().is_empty() { 0 } else { estimate_duration(words.plain()) };
         (!words.text.is_empty()).then(|| speaking.saturating_add(words.pause()))
     };
-    line.and_then(|line| line.options().duration).or(rule.duration).or_else(estimate)
+    line.and_then(|line| line.options().duration).or(rule.duration).or(words.recorded_length).or_else(estimate)
 }
 
 /// What a speech comes to next.

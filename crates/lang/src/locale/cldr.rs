@@ -1,6 +1,9 @@
-//! Languages as CLDR knows them: which falls back on which, and how each counts.
+//! Languages as CLDR knows them: which falls back on which, how each counts, and how it writes numbers.
+
+use std::fmt::{self, Display};
 
 use fixed_decimal::Decimal;
+use icu_decimal::DecimalFormatter;
 use icu_locale_core::{LanguageIdentifier, langid};
 use icu_locale_fallback::{LocaleFallbackConfig, LocaleFallbackPriority, LocaleFallbacker};
 use icu_plurals::{PluralCategory, PluralRules};
@@ -28,6 +31,10 @@ fn renewed(mut id: LanguageIdentifier) -> LanguageIdentifier {
     id
 }
 
+fn as_shown(number: f64) -> Option<Decimal> {
+    Decimal::try_from_str(&rounded(number).to_string()).ok()
+}
+
 /// A language, perhaps with a script and a region, and its rules for plurals.
 pub struct Locale {
     /// In its usual spelling.
@@ -36,6 +43,7 @@ pub struct Locale {
     pub lineage: Vec<String>,
     /// For counts, and for places in an order.
     rules: [Option<PluralRules>; 2],
+    numbers: Option<DecimalFormatter>,
 }
 
 impl Locale {
@@ -58,7 +66,8 @@ impl Locale {
         let counts_as = &if lineage.iter().any(|key| key == "pt-PT") { langid!("pt-PT") } else { id.language.into() };
         let rules =
             [PluralRules::try_new_cardinal(counts_as.into()).ok(), PluralRules::try_new_ordinal(counts_as.into()).ok()];
-        Self { tag: id.to_string(), lineage, rules }
+        let numbers = DecimalFormatter::try_new(id.into(), Default::default()).ok();
+        Self { tag: id.to_string(), lineage, rules, numbers }
     }
 
     /// The same for two spellings of one locale, such as `zh` and `zh-Hans`.
@@ -79,11 +88,18 @@ impl Locale {
         LanguageIdentifier::try_from_str(key).map(with_region).into_iter().collect()
     }
 
+    /// The number with this language's digits and separators, as in `1.234,5`.
+    pub fn format_number(&self, number: f64) -> impl Display {
+        fmt::from_fn(move |f| match self.numbers.as_ref().zip(as_shown(number)) {
+            Some((numbers, shown)) => numbers.format(&shown).fmt(f),
+            None => rounded(number).fmt(f),
+        })
+    }
+
     /// One of CLDR's six forms, for the number as a line shows it.
     pub fn plural_form(&self, number: f64, selector: Selector) -> PluralForm {
         let rules = &self.rules[usize::from(selector == Selector::Ordinal)];
-        let shown = Decimal::try_from_str(&rounded(number).to_string()).ok();
-        match rules.as_ref().zip(shown).map(|(rules, shown)| rules.category_for(&shown)) {
+        match rules.as_ref().zip(as_shown(number)).map(|(rules, shown)| rules.category_for(&shown)) {
             Some(PluralCategory::Zero) => PluralForm::Zero,
             Some(PluralCategory::One) => PluralForm::One,
             Some(PluralCategory::Two) => PluralForm::Two,

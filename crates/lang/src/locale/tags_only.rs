@@ -1,4 +1,4 @@
-//! Locales for a build with no CLDR data. Rules with translations or plurals do not load in such a build, so all that
+//! Locales for a build with no CLDR data. Rules with translations, plurals or formatted numbers do not load in such a build, so all that
 //! is left to do is to tell whether a game has asked for the language that the rules are written in.
 
 use super::{PluralForm, not_a_locale, tag_of};
@@ -29,6 +29,10 @@ impl Locale {
 
     pub fn usual_forms(_key: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    pub fn format_number(&self, number: f64) -> impl std::fmt::Display {
+        crate::facts::rounded(number)
     }
 
     pub fn plural_form(&self, _number: f64, _selector: Selector) -> PluralForm {

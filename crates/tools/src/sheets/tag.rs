@@ -6,7 +6,7 @@ use std::path::Path;
 
 use quipwright_content::map::{LineSite, SourceMap};
 use quipwright_content::source::{Place, Source};
-use quipwright_content::yaml::{Shape, scalar};
+use quipwright_content::yaml::{Shape, double_quoted, scalar};
 use quipwright_content::yarn;
 use quipwright_content::{Diagnostic, Inspection, Loader, Severity, files};
 use quipwright_lang::facts::{Name, NameMap, stable_hash};
@@ -36,51 +36,44 @@ fn insert(at: usize, text: impl Into<String>) -> Edit {
     (at..at, text.into())
 }
 
-/// The insertions that turn a line into a map with this id, or `None` if that cannot be done safely.
+/// Text as it has to be written inside these quotes.
+fn escaped(text: &str, quote: Option<char>) -> String {
+    match quote {
+        Some('"') => {
+            let quoted = double_quoted(text);
+            quoted[1..quoted.len() - 1].to_owned()
+        }
+        Some(_) => text.replace('\'', "''"),
+        None => text.to_owned(),
+    }
+}
+
+/// The quote that a line's words are written in, if they are.
+fn quote_of(site: &LineSite, source: &Source) -> Option<char> {
+    let (_, place) = site.text.as_ref().filter(|_| site.shape == Shape::Quoted)?;
+    source.text[place.range()].chars().next()
+}
+
+/// The insertions that put a tag at the end of a line's words, or `None` if no tag can hold this id.
 fn id_insertions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
     if site.is_yarn {
         return Some(vec![insert(site.whole.end as usize, format!(" #{id}"))]);
     }
-    let (text, span, id) = (&source.text, site.whole.range(), scalar(id, true));
-    let (line, written) = (source.line_around(span.start), text.get(span.clone())?);
-    let before = &text[line.start..span.start];
-    let word_before = before.split_whitespace().next_back().unwrap_or_default();
-    match site.shape {
-        Shape::Map if written.starts_with('{') => Some(vec![insert(span.start + 1, format!("id: {id}, "))]),
-        Shape::Map if site.is_flow => Some(vec![insert(span.start, format!("{{id: {id}, ")), insert(span.end, "}")]),
-        Shape::Map => Some(vec![insert(span.start, format!("id: {id}\n{}", " ".repeat(before.chars().count())))]),
-        Shape::Block => block_id_insertions(span, &id, source),
-        // An anchor or a tag before the text would come to stand for the whole map.
-        _ if word_before.trim_start_matches('[').starts_with(['&', '!']) => None,
-        shape => {
-            let needs_quotes = shape == Shape::Plain && scalar(written, true) != written;
-            let quote = if needs_quotes { "\"" } else { "" };
-            let mut edits = vec![insert(span.start, format!("{{text: {quote}"))];
-            if needs_quotes {
-                edits.extend(written.match_indices(['"', '\\']).map(|(at, _)| insert(span.start + at, "\\")));
-            }
-            edits.push(insert(span.end, format!("{quote}, id: {id}}}")));
-            Some(edits)
-        }
+    if id.contains(|letter: char| letter.is_control() || letter == '}') {
+        return None;
     }
-}
-
-/// Text under `|` or `>` cannot stand in braces, so it moves in a level, under `text`.
-fn block_id_insertions(span: std::ops::Range<usize>, id: &str, source: &Source) -> Option<Vec<Edit>> {
-    let text = &source.text;
-    let header = source.line_around(text[..span.start].trim_end().len());
-    let owner = [": |", ": >", "- |", "- >"].iter().filter_map(|mark| text[header.clone()].find(mark)).min()?;
-    let before = &text[header.start..header.start + owner];
-    let column = if text[header.start + owner..].starts_with('-') {
-        before.len()
-    } else {
-        before.len() - before.trim_start_matches([' ', '-']).len()
-    };
-    let indent = " ".repeat(column + 2);
-    let body = header.end + 1..header.end + 1 + text.get(header.end + 1..span.end)?.trim_end().len();
-    let starts = text[body.clone()].match_indices('\n').map(|(at, _)| body.start + at + 1).chain([body.start]);
-    let indents = starts.filter(|start| !text[*start..].starts_with('\n')).map(|start| insert(start, "  "));
-    Some(indents.chain([insert(header.start + owner + 1, format!("\n{indent}id: {id}\n{indent}text:"))]).collect())
+    let (span, tag) = (site.text.as_ref()?.1.range(), format!(" {{#{id}}}"));
+    let written = source.text.get(span.clone())?;
+    Some(match site.shape {
+        Shape::Quoted => vec![insert(span.end - 1, escaped(&tag, quote_of(site, source)))],
+        // Inside brackets, YAML would take the tag for a map.
+        Shape::Plain if site.is_flow || id.contains(": ") || id.contains(" #") => {
+            let escapes = written.match_indices(['"', '\\']).map(|(at, _)| insert(span.start + at, "\\"));
+            let end = insert(span.end, format!("{}\"", escaped(&tag, Some('"'))));
+            [insert(span.start, "\"")].into_iter().chain(escapes).chain([end]).collect()
+        }
+        _ => vec![insert(span.start + written.trim_end().len(), tag)],
+    })
 }
 
 /// For each line, the id of the rule that it is written in.
@@ -147,7 +140,12 @@ fn plan_edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagge
     for (position, (at, site)) in lines.filter(|(_, (_, site))| site.whole.file < program.first_pack) {
         let (line, source) = (program.line(at), &inspection.sources[site.whole.file as usize]);
         if let Some(((old, place), id)) = site.id.as_ref().zip(copies.get(&position)) {
-            let written = if site.is_yarn { id.clone() } else { scalar(id, true).into_owned() };
+            let is_tag = site.text.as_ref().is_some_and(|(_, words)| words.range().contains(&(place.start as usize)));
+            let written = if site.is_yarn || is_tag {
+                escaped(id, quote_of(site, source))
+            } else {
+                scalar(id, true).into_owned()
+            };
             edits.entry(place.file).or_default().push((place.range(), written));
             inspection
                 .report
@@ -155,13 +153,15 @@ fn plan_edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagge
                 .advise("if this is the original, swap the two ids");
             tagged.copies += 1;
         } else if site.id.is_none() && site.text.is_some() {
-            let is_shared = uses[&key(start_of(site))] > 1;
-            if !is_shared && let Some(additions) = id_insertions(site, &line.id, source) {
+            if uses[&key(start_of(site))] > 1 {
+                let message = "this line is shared through an anchor, so it gets no id";
+                inspection.report.warning("untagged", site.whole, message).advise("put it in a group under `lines`");
+            } else if let Some(additions) = id_insertions(site, &line.id, source) {
                 edits.entry(site.whole.file).or_default().extend(additions);
                 tagged.lines += 1;
             } else {
-                let message = "this line is shared through an anchor, so it gets no id";
-                inspection.report.warning("untagged", site.whole, message).advise("put it in a group under `lines`");
+                let message = format!("a tag cannot hold the id `{}`", line.id);
+                inspection.report.warning("untagged", site.whole, message).advise("give the line an `id` yourself");
             }
         }
     }
@@ -179,7 +179,7 @@ pub(crate) fn tag(loader: &Loader) -> Result<Tagged, TagError> {
     let Some(rulebook) = before.rulebook.clone() else { return Err(TagError::Faults(before.take_diagnostics())) };
     let edits = plan_edits(&mut before, &rulebook.program, &mut tagged);
     let mut warnings = before.take_diagnostics();
-    // In braces, text that YAML has cut or split would look as if it were meant.
+    // With a tag after it, text that YAML has cut or split would look as if it were meant.
     let is_lost = |diagnostic: &&Diagnostic| ["cut-line", "split-line", "joined-lines"].contains(&diagnostic.code());
     let lost: Vec<_> = warnings.iter().filter(is_lost).cloned().collect();
     if !lost.is_empty() {

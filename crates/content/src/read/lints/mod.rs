@@ -5,6 +5,7 @@ mod borrowed_syntax;
 mod copies;
 mod flow;
 mod input;
+mod lengths;
 mod missing_on;
 mod names;
 mod near_misses;
@@ -34,5 +35,6 @@ pub(super) fn run_all(input: &LintInput<'_>, rules: &Section<'_>, report: &mut R
     flow::lint_flow(input, report);
     unread::lint_unread(input, report, &mistyped);
     copies::lint_copies(input, report, rules);
+    lengths::lint_lengths(input, report);
     translations::lint_translations(input, report);
 }
