@@ -14,12 +14,15 @@ mod lines;
 mod lsp;
 mod paths;
 mod proofs;
+mod round_trips;
 mod running;
 mod schema;
+mod sheets;
 mod simulate;
 mod studio;
 mod support;
 mod valve;
 #[cfg(target_os = "linux")]
+mod voice;
 mod writing;
 mod yarn;

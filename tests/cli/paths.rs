@@ -112,15 +112,10 @@ rules:
       - goto: rest
   - {id: rest, say: Head north.}",
     )]);
-    let script = desk.quip("lines script r.yaml").out;
-    let (dee, hal) = script.split_once("== hal").unwrap();
-    assert!(dee.contains("Head north.") && !hal.contains("Head north."), "{script}");
-    assert!(
-        hal.contains("He died.")
-            && !dee.contains("He died.")
-            && !script.contains("Tell")
-            && !script.contains("nothing"),
-        "{script}"
+    let script = json_lines(&desk.quip("lines script r.yaml --json").out);
+    assert_eq!(
+        script.iter().map(|take| [&take["who"], &take["say"]]).collect::<Vec<_>>(),
+        [["dee", "Oh."], ["dee", "Head north."], ["hal", "He died."]]
     );
     assert_eq!(desk.quip("lines tag r.yaml").status, 0);
     assert_eq!(desk.read("r.yaml").matches("id:").count(), 6, "{}", desk.read("r.yaml"));

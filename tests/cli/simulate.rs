@@ -66,7 +66,10 @@ fn text_stays_text_in_the_sheet_and_the_plot() {
     desk.quip("simulate a.yaml --seeds 1 --every 1h --track 'ann->motto' --track 'ann->debt' --track 'ann->likes(\"<b>&\")' --csv a.csv --svg a.svg");
     assert!(desk.read("a.csv").ends_with("0,3600,'=1+1,-2,1\n"));
     let plot = desk.read("a.svg");
-    assert!(plot.contains("likes(\"&lt;b&gt;&amp;\")") && !plot.contains("<b>") && !plot.contains("NaN"), "{plot}");
+    assert!(
+        plot.contains("likes(&quot;&lt;b&gt;&amp;&quot;)") && !plot.contains("<b>") && !plot.contains("NaN"),
+        "{plot}"
+    );
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn no_input_is_replaced_and_no_file_gets_another_format_than_its_name_says() {
         "simulate r --track world.n --csv plot.svg",
         "build r --out r/a.yaml --force",
         "lines export r --out r/a.yaml --force",
-        "lines export r --out pl.po",
+        "lines export r --out pl.docx",
     ] {
         let desk = desk();
         let before = contents(&desk.path(""), true);

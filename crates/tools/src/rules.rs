@@ -35,7 +35,17 @@ pub(crate) fn has_one_speaker(rule: &Rule) -> bool {
 
 /// Every line that a rule can say or offer. Each group counts once.
 pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> impl Iterator<Item = &'b Line> + use<'b> {
-    let (mut decks, mut next): (Vec<_>, _) = (rule.decks().collect(), 0);
+    with_groups(rule.decks().collect(), program).into_iter().flat_map(|deck| &program.decks[deck].lines)
+}
+
+/// The same, for one deck.
+pub(crate) fn lines_in_deck(deck: DeckId, program: &Program) -> impl Iterator<Item = &Line> {
+    with_groups(vec![deck], program).into_iter().flat_map(|deck| &program.decks[deck].lines)
+}
+
+/// The decks, and then each shared group that they take lines from.
+pub(crate) fn with_groups(mut decks: Vec<DeckId>, program: &Program) -> Vec<DeckId> {
+    let mut next = 0;
     while let Some(&deck) = decks.get(next) {
         for group in program.decks[deck].groups() {
             if !decks.contains(&group) {
@@ -44,7 +54,7 @@ pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> impl Iterator<I
         }
         next += 1;
     }
-    decks.into_iter().flat_map(|deck| &program.decks[deck].lines)
+    decks
 }
 
 /// The effects of a rule and of its lines.

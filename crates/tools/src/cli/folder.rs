@@ -18,7 +18,7 @@ pub(super) fn require_vacant(folder: &Path, otherwise: &str) -> Result<(), Failu
 }
 
 /// Writes files into a folder. A new folder appears whole or not at all. In one that exists, other files stay.
-pub(super) fn write_all(folder: &Path, files: &[(String, String)]) -> Result<(), Failure> {
+pub(super) fn write_all(folder: &Path, files: &[(String, impl AsRef<[u8]>)]) -> Result<(), Failure> {
     let write_in =
         |folder: &Path| replace_all(&files.iter().map(|(name, text)| (folder.join(name), text)).collect::<Vec<_>>());
     if folder.exists() {

@@ -35,8 +35,7 @@ impl Writer {
     /// Approves a file for writing. Call it before the work is done, so that a refusal wastes none.
     pub(super) fn file<'a>(&self, path: &'a Path, extensions: &[&str]) -> Result<Output<'a>, Failure> {
         self.check_target(path)?;
-        let extension = path.extension().unwrap_or_default();
-        if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        if !has_extension(path, extensions) {
             return Err(refusal(path, &format!("should end in `.{}`", extensions.join("` or `."))));
         }
         self.check_overwrite(path)?;
@@ -44,11 +43,11 @@ impl Writer {
     }
 
     /// Writes all of these files into a folder, or none. Other files there stay.
-    pub(super) fn write_folder(&self, folder: &Path, files: &[(String, String)]) -> Result<(), Failure> {
-        for (name, text) in files {
+    pub(super) fn write_folder(&self, folder: &Path, files: &[(String, impl AsRef<[u8]>)]) -> Result<(), Failure> {
+        for (name, bytes) in files {
             let path = folder.join(name);
             self.check_target(&path)?;
-            let is_up_to_date = std::fs::read(&path).is_ok_and(|old| old == text.as_bytes());
+            let is_up_to_date = std::fs::read(&path).is_ok_and(|old| old == bytes.as_ref());
             if !is_up_to_date {
                 self.check_overwrite(&path)?;
             }
@@ -78,6 +77,10 @@ impl Output<'_> {
     pub(super) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
         if self.may_replace { folder::replace_all(&[(self.path, bytes)]) } else { folder::create(self.path, bytes) }
     }
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 fn refusal(path: &Path, cause: &str) -> Failure {

@@ -34,7 +34,7 @@ impl Spot {
 }
 
 /// The `if`s and the choices' `when`s that a step is inside, the outermost first.
-fn conditions_around(rule: &Rule, position: usize, program: &Program) -> Vec<Condition> {
+pub(crate) fn conditions_around(rule: &Rule, position: usize, program: &Program) -> Vec<Condition> {
     let (blocks, mut conditions) = (Block::all_in(&rule.steps), Vec::new());
     let mut under = blocks.iter().find(|block| block.steps.contains(&position)).and_then(|block| block.under);
     while let Some((parent, at, branch)) = under {

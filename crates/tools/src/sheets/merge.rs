@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use quipwright_content::files::Raw;
-use quipwright_content::map::{NAME_PREFIX, Role, Space};
+use quipwright_content::map::{Role, Space};
 use quipwright_content::report::Report;
 use quipwright_content::source::{Place, Source};
 use quipwright_content::yaml::{Tree, double_quoted, scalar};
@@ -14,8 +14,11 @@ use quipwright_lang::{Locale, parse_words};
 use quipwright_program::Program;
 use unicode_normalization::UnicodeNormalization;
 
-use super::damage::{damage_in, lost_letters};
-use super::{Entry, Row, catalogue, sheet, version_of, xliff};
+use super::damage::{CONVERTED, damage_in, lost_letters};
+use super::reading::read_rows;
+use super::{Row, version_of};
+use crate::catalogue::{Catalogue, Entry};
+use crate::xml::is_writable;
 
 /// The new text of a file of translations, which is not written yet, with counts of lines for the summary.
 pub(crate) struct Merged {
@@ -39,7 +42,7 @@ pub(crate) struct Terms<'a> {
 /// Whether two texts differ only in ways that a round trip through a sheet can cause.
 fn has_same_words(first: &str, second: &str) -> bool {
     let letters = |text: &'_ str| {
-        let survives = |letter: &char| !letter.is_whitespace() && xliff::is_writable(*letter) && *letter != '\u{fffd}';
+        let survives = |letter: &char| !letter.is_whitespace() && is_writable(*letter) && *letter != '\u{fffd}';
         text.nfc().filter(survives).collect::<String>()
     };
     letters(first) == letters(second)
@@ -49,7 +52,7 @@ fn has_same_words(first: &str, second: &str) -> bool {
 fn locale_of(rows: &[Row], given: Option<Locale>, whole: Place, report: &mut Report) -> Option<Locale> {
     let mut locale = given;
     for (text, place) in rows.iter().filter_map(|row| Some((row.locale.as_ref()?, row.place))) {
-        match (Locale::parse(text), &locale) {
+        match (Locale::of_player(text), &locale) {
             (Ok(own), None) => locale = Some(own),
             (Ok(own), Some(known)) if own.key() == known.key() => {}
             (Ok(own), Some(known)) => {
@@ -106,7 +109,9 @@ fn is_left_as_sent(row: &Row, current: &str) -> bool {
 /// Refuses a new translation that would undo someone else's work, or that a spreadsheet has spoilt.
 fn check_change(row: &Row, words: &str, current: &str, report: &mut Report) {
     const OTHERWISE: &str = "or if it is right, add `--trust-sheet`";
-    if let Some(damage) = damage_in(&row.text, words).or_else(|| lost_letters(&row.text, current)) {
+    let converted = (row.is_converted && row.text != words).then_some(CONVERTED);
+    if let Some(damage) = converted.or_else(|| damage_in(&row.text, words)).or_else(|| lost_letters(&row.text, current))
+    {
         let message = format!("the translation of `{}` looks like {}: {}", row.id, damage.what, row.text);
         report.error("damaged-cell", row.place, message).hint(format!("{}; {OTHERWISE}", damage.cure));
     } else if !current.is_empty() && row.version.as_ref().is_some_and(|sent| *sent != version_of(current)) {
@@ -121,7 +126,7 @@ fn check_change(row: &Row, words: &str, current: &str, report: &mut Report) {
 /// For each entry, its new source and translation, if the sheet changes those.
 fn changes<'r>(
     rows: &'r [Row],
-    entries: &[Entry<'r>],
+    entries: &'r [Entry<'_>],
     ids: &NameMap<usize>,
     inspection: &Inspection,
     program: &Program,
@@ -151,7 +156,7 @@ fn changes<'r>(
         if is_left_as_sent(row, current) {
             continue;
         }
-        if !row.id.starts_with(NAME_PREFIX) {
+        if entries[at].line.is_some() {
             check_words(row, words, &known, program, report);
         }
         let source = row.source.as_deref().filter(|source| !has_same_words(source, words)).unwrap_or(words);
@@ -202,41 +207,38 @@ fn to_yaml(locale: &Locale, entries: &[(&str, Option<&str>, &str)]) -> String {
     text
 }
 
-/// Merges a CSV or XLIFF sheet into its locale's file under `folder`. There is no result if any diagnostic is an error.
+/// Merges a sheet into its locale's file under `folder`. There is no result if any diagnostic is an error.
 pub(crate) fn merge(
-    (name, bytes): Raw,
+    sheet: Raw,
     terms: Terms<'_>,
     inspection: &Inspection,
-    program: &Program,
+    catalogue: &mut Catalogue<'_>,
 ) -> (Option<Merged>, Vec<Diagnostic>) {
     let mut report = Report::unlimited();
-    let (source, is_readable) = Source::decode_with(|text| text, 0, name, bytes, &mut report);
-    let merged = if is_readable { merge_source(&source, terms, inspection, program, &mut report) } else { None };
-    (if report.errors() == 0 { merged } else { None }, report.finish(&[source], |_| None))
+    let ids: NameMap<_> = catalogue.entries.iter().map(|entry| Name::from(entry.id.as_str())).zip(0..).collect();
+    let (sources, rows) = read_rows(sheet, &ids, &inspection.map, &mut report);
+    let is_unread = rows.is_empty() && report.errors() > 0;
+    let merged = if is_unread { None } else { merge_rows(&rows, &ids, terms, inspection, catalogue, &mut report) };
+    (if report.errors() == 0 { merged } else { None }, report.finish(&sources, |_| None))
 }
 
-fn merge_source(
-    source: &Source,
+fn merge_rows(
+    rows: &[Row],
+    ids: &NameMap<usize>,
     Terms { locale, folder, is_trusted }: Terms<'_>,
     inspection: &Inspection,
-    program: &Program,
+    catalogue: &mut Catalogue<'_>,
     report: &mut Report,
 ) -> Option<Merged> {
-    let untranslated = catalogue(inspection, program, None);
-    let ids: NameMap<_> = untranslated.iter().map(|entry| Name::from(entry.id.as_str())).zip(0..).collect();
-    let rows = if source.text.trim_start().starts_with('<') {
-        xliff::read(source, report)
-    } else {
-        sheet::read(source, &ids, &inspection.map, report)
-    };
-    let whole = Place::whole_file(source.number);
-    let locale = locale_of(&rows, locale, whole, report)?;
+    let whole = Place::whole_file(0);
+    let locale = locale_of(rows, locale, whole, report)?;
     if !rows.iter().any(|row| ids.contains_key(&Name::from(row.id.as_str()))) {
         report.error("bad-sheet", whole, "none of this is a line of these rules");
         return None;
     }
-    let entries = catalogue(inspection, program, Some(&locale));
-    let changes = changes(&rows, &entries, &ids, inspection, program, is_trusted, report);
+    catalogue.translate(Some(&locale));
+    let entries = &catalogue.entries;
+    let changes = changes(rows, entries, ids, inspection, catalogue.program, is_trusted, report);
     let sites = inspection.map.translations.get(locale.key()).map_or(&[][..], |sites| sites);
     let mut files = sites.iter().map(|site| &inspection.sources[site.place.file as usize]);
     let file = files.rfind(|file| Path::new(&file.name).starts_with(folder));

@@ -1,18 +1,20 @@
-//! `quip lines audio`: compares the lines with a folder of recordings.
+//! `quip lines audio`: compares the lines with a folder of recordings, and keeps what those say and how long they are.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use quipwright_content::files;
+use quipwright_lang::Locale;
 use serde_json::json;
-use unicode_normalization::UnicodeNormalization;
 
-use super::require_no_errors;
-use crate::cli::Rules;
+use super::inspection::{Project, home_of, require_no_errors};
+use super::script::remark_on_inner_events;
+use crate::catalogue::{Catalogue, Entry};
 use crate::cli::console::{Console, Failure, counted, existing};
-use crate::sheets::{catalogue, file_name};
-
-const SOUNDS: [&str; 10] = ["wav", "ogg", "oga", "opus", "mp3", "flac", "m4a", "aac", "aiff", "wem"];
+use crate::cli::{Rules, folder};
+use crate::voice::ledger::{self, Kept, Ledger, Slot};
+use crate::voice::sounds::{Sounds, checksum_of, length_of, stem_for};
+use crate::voice::{Takes, workbook};
 
 /// The arguments of `quip lines audio`.
 #[derive(clap::Args)]
@@ -22,64 +24,172 @@ pub(in crate::cli) struct Audio {
     /// The folder of recordings: SPEAKER/KEY.ogg, or KEY.ogg for all speakers, in any sound format
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Keep the words and the length of each new recording beside the rules
+    #[arg(long)]
+    keep: bool,
+    /// Take those words from the workbook that they were recorded from, and not from the lines as they are now
+    #[arg(long, value_name = "FILE", requires = "keep")]
+    script: Option<PathBuf>,
 }
 
-fn is_sound(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| SOUNDS.iter().any(|sound| extension.eq_ignore_ascii_case(sound)))
+/// One take that a speaker has to record, or has recorded.
+struct Wanted<'a> {
+    entry: &'a Entry<'a>,
+    who: &'a str,
+    /// The one that has a file, or else the best.
+    slot: Slot,
+    file: Option<PathBuf>,
 }
 
-/// A recording's key: its path with no extension, with `/` between folders, and with its accents composed, since macOS
-/// decomposes them.
-fn key_of(path: &Path) -> String {
-    let stem = if is_sound(path) { path.with_extension("") } else { path.to_owned() };
-    stem.to_string_lossy().replace('\\', "/").nfc().collect()
+/// Also counts the takes that need no recording and have none, since their words vary in play.
+fn match_files<'a>(catalogue: &'a Catalogue<'a>, locale: &Locale, sounds: &mut Sounds) -> (Vec<Wanted<'a>>, usize) {
+    let (program, mut wanted, mut varying) = (catalogue.program, Vec::new(), HashSet::new());
+    let maker = Takes::new(program, locale);
+    for (entry, who) in catalogue.entries.iter().flat_map(|entry| entry.speakers.iter().map(move |who| (entry, who))) {
+        let takes = maker.of(entry, who);
+        for take in &takes {
+            let slots = Slot::all_for(take, &takes, who, entry, program).into_iter();
+            let mut slots: Vec<_> = slots.map(|slot| (sounds.claim(&slot), slot)).collect();
+            let (file, slot) = slots.swap_remove(slots.iter().position(|(file, _)| file.is_some()).unwrap_or(0));
+            if file.is_some() || entry.needs_recording(take.varies, program) {
+                wanted.push(Wanted { entry, who, slot, file });
+            } else if entry.is_voiced {
+                varying.insert(&entry.id);
+            }
+        }
+    }
+    (wanted, varying.len())
 }
 
-/// Records that a line uses this recording, and returns whether the recording exists.
-fn mark_used(recordings: &mut BTreeMap<String, bool>, key: &str) -> bool {
-    let Some(is_used) = recordings.get_mut(key) else { return false };
-    *is_used = true;
-    true
+fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    std::fs::read(path).map_err(|error| Failure::Failed(format!("cannot read `{}`: {error}", path.display())))
+}
+
+/// What to keep of a file that is new or has changed. `script` has the words that the actors were given.
+fn note_recording(own: &Wanted<'_>, bytes: &[u8], old: Option<&Kept>, script: Option<&Ledger>) -> Kept {
+    let Slot { who, key, words } = &own.slot;
+    let words = match script {
+        // A file that was not in the script has only been processed again.
+        Some(script) => script.find(Some(own.who), key).or(old).map_or(words, |kept| &kept.words),
+        None => words,
+    };
+    Kept {
+        who: who.clone(),
+        key: key.clone(),
+        words: words.clone(),
+        length: length_of(bytes),
+        checksum: Some(checksum_of(bytes)),
+    }
 }
 
 impl Audio {
-    pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
-        let (inspection, rulebook) = require_no_errors(self.rules.loader()?.inspect(), console)?;
-        // For each recording, whether some line uses it.
-        let mut recordings = BTreeMap::new();
-        for (path, listed) in files::list_folder(existing(&self.folder)?, &mut |_| true) {
-            listed.map_err(|cause| Failure::WrongCall(format!("{}: {cause}", path.display())))?;
-            let is_recording = is_sound(&path) && path.metadata().is_ok_and(|file| file.len() > 0);
-            if is_recording && let Ok(relative) = path.strip_prefix(&self.folder) {
-                recordings.insert(key_of(relative), false);
-            }
+    fn read_script(&self) -> Result<Option<Ledger>, Failure> {
+        let Some(path) = &self.script else { return Ok(None) };
+        let words = workbook::words_in(&read(existing(path)?)?);
+        words.map(Some).map_err(|cause| Failure::Failed(format!("{}: {cause}", path.display())))
+    }
+
+    /// Adds each new or changed recording to the ledger, and to its file in the last layer.
+    fn keep(
+        &self,
+        wanted: &[Wanted<'_>],
+        ledger: &mut Ledger,
+        project: &Project,
+        locale: &Locale,
+        console: &Console,
+    ) -> Result<(), Failure> {
+        let (home, script, sources) =
+            (home_of(&self.rules, "kept recordings")?, self.read_script()?, &project.inspection.sources);
+        let sites = Ledger::sites(&project.inspection.map, locale);
+        let earlier = sites
+            .iter()
+            .map(|site| &sources[site.place.file as usize])
+            .rfind(|file| Path::new(&file.name).starts_with(home));
+        let path = earlier
+            .map_or(home.join("recordings").join(format!("{}.yaml", locale.tag)), |file| PathBuf::from(&file.name));
+        if earlier.map_or(path.exists(), |file| !file.text.starts_with(ledger::HEADER)) {
+            let path = path.display();
+            return Err(Failure::Failed(format!(
+                "`{path}` was not written by this command, and would be replaced; move it to another layer"
+            )));
         }
-        let (mut wanted, mut missing, mut varying) = (0, 0, 0);
-        for entry in catalogue(&inspection, &rulebook.program, None) {
-            let Some(key) = entry.audio.as_deref().map(|key| key_of(Path::new(key))) else { continue };
-            varying += usize::from(entry.varies && !entry.speakers.is_empty());
-            // A choice needs no recording, but may have one.
-            let is_shared = mark_used(&mut recordings, &key);
-            for speaker in entry.speakers.iter() {
-                let own = format!("{}/{key}", file_name(speaker));
-                let is_there = mark_used(&mut recordings, &own) || is_shared;
-                wanted += usize::from(!entry.varies);
-                if !is_there && !entry.varies {
+        let mut in_file =
+            Ledger::of(sites.iter().filter(|site| earlier.is_some_and(|file| file.number == site.place.file)));
+        let (mut seen, mut count) = (HashSet::new(), 0);
+        for (own, file) in
+            wanted.iter().filter_map(|own| Some((own, own.file.as_ref()?))).filter(|(_, file)| seen.insert(*file))
+        {
+            let (bytes, old) = (read(file)?, ledger.get(&own.slot));
+            if old.is_some_and(|old| old.checksum == Some(checksum_of(&bytes))) {
+                continue;
+            }
+            let kept = note_recording(own, &bytes, old, script.as_ref());
+            if kept.length.is_none() {
+                console.remark(format_args!(
+                    "warning: cannot tell how long `{}` is, so its line's length is estimated",
+                    file.display()
+                ));
+            }
+            in_file.keep(kept.clone());
+            ledger.keep(kept);
+            count += 1;
+        }
+        if count > 0 {
+            let file = [(files::name_of(&path), in_file.to_yaml(locale).into_bytes())];
+            require_no_errors(self.rules.loader()?.edited(&file).inspect(), console)?;
+            folder::replace_all(&file)?;
+        }
+        console.remark(format_args!("{}: kept {}", path.display(), counted(count, "new recording")));
+        Ok(())
+    }
+
+    pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
+        let project = Project::load(&self.rules, console)?;
+        let catalogue = project.catalogue(locale);
+        let locale = locale.unwrap_or(&catalogue.program.languages.source);
+        let mut sounds = Sounds::list(existing(&self.folder)?).map_err(Failure::WrongCall)?;
+        let (wanted, varying) = match_files(&catalogue, locale, &mut sounds);
+        let mut ledger = Ledger::of(Ledger::sites(catalogue.map, locale));
+        if self.keep {
+            self.keep(&wanted, &mut ledger, &project, locale, console)?;
+            project.warn_of_untagged_lines("a recording", console);
+        }
+        let (mut missing, mut pickups, mut not_kept) = (0, 0, HashSet::new());
+        for Wanted { entry, who, slot, file } in &wanted {
+            let (stem, words) = (stem_for(slot), Some(&slot.words).filter(|words| !words.is_empty()));
+            let shown = words.map_or("(no words)", String::as_str);
+            match (file, ledger.get(slot)) {
+                (None, _) => {
                     missing += 1;
-                    let result = json!({ "missing": own, "who": speaker, "line": entry.id, "say": entry.words });
-                    console.result(&result, format_args!("missing {own}  {}", entry.words.unwrap_or("(no words)")))?;
+                    let result = json!({ "missing": stem, "who": who, "line": entry.id, "say": words });
+                    console.result(&result, format_args!("missing {stem}  {shown}"))?;
                 }
+                (Some(file), None) => _ = not_kept.insert(file),
+                (Some(_), Some(kept)) if !kept.says(&slot.words) => {
+                    pickups += 1;
+                    let result =
+                        json!({ "pickup": stem, "who": who, "line": entry.id, "say": words, "recorded": kept.words });
+                    console.result(&result, format_args!("pickup  {stem}  {shown}  (recorded: {})", kept.words))?;
+                }
+                (Some(_), Some(_)) => {}
             }
         }
-        let unused: Vec<_> = recordings.iter().filter(|(_, is_used)| !**is_used).map(|(key, _)| key).collect();
-        for key in &unused {
-            console.result(&json!({ "unused": key }), format_args!("unused  {key}"))?;
+        for stem in sounds.unused() {
+            console.result(&json!({ "unused": stem }), format_args!("unused  {stem}"))?;
         }
         console.flush()?;
-        let (wanted, unused, varying) = (counted(wanted, "recording"), unused.len(), counted(varying, "line"));
+        remark_on_inner_events(&catalogue, console);
+        if !not_kept.is_empty() {
+            let count = counted(not_kept.len(), "recording");
+            console.remark(format_args!(
+                "warning: the words of {count} are not kept, so rewording would go unnoticed; add --keep"
+            ));
+        }
+        let (all, unused, varying) =
+            (counted(wanted.len(), "recording"), sounds.unused().count(), counted(varying, "line"));
         console.remark(format_args!(
-            "{missing} of {wanted} missing, {unused} unused; {varying} left out for varying in play"
+            "{missing} of {all} missing, {pickups} to record again, {unused} unused; {varying} left out for varying in play"
         ));
-        if missing > 0 { Err(Failure::Reported) } else { Ok(()) }
+        if missing + pickups > 0 { Err(Failure::Reported) } else { Ok(()) }
     }
 }

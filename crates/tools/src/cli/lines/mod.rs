@@ -1,11 +1,12 @@
 //! `quip lines`: the commands for translation and recording.
 
 mod audio;
+mod export;
+mod import;
 mod inspection;
 mod script;
-mod translate;
+mod status;
 
-use inspection::require_no_errors;
 use quipwright_lang::Locale;
 use serde_json::json;
 
@@ -19,12 +20,14 @@ pub(super) enum Lines {
     /// Write a lasting id into every line that has none, and change nothing else
     Tag(Tag),
     /// Write every line to a sheet for a translator
-    Export(translate::Export),
+    Export(export::Export),
     /// Take a translator's sheet in
-    Import(translate::Import),
+    Import(import::Import),
+    /// Count the words that are done, stale and missing in each language
+    Status(status::Status),
     /// Write a recording script for each speaker
     Script(script::Script),
-    /// List the lines that have no recording
+    /// List the lines that have no recording, or have been reworded since
     Audio(audio::Audio),
 }
 
@@ -44,8 +47,9 @@ impl Lines {
             Self::Tag(tag) => tag.run(console),
             Self::Export(export) => export.run(locale.as_ref(), console),
             Self::Import(import) => import.run(locale, console),
+            Self::Status(status) => status.run(locale.as_ref(), console),
             Self::Script(script) => script.run(locale.as_ref(), console),
-            Self::Audio(audio) => audio.run(console),
+            Self::Audio(audio) => audio.run(locale.as_ref(), console),
         }
     }
 }

@@ -1,17 +1,46 @@
 //! `quip lines script`: writes the pages that each actor records from.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use quipwright_lang::Locale;
 use quipwright_lang::facts::{did_you_mean, fold, with_hint};
 use serde_json::json;
 
-use super::require_no_errors;
+use super::inspection::Project;
+use crate::catalogue::Catalogue;
 use crate::cli::Rules;
 use crate::cli::console::{Console, Failure, counted};
-use crate::cli::output::Writer;
-use crate::sheets::{Entry, catalogue, file_name};
+use crate::cli::output::{Writer, has_extension};
+use crate::voice::ledger::Ledger;
+use crate::voice::script::{self, Scripter};
+use crate::voice::{Takes, file_name, page, text, workbook};
+
+/// How a script is laid out.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Html,
+    Xlsx,
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Html => "html",
+            Self::Xlsx => "xlsx",
+        }
+    }
+
+    fn write(self, scripts: &[script::Script<'_>], locale: &Locale) -> Result<Vec<u8>, Failure> {
+        match self {
+            Self::Text => Ok(scripts.iter().map(text::to_text).collect::<Vec<_>>().join("\n").into_bytes()),
+            Self::Html => Ok(page::to_page(scripts, &locale.tag).into_bytes()),
+            Self::Xlsx => workbook::to_workbook(scripts).map_err(Failure::Failed),
+        }
+    }
+}
 
 /// The arguments of `quip lines script`.
 #[derive(clap::Args)]
@@ -21,90 +50,109 @@ pub(in crate::cli) struct Script {
     /// Only this speaker's
     #[arg(long, value_name = "NAME")]
     who: Option<String>,
-    /// Write a file for each speaker into this folder, and not to standard output
-    #[arg(long, value_name = "DIR")]
+    /// Only what has not been recorded, or has been reworded since
+    #[arg(long)]
+    pickups: bool,
+    /// One .html or .xlsx file for all speakers, or a folder for a file each. Without it, standard output
+    #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
-    /// Replace the files in DIR that differ
+    /// The one that PATH ends in, or else text
+    #[arg(long)]
+    format: Option<Format>,
+    /// Replace files that exist and differ
     #[arg(long)]
     force: bool,
 }
 
-/// What an actor should know before recording a line.
-fn caution(entry: &Entry<'_>, is_translated: bool) -> Option<&'static str> {
-    let cautions = [
-        (is_translated && entry.words.is_some() && entry.translation.is_none(), "not translated yet"),
-        (entry.stale_source().is_some(), "the translation is stale"),
-        (entry.varies, "its words vary in play"),
-    ];
-    cautions.into_iter().find_map(|(applies, caution)| applies.then_some(caution))
-}
-
-fn words<'a>(entry: &Entry<'a>) -> Option<&'a str> {
-    entry.translation.map(|site| &*site.text).or(entry.words)
-}
-
-fn page(speaker: &str, entries: &[&Entry<'_>], is_translated: bool) -> String {
-    let (mut page, mut context) = (format!("== {speaker}: {}\n", counted(entries.len(), "line")), "");
-    for entry in entries {
-        if std::mem::replace(&mut context, &entry.context) != entry.context {
-            page += &format!("\n{context}\n");
-        }
-        let words = words(entry).unwrap_or("(no words)").replace('\n', "\n      ");
-        page += &format!("  {}  {words}\n", entry.audio.as_deref().unwrap_or_default());
-        for note in entry.note.into_iter().chain(caution(entry, is_translated)) {
-            page += &format!("      ({note})\n");
+fn print_json(scripts: &[script::Script<'_>], console: &mut Console) -> Result<(), Failure> {
+    for script in scripts {
+        for (scene, own) in script.takes() {
+            console.json(&json!({
+                "who": script.who, "line": own.entry.id, "audio": own.take.key,
+                "say": Some(&own.take.words).filter(|words| !words.is_empty()),
+                "context": own.entry.context, "note": own.entry.note, "caution": own.caution,
+                "scene": scene.title, "cue": own.cue, "tags": own.tags, "directions": own.take.directions,
+            }))?;
         }
     }
-    page
+    Ok(())
+}
+
+/// Says what was assumed, where a wrong guess would leave a line out of someone's script.
+pub(super) fn remark_on_inner_events(catalogue: &Catalogue<'_>, console: &Console) {
+    if !catalogue.inner_events.is_empty() {
+        let events = catalogue.inner_events.iter().map(|event| format!("`{event}`")).collect::<Vec<_>>().join(", ");
+        console.remark(format_args!(
+            "note: these events are taken to come from follow-ups alone, so list under `events` any that the game raises too: {events}"
+        ));
+    }
 }
 
 impl Script {
-    pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
-        let (inspection, rulebook) = require_no_errors(self.rules.loader()?.inspect(), console)?;
-        let entries = catalogue(&inspection, &rulebook.program, locale);
-        let mut parts = BTreeMap::<_, Vec<_>>::new();
-        for entry in &entries {
-            for speaker in entry.speakers.iter() {
-                parts.entry(speaker.as_str()).or_default().push(entry);
-            }
+    fn require_speaker(&self, catalogue: &Catalogue<'_>) -> Result<(), Failure> {
+        let Some(who) = &self.who else { return Ok(()) };
+        let voiced = catalogue.entries.iter().filter(|entry| entry.is_voiced);
+        let speakers: BTreeSet<_> = voiced.flat_map(|entry| entry.speakers.iter()).collect();
+        if speakers.iter().any(|speaker| fold(speaker) == fold(who)) {
+            return Ok(());
         }
-        if let Some(who) = &self.who {
-            let hint = did_you_mean(who, parts.keys().copied());
-            parts.retain(|speaker, _| fold(speaker) == fold(who));
-            if parts.is_empty() {
-                return Err(Failure::WrongCall(with_hint(format!("`{who}` has no lines"), hint)));
-            }
+        Err(Failure::WrongCall(with_hint(format!("`{who}` has no lines"), did_you_mean(who, speakers))))
+    }
+
+    fn write(&self, out: &Path, scripts: &[script::Script<'_>], locale: &Locale) -> Result<(), Failure> {
+        let writer = Writer::beside(&self.rules, self.force)?;
+        let named = [Format::Html, Format::Xlsx].into_iter().find(|format| has_extension(out, &[format.extension()]));
+        let format = self.format.or(named).unwrap_or(Format::Text);
+        if named.is_some() {
+            return writer.file(out, &[format.extension()])?.write(format.write(scripts, locale)?);
         }
-        let is_translated = locale.is_some_and(|locale| locale.key() != rulebook.program.languages.source.key());
-        let mut taken = HashSet::new();
-        let pages = parts.iter().map(|(speaker, entries)| {
+        let (mut taken, mut files) = (HashSet::new(), Vec::new());
+        for script in scripts {
             // `guard 1` and `guard_1` would otherwise share a file.
-            let mut stem = file_name(speaker);
+            let mut stem = file_name(script.who);
             while !taken.insert(fold(&stem).into_owned()) {
                 stem.push('_');
             }
-            (format!("{stem}.txt"), page(speaker, entries, is_translated))
-        });
-        match &self.out {
-            Some(out) => {
-                Writer::beside(&self.rules, self.force)?.write_folder(out, &pages.collect::<Vec<_>>())?;
-                console.result(
-                    &json!({ "scripts": parts.len(), "out": out.display().to_string() }),
-                    format_args!("wrote {} to {}", counted(parts.len(), "script"), out.display()),
-                )?;
-            }
-            None if console.is_json => {
-                for (speaker, entries) in &parts {
-                    for entry in entries {
-                        console.json(&json!({
-                            "who": speaker, "line": entry.id, "audio": entry.audio, "say": words(entry),
-                            "context": entry.context, "note": entry.note, "caution": caution(entry, is_translated),
-                        }))?;
-                    }
-                }
-            }
-            None => console.text(pages.map(|(_, page)| page).collect::<Vec<_>>().join("\n").trim_end())?,
+            files.push((format!("{stem}.{}", format.extension()), format.write(std::slice::from_ref(script), locale)?));
         }
-        Ok(())
+        writer.write_folder(out, &files)
+    }
+
+    pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
+        if self.format == Some(Format::Xlsx) && self.out.is_none() {
+            return Err(Failure::WrongCall("a workbook is a file, so add `--out FILE.xlsx`".to_owned()));
+        }
+        let project = Project::load(&self.rules, console)?;
+        let catalogue = project.catalogue(locale);
+        self.require_speaker(&catalogue)?;
+        let source = &catalogue.program.languages.source;
+        let locale = locale.unwrap_or(source);
+        let scripter = Scripter {
+            catalogue: &catalogue,
+            takes: Takes::new(catalogue.program, locale),
+            ledger: Ledger::of(Ledger::sites(catalogue.map, locale)),
+            is_translation: locale.lineage.last() != source.lineage.last(),
+            is_for_pickups: self.pickups,
+        };
+        let scripts = scripter.scripts(|speaker| self.who.as_ref().is_none_or(|who| fold(who) == fold(speaker)));
+        project.warn_of_untagged_lines("a recording", console);
+        remark_on_inner_events(&catalogue, console);
+        match &self.out {
+            _ if scripts.is_empty() && self.pickups => {
+                console.remark("there is nothing left to record");
+                Ok(())
+            }
+            Some(out) => {
+                self.write(out, &scripts, locale)?;
+                console.result(
+                    &json!({ "scripts": scripts.len(), "out": out.display().to_string() }),
+                    format_args!("wrote {} to {}", counted(scripts.len(), "script"), out.display()),
+                )
+            }
+            None if console.is_json => print_json(&scripts, console),
+            None => console.text(
+                String::from_utf8_lossy(&self.format.unwrap_or(Format::Text).write(&scripts, locale)?).trim_end(),
+            ),
+        }
     }
 }

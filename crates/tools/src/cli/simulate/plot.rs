@@ -25,7 +25,7 @@ struct Curve {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+    crate::xml::escaped(&text.replace(char::is_control, " "))
 }
 
 /// Round numbers from at most `low` to at least `high`.

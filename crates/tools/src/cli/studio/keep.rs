@@ -43,7 +43,7 @@ fn file_name(scene: &str) -> String {
     let words: Vec<_> = scene.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String =
         if words.is_empty() { "scene".to_owned() } else { words.join("-").chars().take(LONGEST).collect() };
-    format!("{}.scene.yaml", crate::sheets::file_name(&stem))
+    format!("{}.scene.yaml", crate::voice::file_name(&stem))
 }
 
 /// For a lone rule file, the one file in which `quip test` looks.

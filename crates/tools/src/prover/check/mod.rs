@@ -54,6 +54,7 @@ pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool)
         checker.check_rules(&reaches);
         checker.check_owners();
         checker.check_events();
+        crate::voice::report_clashes(&start, checker.map, checker.report);
     }
     Some(inspection.take_diagnostics())
 }

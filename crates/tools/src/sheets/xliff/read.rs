@@ -1,79 +1,16 @@
-//! Writes and reads lines as XLIFF. It writes version 1.2, which every translator's tool opens, and reads 2 as well. A
-//! "mark" here is one of XLIFF's inline elements, such as `<x/>` or `<pc>`.
+//! Reads XLIFF 1.2 and 2, as translators' tools send it back.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use quipwright_content::report::Report;
 use quipwright_content::source::{Place, Source};
-use quipwright_lang::Locale;
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{Entry, Row, version_of};
+use super::CODE_POINT;
+use crate::sheets::Row;
+use crate::sheets::columns::version_in;
 
 const XML: &str = "http://www.w3.org/XML/1998/namespace";
-
-/// Starts the `ctype` of a mark that stands for one character.
-const CODE_POINT: &str = "x-char-";
-
-/// XML has no way to write most control codes.
-pub(super) fn is_writable(letter: char) -> bool {
-    (letter >= ' ' || "\t\n\r".contains(letter)) && !matches!(letter, '\u{fffe}' | '\u{ffff}')
-}
-
-fn escaped(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\r', "&#13;")];
-    entities.iter().fold(text.replace(|letter| !is_writable(letter), "\u{fffd}"), |text, (letter, entity)| {
-        text.replace(*letter, entity)
-    })
-}
-
-/// A reader takes a bare tab or line break in an attribute for a space.
-fn attribute(text: &str) -> String {
-    escaped(text).replace('\t', "&#9;").replace('\n', "&#10;")
-}
-
-/// Escapes text, with a mark in place of each character that XML cannot hold, so that it survives a round trip.
-fn with_placeholders(words: &str) -> String {
-    let piece = |(number, piece): (usize, &str)| match piece.chars().next_back().filter(|last| !is_writable(*last)) {
-        Some(last) => {
-            let before = escaped(piece.trim_end_matches(last));
-            format!("{before}<x id=\"{number}\" ctype=\"{CODE_POINT}{:04X}\"/>", u32::from(last))
-        }
-        None => escaped(piece),
-    };
-    (1..).zip(words.split_inclusive(|letter| !is_writable(letter))).map(piece).collect()
-}
-
-pub(crate) fn to_xliff(entries: &[Entry<'_>], source: &Locale, target: Option<&Locale>) -> String {
-    let target = target.map_or(String::new(), |locale| format!(" target-language=\"{}\"", locale.tag));
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<xliff version=\"1.2\" xmlns=\"urn:oasis:names:tc:xliff:document:1.2\">\n  \
-         <file original=\"lines\" datatype=\"plaintext\" source-language=\"{}\"{target}>\n    <body>\n",
-        source.tag
-    );
-    for (entry, words) in entries.iter().filter_map(|entry| Some((entry, entry.words?))) {
-        let id = attribute(&entry.id);
-        _ = writeln!(xml, "      <trans-unit id=\"{id}\" resname=\"{id}\" xml:space=\"preserve\">");
-        _ = writeln!(xml, "        <source>{}</source>", with_placeholders(words));
-        if let Some(translation) = entry.translation {
-            let state = if entry.stale_source().is_some() { "needs-review-translation" } else { "translated" };
-            _ = writeln!(xml, "        <target state=\"{state}\">{}</target>", with_placeholders(&translation.text));
-        }
-        let notes = [
-            ("speaker", &*entry.speaker_list()),
-            ("context", &entry.context),
-            ("note", entry.note.unwrap_or("")),
-            ("was", entry.stale_source().unwrap_or("")),
-            ("version", &version_of(entry.translation.map_or("", |site| &site.text))),
-        ];
-        for (kind, note) in notes.iter().filter(|(_, note)| !note.is_empty()) {
-            _ = writeln!(xml, "        <note>{kind}: {}</note>", escaped(note));
-        }
-        xml += "      </trans-unit>\n";
-    }
-    xml + "    </body>\n  </file>\n</xliff>\n"
-}
 
 fn children<'a>(parent: Node<'a, 'a>, names: &'a [&str]) -> impl Iterator<Item = Node<'a, 'a>> {
     parent.children().filter(|child| names.contains(&child.tag_name().name()))
@@ -201,20 +138,20 @@ fn row(unit: Node<'_, '_>, place: Place, report: &mut Report) -> Row {
     let locale = unit.ancestors().find_map(|node| node.attribute("target-language").or(node.attribute("trgLang")));
     let locale = locale.or_else(|| children(unit, &["target"]).next()?.attribute((XML, "lang")));
     let notes = unit.descendants().filter(|node| node.has_tag_name("note"));
-    let mut notes = notes.filter_map(|note| note.text()?.trim().strip_prefix("version: "));
     Row {
         id: id.to_owned(),
         source: words.filter(|words| !words.is_empty()),
         text,
         // A segment with no state is `initial`.
         is_unconfirmed: is_marked || parts.iter().any(|part| part.has_tag_name("segment") && state_of(*part).is_none()),
+        is_converted: false,
         locale: locale.map(str::to_owned),
-        version: notes.next_back().map(|version| version.trim().to_owned()),
+        version: version_in(notes.filter_map(|note| note.text())),
         place,
     }
 }
 
-pub(super) fn read(source: &Source, report: &mut Report) -> Vec<Row> {
+pub(in crate::sheets) fn read(source: &Source, report: &mut Report) -> Vec<Row> {
     // XML allows nothing before its declaration.
     let text = source.text.trim_start();
     let skipped = source.text.len() - text.len();

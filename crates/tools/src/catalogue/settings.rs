@@ -1,0 +1,177 @@
+//! For each deck of lines: who says them, to whom, in which rule, and after what.
+
+use quipwright_content::map::SourceMap;
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Builtin, Condition, Owner, Template};
+use quipwright_program::{Ask, DeckId, Line, LineRef, Program, Rule, Say, Step};
+
+use super::audition::Audition;
+use super::cues::Cues;
+use super::people::{ANYONE, NARRATOR, PLAYER, People};
+use super::talks::{Talk, Talks};
+use crate::prover::routes::conditions_around;
+use crate::rules::{effects_of, is_conversation, with_groups};
+
+/// A speaker's part in a rule.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Part {
+    /// The one who was asked.
+    Asked,
+    From,
+    /// The player, who says a choice.
+    Chooser,
+    /// The short form of a choice, which nobody says.
+    Menu,
+    /// Someone else. Or not always the same part, as for a shared group.
+    #[default]
+    Other,
+}
+
+impl Part {
+    pub(crate) fn is_by_from(self) -> bool {
+        matches!(self, Self::From | Self::Chooser | Self::Menu)
+    }
+}
+
+/// All that the lines of one deck have in common. For a shared group, `rule` and `before` are those of its first use.
+#[derive(Clone, Default)]
+pub(crate) struct Setting<'a> {
+    pub(crate) rule: Option<&'a Rule>,
+    pub(crate) talk: Talk,
+    pub(crate) part: Part,
+    pub(crate) speakers: People,
+    pub(crate) listeners: People,
+    /// Lines that can be heard just before.
+    pub(crate) before: Vec<LineRef>,
+    /// The conditions of the branches that it is in.
+    pub(super) guards: Vec<Condition>,
+    /// Which of how many spoken steps it is, in a rule with several.
+    pub(super) step: Option<(usize, usize)>,
+    pub(crate) is_lead_in: bool,
+    pub(crate) group: Option<&'a Name>,
+}
+
+fn part_of(who: &Owner, program: &Program) -> Part {
+    match who {
+        Owner::Speaker => Part::Asked,
+        Owner::NamedBy(fact) if program.vocabulary.builtin(&fact.name) == Some(Builtin::From) => Part::From,
+        _ => Part::Other,
+    }
+}
+
+/// The characters that a rule names, as speakers or as those that it asks.
+fn named_in(rule: &Rule, program: &Program) -> People {
+    let follow_ups = effects_of(rule, program).flat_map(|effects| &effects.then);
+    let addressees = follow_ups.filter_map(|then| if let Ask::One(who) = &then.ask { Some(who) } else { None });
+    let owners = rule.says().map(|say| &say.who).chain(addressees);
+    let names = owners.filter_map(|who| if let Owner::Character(name) = who.source() { Some(name) } else { None });
+    let shown = rule.says().filter_map(|say| shown_speaker(program.decks[say.deck].lines.first()?));
+    names.map(|name| program.vocabulary.as_declared(name).as_str()).chain(shown).collect()
+}
+
+/// The name that a line shows in place of its speaker's, as one of Yarn does for someone who is not declared.
+pub(super) fn shown_speaker(line: &Line) -> Option<&str> {
+    if let Some(Template::Plain(name)) = &line.options().speaker { Some(name) } else { None }
+}
+
+impl Setting<'_> {
+    /// A shared group has several uses, and so has the `resume` of a group of rules.
+    fn add_use(&mut self, other: &Self) {
+        if self.rule.is_none() {
+            *self = other.clone();
+        }
+        self.speakers.add(&other.speakers);
+        self.listeners.add(&other.listeners);
+        self.talk.add(&other.talk);
+        if self.part != other.part {
+            self.part = Part::Other;
+        }
+    }
+
+    fn find_listeners(&mut self, named: &People) {
+        let (talk, is_by_from) = (&self.talk, self.part.is_by_from());
+        let is_one_asked = talk.asked.only().is_some_and(|name| ![ANYONE, NARRATOR].contains(&name));
+        let is_asked_known = is_one_asked || self.rule.is_some_and(|rule| !rule.who.is_empty());
+        let mut listeners = if is_by_from && is_asked_known { People::default() } else { named.clone() };
+        if self.part != Part::Asked && is_asked_known {
+            listeners.add(&talk.asked);
+        }
+        if !is_by_from && !talk.is_from_unknown {
+            listeners.add(&talk.from);
+        } else if !is_by_from && self.rule.is_some_and(|rule| rule.menus().next().is_some()) {
+            listeners.add(&People::one(PLAYER));
+        }
+        let speaker = self.speakers.only();
+        self.listeners = if speaker.is_some() { listeners.filtered(|name| Some(name) != speaker) } else { listeners };
+    }
+}
+
+/// The settings of one rule's own decks.
+fn settings_in<'a>(
+    rule: &'a Rule,
+    program: &'a Program,
+    talks: &Talks<'_>,
+    cues: &Cues<'_>,
+    audition: &mut Audition<'_>,
+) -> Vec<(DeckId, Setting<'a>)> {
+    let (talk, mut settings) = (talks.of(rule), Vec::new());
+    let blank = || Setting { rule: Some(rule), talk: talk.clone(), ..Setting::default() };
+    let is_heard = |say: &&Say| program.decks[say.deck].lines.iter().any(|line| !line.is_silent);
+    let (count, mut heard) = (rule.says().filter(is_heard).count(), 0);
+    let mut of_any_step = if is_conversation(rule) { talk.asked.clone() } else { People::default() };
+    for (position, step) in rule.steps.iter().enumerate() {
+        let here = || {
+            let guards = if rule.has_flow { conditions_around(rule, position, program) } else { Vec::new() };
+            Setting { before: cues.before(rule, position), guards, ..blank() }
+        };
+        match step {
+            Step::Say(say) if is_heard(&say) => {
+                heard += 1;
+                let mut setting = Setting { part: part_of(&say.who, program), ..here() };
+                setting.talk.asked = audition.meeting(&setting.guards, &talk.asked);
+                setting.speakers = talks.speakers(&say.who, &setting.talk);
+                if let [line] = &program.decks[say.deck].lines[..]
+                    && let Some(name) = shown_speaker(line)
+                {
+                    (setting.speakers, setting.part) = (People::one(name), Part::Other);
+                }
+                setting.step = (count > 1).then_some((heard, count));
+                of_any_step.add(&setting.speakers);
+                settings.push((say.deck, setting));
+            }
+            Step::Choices(menu) => {
+                let choice = Setting { part: Part::Chooser, speakers: talk.from.clone(), ..here() };
+                let labels = menu.options.iter().filter_map(|option| option.label);
+                settings.extend(labels.map(|deck| (deck, Setting { part: Part::Menu, ..choice.clone() })));
+                settings.push((menu.deck, choice));
+            }
+            _ => {}
+        }
+    }
+    settings.extend(rule.lead_in().map(|deck| (deck, Setting { speakers: of_any_step, is_lead_in: true, ..blank() })));
+    let named = named_in(rule, program);
+    for (_, setting) in &mut settings {
+        setting.find_listeners(&named);
+    }
+    settings
+}
+
+/// The setting of each deck, and the events that are taken to come from follow-ups alone, where that leaves a speaker out.
+pub(super) fn settings<'a>(
+    program: &'a Program,
+    map: &SourceMap,
+    audition: &mut Audition<'a>,
+) -> (Vec<Setting<'a>>, Vec<Name>) {
+    let (talks, cues) = (Talks::find(program, map, audition), Cues::find(program));
+    let mut all = vec![Setting::default(); program.decks.len()];
+    for rule in program.rules.iter() {
+        for (deck, setting) in settings_in(rule, program, &talks, &cues, audition) {
+            let lines = with_groups(vec![deck], program).into_iter().flat_map(|deck| &program.decks[deck].lines);
+            for (name, group) in lines.filter_map(|line| line.options().group.as_ref()) {
+                all[group.index()].add_use(&Setting { group: Some(name), ..setting.clone() });
+            }
+            all[deck.index()].add_use(&setting);
+        }
+    }
+    (all, talks.assumed_inner_events())
+}
