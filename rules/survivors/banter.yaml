@@ -12,15 +12,12 @@ rules:
     when: calm
     tags: banter
     say:
-      - id: idle#10848c00
-        text: Quiet, isn't it?
+      - text: Quiet, isn't it? {#idle#10848c00}
         position: first
-      - {text: My feet have stopped reporting in., id: idle#a0f74574}
-      - id: idle#1c020332
-        text: I miss traffic.
+      - My feet have stopped reporting in. {#idle#a0f74574}
+      - text: I miss traffic. {#idle#1c020332}
         weight: 2
-      - id: idle#bf06cf22
-        text: I've run out of things to say.
+      - text: I've run out of things to say. {#idle#bf06cf22}
         position: last
 
   - id: idle_on_edge
@@ -33,7 +30,7 @@ rules:
     tags: banter
     cooldown: 5m
     per: world
-    say: {text: "Lovely. The end of the world, and it's damp.", id: idle_rain#c832a865}
+    say: Lovely. The end of the world, and it's damp. {#idle_rain#c832a865}
 
   - id: idle_hum
     on: idle
@@ -48,7 +45,7 @@ rules:
     when: calm and not alone and played(first_meal)
     tags: banter
     once: true
-    say: {text: "At this rate we have food for {= days_of_food(get(\"world.alive\"))} days. I rounded down.", id: idle_rations#bc068e5b}
+    say: "At this rate we have food for {= days_of_food(get(\"world.alive\"))} days. I rounded down. {#idle_rations#bc068e5b}"
 
   - id: first_meal
     on: idle
@@ -57,33 +54,33 @@ rules:
     tags: banter
     once: true
     per: world
-    say: {text: First thing you'll eat when we're out of this. Go., id: first_meal#153882a6}
+    say: First thing you'll eat when we're out of this. Go. {#first_meal#153882a6}
     then: {ask: anyone, on: name_a_meal, after: 0.5s}
 
   - id: meal_mara
     on: name_a_meal
     who: mara
     when: calm
-    say: {text: Anything that didn't come out of a tin., id: meal_mara#e1844b84}
+    say: Anything that didn't come out of a tin. {#meal_mara#e1844b84}
     then: {ask: from, on: judge_the_meal}
 
   - id: meal_otis
     on: name_a_meal
     who: otis
     when: calm
-    say: {text: "Toast. With my own honey, on my own step.", id: meal_otis#c6d53d23}
+    say: Toast. With my own honey, on my own step. {#meal_otis#c6d53d23}
     then: {ask: from, on: judge_the_meal}
 
   - id: meal_anyone
     on: name_a_meal
     when: calm
-    say: {text: Chips. A bathtub of chips., id: meal_anyone#46445679}
+    say: Chips. A bathtub of chips. {#meal_anyone#46445679}
     then: {ask: from, on: judge_the_meal}
 
   - id: judge_the_meal
     on: judge_the_meal
     when: calm
-    say: {text: "Dream big, {from}.", id: judge_the_meal#f14c35f2}
+    say: Dream big, {from}. {#judge_the_meal#f14c35f2}
 
   - id: bee_story
     on: idle
@@ -93,16 +90,14 @@ rules:
     once: true
     commit: at_end # It only counts as told if he gets to the end.
     resume:
-      id: bee_story#5c898124
-      text: Now, where was I? The bees.
+      text: Now, where was I? The bees. {#bee_story#5c898124}
       when: not dying
     steps:
-      - {text: Did you know that a hive can tell when one of its own is sick?, id: bee_story#b671bb80}
-      - {text: "The sick one leaves. Nobody makes her. She just walks out, so the rest will be safe.", id: bee_story#752e27ae}
-      - id: bee_story#677ae620
-        text: I used to think that was the saddest thing in nature.
+      - Did you know that a hive can tell when one of its own is sick? {#bee_story#b671bb80}
+      - The sick one leaves. Nobody makes her. She just walks out, so the rest will be safe. {#bee_story#752e27ae}
+      - text: I used to think that was the saddest thing in nature. {#bee_story#677ae620}
         pause: 1s
-      - {text: Now I think it's rather good manners., id: bee_story#90dcada4}
+      - Now I think it's rather good manners. {#bee_story#90dcada4}
 
   # --- The player talks to Mara.
 
@@ -110,7 +105,7 @@ rules:
     on: talk
     who: mara
     when: world.route == undecided
-    say: {text: Two ways to the pier. Streets or sewers?, id: pick_a_route#ec25596a}
+    say: Two ways to the pier. Streets or sewers? {#pick_a_route#ec25596a}
     timeout: 8s
     choices:
       - id: ask_about_sewers
@@ -136,12 +131,12 @@ rules:
 
   - id: describe_sewers
     on: describe_sewers
-    say: {text: Fewer zombies. More of everything else., id: describe_sewers#17b2b147}
+    say: Fewer zombies. More of everything else. {#describe_sewers#17b2b147}
     then: {on: talk, facts: {from: $from}}
 
   - id: route_chosen
     on: route_chosen
-    say: {text: "The {world.route} it is.", id: route_chosen#f43dad12}
+    say: The {world.route} it is. {#route_chosen#f43dad12}
 
   - id: talk_mara_trusts
     on: talk
@@ -149,8 +144,8 @@ rules:
     when:
       - world.route != undecided
       - script: get("trust($from)") > get("grudge($from)")
-    say: {text: "There's a job on my boat for you, after. The pay is terrible.", id: talk_mara_trusts#aea2c2bc}
+    say: There's a job on my boat for you, after. The pay is terrible. {#talk_mara_trusts#aea2c2bc}
 
   - id: talk
     on: talk
-    say: {text: "Walk and talk, {from}.", id: talk#373c854f}
+    say: Walk and talk, {from}. {#talk#373c854f}

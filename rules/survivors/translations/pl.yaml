@@ -70,6 +70,15 @@ translations:
     route_chosen#f43dad12:
       source: The {world.route} it is.
       text: A więc {world.route, select, sewers {kanały} other {ulice}}.
+    value:world.route:undecided:
+      source: undecided
+      text: nie wiadomo
+    value:world.route:streets:
+      source: streets
+      text: ulice
+    value:world.route:sewers:
+      source: sewers
+      text: kanały
     talk_mara_trusts#aea2c2bc:
       source: There's a job on my boat for you, after. The pay is terrible.
       text: Potem znajdzie się dla ciebie robota na moim promie. Płaca jest fatalna.
@@ -277,12 +286,30 @@ translations:
     claim_item#6b85fc78:
       source: I could use {wanted}, {from}, if nobody's bleeding faster.
       text: "{wanted, select, that kit {Ta apteczka} other {To}} by mi się {wanted, select, that kit {przydała} other {przydało}}, {from}, jeśli nikt nie krwawi szybciej."
+    value:wanted:that kit:
+      source: that kit
+      text: ta apteczka
     item_ammo#b437fa74:
       source: Ammo! Fill your pockets.
       text: Amunicja! Napchajcie kieszenie.
     item_weapon#4bb83b05:
       source: Spare {item} here, if anyone wants it.
       text: Jest tu wolna {item, select, shotgun {strzelba} other {siekiera}}, gdyby ktoś chciał.
+    value:item:medkit:
+      source: medkit
+      text: apteczka
+    value:item:ammo_box:
+      source: ammo_box
+      text: skrzynka amunicji
+    value:item:shotgun:
+      source: shotgun
+      text: strzelba
+    value:item:axe:
+      source: axe
+      text: siekiera
+    value:item:coffee:
+      source: coffee
+      text: kawa
     item_same_weapon#537483fe:
       source: Another {item}. Mine has more character.
       text: Kolejna {item, select, shotgun {strzelba} other {siekiera}}. Moja ma więcej charakteru.
