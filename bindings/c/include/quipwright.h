@@ -210,6 +210,9 @@ const char *quip_answer_line(struct QuipAnswer *answer);
 // The key of the line's recording.
 const char *quip_answer_audio(struct QuipAnswer *answer);
 
+// For a line with a plural or other wordings, the key of the recording of just these words. Play that if there is one.
+const char *quip_answer_take(struct QuipAnswer *answer);
+
 // One of its tags, counted from 0.
 const char *quip_answer_tag(struct QuipAnswer *answer, size_t index);
 

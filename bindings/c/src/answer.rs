@@ -107,6 +107,12 @@ pub unsafe extern "C" fn quip_answer_audio(answer: *mut QuipAnswer) -> *const c_
     unsafe { part(answer, |line| line.audio().map(Cow::from)) }
 }
 
+/// For a line with a plural or other wordings, the key of the recording of just these words. Play that if there is one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn quip_answer_take(answer: *mut QuipAnswer) -> *const c_char {
+    unsafe { part(answer, |line| line.take().map(Cow::from)) }
+}
+
 /// One of its tags, counted from 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn quip_answer_tag(answer: *mut QuipAnswer, index: usize) -> *const c_char {

@@ -218,6 +218,7 @@ static void an_answer_has_every_part(const Game *game) {
     EXPECT(same(quip_answer_who(answer), "ann") && same(quip_answer_speaker(answer), "Ann"));
     EXPECT(same(quip_answer_tag(answer, 1), "short") && !quip_answer_tag(answer, 2) && !quip_answer_action(answer, 0));
     EXPECT(strstr(quip_answer_audio(answer), "hurt_") && strstr(quip_answer_json(answer), "\"say\":\"Ouch.\""));
+    EXPECT(!quip_answer_take(answer));
     EXPECT(same(words, "Ouch.") && quip_answer_text(answer) == words);
     OK(quip_world_respond(game->world, &query, answer));
     EXPECT(same(quip_answer_reason(answer), "busy"));

@@ -15,7 +15,7 @@ namespace Quipwright
             (Reason, Rule, Who, Speaker) = (json["reason"].Text, json["rule"].Text, json["who"].Text, json["speaker"].Text);
             (Text, PlainText, Line, Audio) = (json["say"].Text, json["plain"].Text, json["line"].Text, json["audio"].Text);
             (Conversation, Time, Duration) = ((long)json["conversation"].Number, json["time"].Number, json["duration"].Number);
-            (AwaitsReport, Spans) = (json["awaits_report"].IsTrue, SpansOf(json));
+            (AwaitsReport, Spans, Take) = (json["awaits_report"].IsTrue, SpansOf(json), json["take"].Text);
             (Actions, Tags, CutOff) = (json["do"].List(action => new GameAction(action)), json["tags"].Texts, json["cut_off"].Texts);
         }
 
@@ -28,6 +28,7 @@ namespace Quipwright
             Speaker = Native.ReadOptional(Native.quip_answer_speaker(answer));
             Line = Native.ReadOptional(Native.quip_answer_line(answer));
             Audio = Native.ReadOptional(Native.quip_answer_audio(answer));
+            Take = Native.ReadOptional(Native.quip_answer_take(answer));
             (Conversation, AwaitsReport) = (Native.quip_answer_conversation(answer), Native.quip_answer_awaits_report(answer) != 0);
             (Time, Duration) = (Native.quip_answer_time(answer), Native.quip_answer_duration(answer));
 
@@ -75,6 +76,9 @@ namespace Quipwright
 
         /// <summary>The key of its recording.</summary>
         public string? Audio { get; }
+
+        /// <summary>For a line with a plural or other wordings, the key of the recording of just these words. Play that if there is one.</summary>
+        public string? Take { get; }
 
         /// <summary>When it starts, in seconds of game time.</summary>
         public double Time { get; }

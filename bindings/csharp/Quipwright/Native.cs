@@ -175,6 +175,7 @@ namespace Quipwright
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_plain_text(IntPtr answer);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_line(IntPtr answer);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_audio(IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_take(IntPtr answer);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_json(IntPtr answer);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_tag(IntPtr answer, UIntPtr index);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr quip_answer_cut_off(IntPtr answer, UIntPtr index);

@@ -50,6 +50,13 @@ internal static class Checks
         Equal(("Nothing.", true), (Look(_ => world.Get("ann", "gold")), fault.Contains("cannot call the world")));
     }
 
+    public static void ALineWithWordingsHasATake()
+    {
+        using var world = new World(Rulebook.FromYaml("rules: [{say: '{who, select, ann {Mine} other {Yours}}. {#whose}'}]"), 1);
+        var line = world.Respond(new Query("ask", who: "ann"));
+        Equal(("whose", "whose+ann", "whose+ann"), (line.Audio, line.Take, world.UnderWay().Lines.Single().Take));
+    }
+
     public static void AConversationCanBeSteppedThroughAndDrawnAgain()
     {
         using var world = new World(Rulebook.FromYaml(@"

@@ -76,6 +76,8 @@ export interface Line {
   line: string | null;
   /** The key of its recording. */
   audio: string | null;
+  /** For a line with a plural or other wordings, the key of the recording of just these words. Play that if there is one. */
+  take?: string;
   tags: string[];
   /** When it starts, in seconds of game time. */
   time: number;

@@ -39,7 +39,7 @@ pub fn test_addon(shell: &Shell, godot: &Godot, project: &Scratch) -> Result<()>
         shell.read_file("export_presets.cfg")?.replace("TEMPLATE", godot.template()),
     )?;
     shell.write_file("checks/manual.gd", from_manual("godot", "gdscript")?)?;
-    for recording in ["voice/mara/call.wav", "voice/es/call.wav"] {
+    for recording in ["voice/mara/call.wav", "voice/es/call.wav", "voice/count+one.wav", "voice/count.wav"] {
         shell.write_file(recording, silent_wav())?;
     }
 

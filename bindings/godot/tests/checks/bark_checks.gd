@@ -46,3 +46,12 @@ func test_a_voice_finds_its_recording_by_locale_and_ends_the_line_with_it():
 	TranslationServer.set_locale("es_ES")
 	await wait(0.1)
 	equal(voice.find_recording(line), "res://voice/es/call.wav")
+
+
+func test_a_voice_plays_the_take_of_a_wording_where_there_is_one():
+	var voice = QuipVoice.new()
+	add_child(voice)
+	var one = add_character("Mara").respond("count", null, {"crows": 1})
+	var many = add_character("Otis").respond("count", null, {"crows": 3})
+	equal([one.take, voice.find_recording(one)], ["count+one", "res://voice/count+one.wav"])
+	equal([many.take, voice.find_recording(many)], ["count+other", "res://voice/count.wav"])

@@ -20,6 +20,8 @@ var id: String
 var rule: String
 ## The key of its recording.
 var audio: String
+## For a line with a plural or other wordings, the key of the recording of just these words.
+var take: String
 ## What the character does.
 var actions: Array[QuipAction]
 ## The world's time when it began, in seconds.
@@ -46,6 +48,7 @@ func _init(json: Dictionary) -> void:
 	id = QuipValues.to_text(json.line)
 	rule = json.rule
 	audio = QuipValues.to_text(json.audio)
+	take = json.get("take", "")
 	time = json.time
 	duration = json.duration
 	conversation = json.conversation

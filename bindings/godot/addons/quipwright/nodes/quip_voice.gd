@@ -3,8 +3,8 @@ extends Node
 ## Plays the recording of each line that has one, and holds the line until it has finished.
 ##
 ## It looks for [code]SPEAKER/KEY.ogg[/code] and then [code]KEY.ogg[/code], where the key is
-## [member QuipLine.audio]. It does so in a folder for the locale, such as [code]pt-BR[/code],
-## then in one for the language, and last in [member folder] itself.
+## [member QuipLine.take] or else [member QuipLine.audio]. It does so in a folder for the locale,
+## such as [code]pt-BR[/code], then in one for the language, and last in [member folder] itself.
 
 ## A recording has begun.
 signal started(line: QuipLine)
@@ -36,10 +36,11 @@ func find_recording(line: QuipLine) -> String:
 	for language: String in [locale, locale.replace("-", "_"), locale.get_slice("-", 0), ""]:
 		# A name that Windows keeps for a device, such as `con`, has `_` after it.
 		for speaker: String in [line.who, line.who + "_", ""]:
-			var stem: String = folder.path_join(language).path_join(speaker).path_join(line.audio)
-			for extension: String in EXTENSIONS:
-				if ResourceLoader.exists("%s.%s" % [stem, extension]):
-					return "%s.%s" % [stem, extension]
+			for key: String in [line.audio] if line.take.is_empty() else [line.take, line.audio]:
+				var stem: String = folder.path_join(language).path_join(speaker).path_join(key)
+				for extension: String in EXTENSIONS:
+					if ResourceLoader.exists("%s.%s" % [stem, extension]):
+						return "%s.%s" % [stem, extension]
 	return ""
 
 
