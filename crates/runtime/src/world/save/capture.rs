@@ -68,7 +68,9 @@ fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::O
     let speeches = state.conversations.speeches();
     let playing = speeches.map(|speech| &program.rules[speech.rule]).filter(|rule| rule.outlasts_query());
     let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
-    let mut outlines = rewording::outlines(program, owners.collect());
+    let mut owners = sorted(owners.map(str::to_owned).collect());
+    owners.dedup();
+    let mut outlines = rewording::outlines(program, &owners);
     outlines.extend_from_slice(&aside.outlines);
     outlines
 }

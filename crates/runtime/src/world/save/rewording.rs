@@ -3,7 +3,7 @@
 //! A made-up id is its owner's id, a `#`, and a hash of its words. A save has an outline of each rule whose lines it
 //! depends on, which says what those words were, and which of today's lines are new.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use quipwright_lang::facts::Name;
 use quipwright_program::{LineRef, Program, Rule, RuleId};
@@ -41,7 +41,7 @@ fn lines_owned_by(program: &Program, owner: &str, rule: Option<RuleId>) -> Vec<L
 }
 
 /// An outline for each of these owners.
-pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline> {
+pub(super) fn outlines(program: &Program, owners: &[String]) -> Vec<Outline> {
     let outline = |owner: &str| {
         let rule = program.rule_by_id.get(program.lexicon.former.rule_today(&Name::from(owner))).copied();
         let lines = lines_owned_by(program, owner, rule)
@@ -49,7 +49,7 @@ pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline
             .map(|at| (program.line(at).id.to_string(), words_of(program, at)));
         Outline { owner: owner.to_owned(), lines: lines.collect() }
     };
-    owners.into_iter().map(outline).collect()
+    owners.iter().map(String::as_str).map(outline).collect()
 }
 
 /// Today's lines and rules, by the ids that a save has for them.
@@ -141,12 +141,10 @@ impl<'a> IdResolver<'a> {
                 likenesses.push((likeness, id, at));
             }
         }
-        likenesses.sort_by(|left, right| right.0.total_cmp(&left.0));
-        let mut pairs: Vec<(String, LineRef)> = Vec::new();
-        for (_, id, at) in likenesses {
-            if pairs.iter().all(|(other, taken)| other != id && *taken != at) {
-                pairs.push((id.clone(), at));
-            }
+        let mut pairs = Vec::new();
+        while let Some(&(_, id, at)) = likenesses.iter().min_by(|left, right| right.0.total_cmp(&left.0)) {
+            pairs.push((id.clone(), at));
+            likenesses.retain(|(_, other, line)| *other != id && *line != at);
         }
         pairs
     }
