@@ -346,8 +346,8 @@ fn a_row_tells_the_translator_who_speaks_to_whom_and_what_the_line_can_use() {
         columns.iter().map(|name| row[all[0].iter().position(|own| own == name).unwrap()].clone()).collect::<Vec<_>>()
     };
     assert_eq!(
-        cells("price", &["speaker", "scene", "character", "limit"]),
-        ["maud", "Night. She is tired.", "maud: The landlady.", "30 letters"]
+        cells("price", &["speaker", "listener", "scene", "character", "limit"]),
+        ["maud", "wren", "Night. She is tired.", "maud: The landlady.", "30 letters"]
     );
     assert!(cells("price", &["facts"])[0].starts_with(
         "{coins} is a number (the price of a bed). {from} is the listener's name. {gender} is the speaker's gender, here always female."

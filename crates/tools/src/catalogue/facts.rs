@@ -127,15 +127,14 @@ impl<'a> FactGuide<'a> {
             _ if talk.is_from_unknown => People::default(),
             _ => talk.from.clone(),
         };
-        // In a talk between characters that the rule names, the listener is known by name.
-        let is_listener = setting.listeners.iter().all(|name| other.contains(name) || name == PLAYER);
-        if is_listener {
+        // A listener whom the rule names need not be the other party to the query.
+        let (parties, named): (Vec<_>, Vec<_>) = setting.listeners.iter().partition(|name| other.contains(name) || *name == PLAYER);
+        if named.is_empty() || !parties.is_empty() {
             facts.push((listener, format!("the listener's gender{}", self.genders_of(&other))));
-        } else {
-            let of_one =
-                |name| (format!("{name}->{GENDER}"), format!("{name}'s gender{}", self.genders_of(&People::one(name))));
-            let is_declared = |name: &&str| self.program.vocabulary.character_index(&(*name).into()).is_some();
-            facts.extend(setting.listeners.iter().filter(is_declared).take(MOST_LISTENERS).map(of_one));
+        }
+        let is_declared = |name: &&str| self.program.vocabulary.character_index(&(*name).into()).is_some();
+        for name in named.into_iter().filter(is_declared).take(MOST_LISTENERS) {
+            facts.push((format!("{name}->{GENDER}"), format!("{name}'s gender{}", self.genders_of(&People::one(name)))));
         }
         let named = used.iter().map(|(fact, _)| *fact).filter(|fact| self.holds_third_person(&fact.name, entry));
         facts.extend(named.map(|fact| {

@@ -10,7 +10,7 @@ use super::cues::Cues;
 use super::people::{ANYONE, NARRATOR, PLAYER, People};
 use super::talks::{Talk, Talks};
 use crate::prover::routes::conditions_around;
-use crate::rules::{effects_of, is_conversation, with_groups};
+use crate::rules::{is_conversation, with_groups};
 
 /// A speaker's part in a rule.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -59,14 +59,24 @@ fn part_of(who: &Owner, program: &Program) -> Part {
     }
 }
 
-/// The characters that a rule names, as speakers or as those that it asks.
-fn named_in(rule: &Rule, program: &Program) -> People {
-    let follow_ups = effects_of(rule, program).flat_map(|effects| &effects.then);
-    let addressees = follow_ups.filter_map(|then| if let Ask::One(who) = &then.ask { Some(who) } else { None });
-    let owners = rule.says().map(|say| &say.who).chain(addressees);
-    let names = owners.filter_map(|who| if let Owner::Character(name) = who.source() { Some(name) } else { None });
-    let shown = rule.says().filter_map(|say| shown_speaker(program.decks[say.deck].lines.first()?));
-    names.map(|name| program.vocabulary.as_declared(name).as_str()).chain(shown).collect()
+/// The characters that these owners name.
+fn named_by<'o>(owners: impl Iterator<Item = &'o Owner>, program: &Program) -> People {
+    let names = owners.filter_map(|who| if let Owner::Character(name) = who { Some(name) } else { None });
+    names.map(|name| program.vocabulary.as_declared(name).as_str()).collect()
+}
+
+/// Those whom a rule names as speakers.
+fn speakers_named_in(rule: &Rule, program: &Program) -> People {
+    let mut named = named_by(rule.says().map(|say| say.who.source()), program);
+    named.add(&rule.says().filter_map(|say| shown_speaker(program.decks[say.deck].lines.first()?)).collect());
+    named
+}
+
+/// Those whom the follow-ups of a deck's lines name. The rule's own count too, unless the player gets a word in first.
+fn addressees_of(deck: DeckId, rule: &Rule, program: &Program) -> People {
+    let of_lines = program.decks[deck].lines.iter().map(|line| &line.options().effects);
+    let follow_ups = of_lines.chain(rule.menus().next().is_none().then_some(&rule.effects)).flat_map(|own| &own.then);
+    named_by(follow_ups.filter_map(|then| if let Ask::One(who) = &then.ask { Some(who.source()) } else { None }), program)
 }
 
 /// The name that a line shows in place of its speaker's, as one of Yarn does for someone who is not declared.
@@ -149,8 +159,10 @@ fn settings_in<'a>(
         }
     }
     settings.extend(rule.lead_in().map(|deck| (deck, Setting { speakers: of_any_step, is_lead_in: true, ..blank() })));
-    let named = named_in(rule, program);
-    for (_, setting) in &mut settings {
+    let speakers = speakers_named_in(rule, program);
+    for (deck, setting) in &mut settings {
+        let mut named = addressees_of(*deck, rule, program);
+        named.add(&speakers);
         setting.find_listeners(&named);
     }
     settings
