@@ -25,6 +25,8 @@ mod rule_files;
 mod rulebook;
 pub mod source;
 #[cfg(feature = "yaml")]
+pub mod wording;
+#[cfg(feature = "yaml")]
 pub mod yaml;
 #[cfg(feature = "yaml")]
 pub mod yarn;

@@ -15,6 +15,7 @@ use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{LineSite, Role, Space};
 use crate::source::Place;
+use crate::wording::check_markup;
 use crate::yaml::{Node, Shape, quoted_line, warn_of_lost_text};
 
 const ORDERS: [(&str, Order); 4] =
@@ -188,33 +189,13 @@ pub(super) fn read_words(reader: &mut Reader, node: Node<'_>) -> Option<(Templat
         }
     });
     if reader.map.is_some() && node.text().is_some_and(may_have_markup) {
-        check_markup(reader, &template, node);
+        check_markup(&template, node.place(), &mut reader.report);
     }
     Some((template, tag))
 }
 
 pub(super) fn is_empty(words: &Template) -> bool {
     matches!(words, Template::Plain(text) if text.is_empty())
-}
-
-/// Warns of tags that do not balance, in any wording of a line.
-fn check_markup(reader: &mut Reader, template: &Template, node: Node<'_>) {
-    const MOST_WORDINGS: usize = 8;
-    let mut slips = Vec::new();
-    for wording in 0..MOST_WORDINGS {
-        let sketch = template.sketch(
-            &mut |variants| variants.wordings().take(wording + 1).last().map_or(template, |own| own.words),
-            &mut |_| "1".to_owned(),
-        );
-        for slip in sketch.markup.slips(&sketch.text) {
-            if !slips.contains(&slip) {
-                slips.push(slip);
-            }
-        }
-    }
-    for slip in slips {
-        reader.warning("markup", node, slip).advise("to show a bracket as it is, put a backslash before it");
-    }
 }
 
 fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {

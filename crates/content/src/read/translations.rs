@@ -7,13 +7,13 @@ use quipwright_lang::{
 };
 use quipwright_program::{Language, Languages, LineRef, Rule, TranslatedValue};
 
-use super::lints::check_plurals;
 use super::outline::Outline;
 use super::state::VariableScope;
 use super::{FastMap, FastSet, Reader, lines, pseudo, values};
 use crate::forms::{Form, keys};
 use crate::map::{NAME_PREFIX, Role, Space, TranslationSite, VALUE_PREFIX};
 use crate::source::Place;
+use crate::wording::check_plurals;
 use crate::yaml::{Node, Shape};
 
 pub(super) fn read_locale(reader: &mut Reader, node: Node<'_>) -> Option<Locale> {

@@ -209,7 +209,11 @@ impl<'v> Writer<'v> {
         while let [first, rest @ ..] = atoms {
             let window = &atoms[..atoms.len().min(MOST_IN_A_TAG)];
             let Some((tag, after)) = Tag::at(window).filter(|_| self.count.is_none()) else {
-                self.atom(*first)?;
+                match (first, rest) {
+                    // Before a letter it quotes nothing, so a translator need not see it doubled.
+                    (Atom::Letter('\''), [Atom::Letter(next), ..]) if next.is_alphabetic() => self.text.push('\''),
+                    _ => self.atom(*first)?,
+                }
                 atoms = rest;
                 continue;
             };

@@ -1,18 +1,10 @@
 //! Lines and translations that are longer than their `max_length`.
 
-use quipwright_lang::Template;
 use quipwright_lang::facts::{Name, NameMap};
 
 use super::LintInput;
 use crate::report::Report;
-use crate::source::Place;
-
-fn check_length(words: &Template, most: usize, place: Place, report: &mut Report) {
-    let length = words.length();
-    if length > most {
-        report.warning("too-long", place, format!("this has {length} letters, and there is room for {most}"));
-    }
-}
+use crate::wording::check_length;
 
 pub(super) fn lint_lengths(LintInput { contents, map, .. }: &LintInput<'_>, report: &mut Report) {
     report.rule = None;

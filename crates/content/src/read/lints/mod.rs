@@ -17,7 +17,6 @@ pub(super) use borrowed_syntax::arrow_hint;
 pub(super) use input::LintInput;
 use quipwright_lang::facts::NameMap;
 pub(super) use tally::tally;
-pub(super) use translations::check_plurals;
 
 use super::outline::Section;
 use crate::report::Report;

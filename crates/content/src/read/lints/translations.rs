@@ -1,12 +1,10 @@
-//! Translations that no longer fit their lines, or their language.
+//! Translations that no longer fit their lines.
 
-use quipwright_lang::facts::{Name, NameMap, Value, ValueRef};
-use quipwright_lang::{Locale, Piece, Selector, Template};
+use quipwright_lang::facts::{Name, NameMap};
 
 use super::LintInput;
 use crate::map::{NAME_PREFIX, VALUE_PREFIX};
 use crate::report::Report;
-use crate::source::Place;
 
 pub(super) fn lint_translations(input: &LintInput<'_>, report: &mut Report) {
     let LintInput { map, .. } = input;
@@ -44,26 +42,4 @@ pub(super) fn lint_translations(input: &LintInput<'_>, report: &mut Report) {
 
 fn takes_any_text(input: &LintInput<'_>, fact: &Name) -> bool {
     input.contents.facts_read.contains_key(fact) && input.contents.vocabulary.type_of(fact).takes_any_text()
-}
-
-/// Only small whole numbers are tried, since a form for millions or for fractions is seldom wanted.
-pub(in crate::read) fn check_plurals(template: &Template, locale: &Locale, place: Place, report: &mut Report) {
-    const SMALL: u8 = 120;
-
-    template.each_piece(&mut |piece| {
-        let Piece::Variants(variants) = piece else { return };
-        if variants.selector == Selector::Value {
-            return;
-        }
-        let mut forms = (0..=SMALL)
-            .map(f64::from)
-            .filter(|count| variants.case(ValueRef::Number(*count)).is_none())
-            .map(|count| (count, locale.plural_form(count, variants.selector).name().as_str()));
-        if let Some((count, form)) =
-            forms.find(|(_, form)| *form != "other" && variants.case(Value::Text((*form).into()).by_ref()).is_none())
-        {
-            let message = format!("`{}` has the form `{form}` for {count}, and this has no wording for it", locale.tag);
-            report.warning("missing-plural", place, message).hint(format!("add `{form} {{…}}`"));
-        }
-    });
 }
