@@ -118,7 +118,7 @@ rules:
         [["dee", "Oh."], ["dee", "Head north."], ["hal", "He died."]]
     );
     assert_eq!(desk.quip("lines tag r.yaml").status, 0);
-    assert_eq!(desk.read("r.yaml").matches("id:").count(), 6, "{}", desk.read("r.yaml"));
+    assert_eq!(desk.read("r.yaml").matches("{#").count(), 5, "{}", desk.read("r.yaml"));
     desk.quip("lines export r.yaml --locale de --out de.csv");
     assert!(desk.read("de.csv").contains("Tell her."));
 }

@@ -347,7 +347,7 @@ fn a_row_tells_the_translator_who_speaks_to_whom_and_what_the_line_can_use() {
     };
     assert_eq!(
         cells("price", &["speaker", "listener", "scene", "character", "limit"]),
-        ["maud", "wren", "Night. She is tired.", "maud: The landlady.", "30 letters"]
+        ["maud", "wren (the player)", "Night. She is tired.", "maud: The landlady.", "30 letters"]
     );
     assert!(cells("price", &["facts"])[0].starts_with(
         "{coins} is a number (the price of a bed). {from} is the listener's name. {gender} is the speaker's gender, here always female."
@@ -362,7 +362,10 @@ fn a_row_tells_the_translator_who_speaks_to_whom_and_what_the_line_can_use() {
              {gender} is the speaker's gender: female or male. {who->gender} is the listener's gender, here always female."
         ]
     );
-    assert_eq!(cells("worth", &["speaker", "listener", "before"]), ["tock", "wren", "wren: Take my {world.weapon}."]);
+    assert_eq!(
+        cells("worth", &["speaker", "listener", "before"]),
+        ["tock", "wren (the player)", "wren: Take my {world.weapon}."]
+    );
     let ids: Vec<_> = all.iter().map(|row| row[0].as_str()).filter(|id| id.starts_with("value:")).collect();
     assert_eq!(ids, ["value:world.weapon:harpoon", "value:world.weapon:war_net", "value:worth:a fortune"]);
 }
@@ -374,7 +377,11 @@ price;{coins, number} {gender, select, female {F} other {M}}{from->gender, selec
 offer;{world.weapon} {gender, select, female {F} other {M}}{who->gender, select, female {F} other {M}} i tak dalej, i tak dalej";
     let desk = Desk::new(&[("r/inn.yaml", INN), ("pl.csv", sheet)]);
     let run = desk.quip("lines import r pl.csv --locale pl");
-    assert!(run.status == 0 && run.err.contains("there is room for 20"), "{}", run.err);
+    assert!(
+        run.status == 0 && run.err.contains("there is room for 20") && run.err.contains("pl.csv:6:1"),
+        "{}",
+        run.err
+    );
     let played = desk
         .feed("play r --locale pl", "set wren->gender=male\nraise talk who=maud from=wren coins=12345.5\nchoose 1\n")
         .out;
@@ -407,4 +414,40 @@ fn a_pseudo_locale_changes_all_that_a_sheet_has_and_nothing_else() {
         assert!(played.contains(words), "{words}: {played}");
     }
     assert_eq!(desk.quip("ask r appraise worth=little --locale en-GB").out, "It's worth little.\n");
+}
+
+const PARTY: &str = r#"
+characters: {ida: {facts: {gender: female}}, bo: {facts: {gender: male}}, pc: {kind: player, facts: {gender: other}}}
+lines: {bye: ["Bye. {#bye}"]}
+rules:
+  - on: talk
+    who: ida
+    steps:
+      - Hello. {#hi}
+      - from: Thanks. {#thanks}
+      - choices:
+          - {text: "Ready. {#ready}", when: from->gender != male, steps: ["Good. {#good}"], then: {on: remark, ask: bo}}
+  - {on: remark, steps: ["Hm. {#hm}", ida: "Quite. {#quite}", call: leave]}
+  - {id: leave, say: {lines: bye}}
+  - {on: go, who: ida, steps: ["Go. {#go}", {lines: bye}]}
+"#;
+
+#[test]
+fn what_each_row_says_of_genders_and_the_line_before_is_so_in_play() {
+    let desk = Desk::new(&[("r/rules.yaml", PARTY)]);
+    let all = json_lines(&desk.quip("lines export r --json").out);
+    let row = |id: &str| all.iter().find(|row| row["id"] == id).unwrap();
+    assert_eq!([&row("hm")["before"], &row("bye")["before"]], [&Json::from("ida: Good."), &Json::Null]);
+    assert!(row("ready")["context"].as_str().unwrap().ends_with("only when the player's gender is not male"));
+    let fact = |id: &str, whose: &str| {
+        let facts = row(id)["facts"].as_str().unwrap();
+        let name = facts.split(&format!("}} is the {whose}'s gender")).next().unwrap().rsplit('{').next().unwrap();
+        format!("{{{name}, select, female {{F}} male {{M}} other {{X}}}}")
+    };
+    let expected = [("hi", "FX"), ("thanks", "XF"), ("ready", "XF"), ("good", "FX"), ("hm", "MF"), ("quite", "FM")];
+    let rows = expected.map(|(id, _)| format!("{id};{id} {}{}\n", fact(id, "speaker"), fact(id, "listener")));
+    desk.write("pl.csv", format!("id;translation\n{}", rows.concat()));
+    assert_eq!(desk.quip("lines import r pl.csv --locale pl").err, "");
+    let played = desk.feed("play r --locale pl", "raise talk who=ida from=pc\nchoose 1\n").out;
+    expected.iter().for_each(|(id, genders)| assert!(played.contains(&format!(": {id} {genders}")), "{id}: {played}"));
 }

@@ -82,6 +82,7 @@ fn an_actor_gets_only_the_lines_that_the_character_can_say() {
         // Nothing leads to these loops, so the game has to.
         ("{on: answer, who: ann, when: tired, then: {ask: bob, on: answer}}", "ann:yes bob:yes cy:yes"),
         ("{on: a, then: {ask: bob, on: answer}}, {on: answer, who: ann, when: tired}", "ann:yes bob:yes cy:yes"),
+        ("{on: answer, when: gender == male}", "ann:yes cy:yes"),
         // Ann always has a better answer of her own, and Bob only once.
         ("{on: answer, who: ann}, {id: first, on: answer, who: bob, once: true}", "bob:yes cy:yes"),
     ] {
@@ -99,10 +100,10 @@ fn an_actor_gets_only_the_lines_that_the_character_can_say() {
 
 #[test]
 fn a_yarn_scene_has_its_own_speakers_and_a_narrator() {
-    let node = "title: Start\nnote: At dusk.\n---\nRain. #line:a\nMae: Hi. #line:b\nGregg: Ho. #line:c\n===\n";
+    let node = "title: Start\nnote: At dusk.\n---\nRain. #line:a\nMae: Hi. #line:b\n=> Gregg: Ho. #line:c\n===\n";
     let desk = Desk::new(&[("r/a.yarn", node), ("r/cast.yaml", "characters: {mae: {name: Mae}, bea: {}}")]);
     assert_eq!(takes(&desk, ""), ["Gregg line_c Ho.", "mae line_b Hi.", "narrator line_a Rain."]);
-    assert!(desk.quip("lines script r --who gregg").out.contains("At dusk.\n    > Mae: Hi.\n"));
+    assert!(desk.quip("lines script r --who gregg").out.contains("\nStart\nAt dusk.\n    > Mae: Hi.\n"));
 }
 
 const BILL: &str = r#"
@@ -212,6 +213,46 @@ fn a_line_that_was_reworded_during_the_session_is_a_pickup_at_once() {
     desk.write("r/rules.yaml", HELLO.replace("Welcome home", "Get out"));
     ["en/maud/hello.wav", "en/tock/hello.wav"].iter().for_each(|name| desk.write(name, wav(500)));
     assert_eq!(desk.quip("lines audio r en --keep --script script.xlsx").out.matches("pickup").count(), 2);
+
+    // The pickups come in with the old script at first, and then with their own.
+    desk.quip("lines script r --pickups --out pickups.xlsx");
+    ["en/maud/hello.wav", "en/tock/hello.wav"].iter().for_each(|name| desk.write(name, wav(600)));
+    assert_eq!(desk.quip("lines audio r en --keep --script script.xlsx").status, 1);
+    assert_eq!(
+        (desk.quip("lines audio r en --script pickups.xlsx").status, desk.quip("lines audio r en").status),
+        (0, 1)
+    );
+    assert_eq!(
+        (desk.quip("lines audio r en --keep --script pickups.xlsx").status, desk.quip("lines audio r en").status),
+        (0, 0)
+    );
+}
+
+#[test]
+fn the_recordings_of_one_language_are_not_kept_as_those_of_another() {
+    let desk = Desk::new(&[("r/rules.yaml", "rules: [{say: ['A {#a}', 'B {#b}', 'C {#c}']}]")]);
+    for key in ["a", "b", "c"] {
+        desk.write(&format!("en/{key}.wav"), wav(100));
+        desk.write(&format!("pl/{key}.wav"), wav(200));
+    }
+    desk.quip("lines audio r en --keep");
+    desk.quip("lines script r --locale pl --out pl.xlsx");
+    let kept = desk.read("r/recordings/en.yaml");
+    for options in ["", "--script pl.xlsx"] {
+        let run = desk.quip(&format!("lines audio r pl --keep {options}"));
+        assert!(
+            run.status != 0 && run.err.contains("--locale") && desk.read("r/recordings/en.yaml") == kept,
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
+fn a_wording_that_the_conditions_of_its_line_rule_out_is_no_take() {
+    let words = "'{from->gender, select, female {Madam} other {Sir}}. {#a}'";
+    assert_eq!(casting(&format!("rules: [{{who: ann, when: from->gender == female, say: {words}}}]")), "ann:a+female");
+    assert_eq!(casting(&format!("rules: [{{who: ann, say: {words}}}]")), "ann:a+female ann:a+other");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Walks over a rulebook's rules and their parts, as the prover, the studio and the reports all need to.
 
+use quipwright_content::files::FileKind;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::{Condition, Owner};
 use quipwright_program::{DeckId, Effects, Line, Program, Rule, Step};
@@ -26,6 +27,11 @@ pub(crate) fn is_played_anyway(rule: &Rule) -> bool {
 /// Whether it has any branch, jump or choice, or is part of a rule that has.
 pub(crate) fn is_conversation(rule: &Rule) -> bool {
     rule.has_flow || rule.is_jumped_to || rule.menus().next().is_some()
+}
+
+/// Whether it comes from a Yarn script.
+pub(crate) fn is_node(rule: &Rule, program: &Program) -> bool {
+    FileKind::of(&program.files[rule.file as usize]) == Some(FileKind::Yarn)
 }
 
 /// Whether every step is spoken by whoever was asked.

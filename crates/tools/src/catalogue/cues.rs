@@ -106,7 +106,15 @@ impl<'a> Cues<'a> {
             Step::Choices(menu) => {
                 for (line, option) in program.lines_in(menu.deck).zip(&menu.options) {
                     self.lead(here, &own_words(line), at(option.branch));
-                    self.add_follow_ups(&program.line(line).options().effects, here, &own_words(line));
+                    // A choice's follow-ups wait until its branch is over.
+                    let (effects, mut end) = (&program.line(line).options().effects, option.branch);
+                    while let Some(step) =
+                        rule.steps.get(end).filter(|step| end < menu.end && !matches!(step, Step::Gather(_)))
+                    {
+                        end = step.position_after(end);
+                    }
+                    let last_words = if end == option.branch { own_words(line) } else { Vec::new() };
+                    self.add_follow_ups(effects, if end == option.branch { here } else { at(end) }, &last_words);
                 }
             }
             Step::If(fork) => {

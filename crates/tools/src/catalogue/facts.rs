@@ -7,7 +7,7 @@ use quipwright_program::Program;
 
 use super::fixed::{FixedFacts, GENDER};
 use super::people::PLAYER;
-use super::{Entry, Part, People, plain};
+use super::{Entry, Part, People};
 use crate::prover::reach::join_list;
 
 const MOST_LISTENERS: usize = 3;
@@ -113,33 +113,46 @@ impl<'a> FactGuide<'a> {
 
     /// How a translation asks for the gender of the speaker, of the listener, and of anyone whom the line names.
     fn gender_facts(&self, entry: &Entry<'_>, used: &[(&FactRef, bool)]) -> Vec<(String, String)> {
-        let (of_from, of_asked, setting) = (format!("from->{GENDER}"), format!("who->{GENDER}"), &entry.setting);
+        let (of_from, setting, talk) = (format!("from->{GENDER}"), &entry.setting, &entry.setting.talk);
         let uses_own = used.iter().any(|(fact, _)| fold(&fact.to_string()) == GENDER);
+        // In a line that `from` says, `who` is `from` too, so there the listener can only be named.
         let (speaker, listener) = match setting.part {
-            Part::Chooser | Part::Menu if uses_own => (of_from, GENDER.to_owned()),
-            Part::Chooser | Part::Menu | Part::From => (GENDER.to_owned(), of_asked),
-            Part::Asked | Part::Other => (GENDER.to_owned(), of_from),
+            Part::Chooser | Part::Menu if uses_own => (of_from, Some(GENDER.to_owned())),
+            Part::Chooser | Part::Menu => (GENDER.to_owned(), Some(format!("who->{GENDER}"))),
+            Part::From => (GENDER.to_owned(), None),
+            Part::Asked | Part::Other => (GENDER.to_owned(), Some(of_from)),
         };
-        let talk = &setting.talk;
-        let mut facts = vec![(speaker, format!("the speaker's gender{}", self.genders_of(&entry.speakers)))];
+        let mut facts = Vec::new();
+        // A name that is only shown is nobody whose facts could be read.
+        if entry.line.is_some_and(|at| self.program.line(at).options().speaker.is_none()) {
+            facts.push((speaker, format!("the speaker's gender{}", self.genders_of(&entry.speakers))));
+        }
         let other = match setting.part {
-            part if part.is_by_from() => talk.asked.clone(),
-            _ if talk.is_from_unknown => People::default(),
-            _ => talk.from.clone(),
+            Part::Chooser | Part::Menu => talk.asked.clone(),
+            Part::Asked | Part::Other if !talk.is_from_unknown => talk.from.clone(),
+            _ => People::default(),
         };
         // A listener whom the rule names need not be the other party to the query.
-        let (parties, named): (Vec<_>, Vec<_>) = setting.listeners.iter().partition(|name| other.contains(name) || *name == PLAYER);
-        if named.is_empty() || !parties.is_empty() {
+        let (parties, named): (Vec<_>, Vec<_>) =
+            setting.listeners.iter().partition(|name| other.contains(name) || *name == PLAYER);
+        if let Some(listener) = listener.filter(|_| named.is_empty() || !parties.is_empty()) {
             facts.push((listener, format!("the listener's gender{}", self.genders_of(&other))));
         }
         let is_declared = |name: &&str| self.program.vocabulary.character_index(&(*name).into()).is_some();
         for name in named.into_iter().filter(is_declared).take(MOST_LISTENERS) {
-            facts.push((format!("{name}->{GENDER}"), format!("{name}'s gender{}", self.genders_of(&People::one(name)))));
+            let whose = if setting.listeners.only().is_some() { "the listener" } else { name };
+            facts.push((
+                format!("{name}->{GENDER}"),
+                format!("{whose}'s gender{}", self.genders_of(&People::one(name))),
+            ));
         }
         let named = used.iter().map(|(fact, _)| *fact).filter(|fact| self.holds_third_person(&fact.name, entry));
         facts.extend(named.map(|fact| {
-            let meaning =
-                format!("the gender of {}{}", plain::fact(fact, self.program), self.genders_of(&People::default()));
+            let meaning = format!(
+                "the gender of {}{}",
+                setting.phrasing(self.program).fact(fact),
+                self.genders_of(&People::default())
+            );
             (format!("{fact}->{GENDER}"), meaning)
         }));
         facts

@@ -8,9 +8,9 @@ use super::people::PLAYER;
 use crate::rules::effects_of;
 
 /// The one fact that the tools know by name. Translators are offered it, and a character is taken to keep it.
-pub(super) const GENDER: &str = "gender";
+pub(crate) const GENDER: &str = "gender";
 
-pub(super) fn is_player(name: &Name, program: &Program) -> bool {
+pub(crate) fn is_player(name: &Name, program: &Program) -> bool {
     let kind = program.vocabulary.character_index(name).and_then(|at| program.characters[at].kind.as_ref());
     [Some(name), kind].into_iter().flatten().any(|own| own.folded() == PLAYER)
 }

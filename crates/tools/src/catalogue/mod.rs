@@ -14,8 +14,8 @@ use std::rc::Rc;
 
 use audition::Audition;
 pub(crate) use facts::FactGuide;
-pub(crate) use fixed::FixedFacts;
-pub(crate) use people::People;
+pub(crate) use fixed::{FixedFacts, GENDER, is_player};
+pub(crate) use people::{PLAYER, People};
 use quipwright_content::map::{LineSite, NAME_PREFIX, SourceMap, TranslationSite};
 use quipwright_content::source::Place;
 use quipwright_lang::Locale;
@@ -73,12 +73,17 @@ pub(crate) struct Catalogue<'a> {
 /// When the lines of a deck play.
 fn describe_setting(setting: &Setting<'_>, program: &Program) -> String {
     let Some(rule) = setting.rule else { return String::new() };
+    if let Some(name) = setting.group.filter(|_| setting.has_other_rules) {
+        return format!("the group {name}, which several rules use");
+    }
     let mut parts = vec![format!("rule {}", rule.id)];
     if !rule.on.is_empty() {
         parts.push(format!("on {}", rule.on.iter().map(Name::as_str).collect::<Vec<_>>().join(" or ")));
     }
     parts.extend(
-        plain::conditions(rule.when.iter().map(|term| term.condition.source()), program)
+        setting
+            .phrasing(program)
+            .conditions(rule.when.iter().map(|term| term.condition.source()))
             .map(|when| format!("when {when}")),
     );
     parts.extend(match (setting.group, setting.part, setting.step) {
@@ -111,7 +116,7 @@ fn entry_of_line<'a>(
     };
     let speakers = match (settings::shown_speaker(line), own_when) {
         (Some(name), _) => People::one(name),
-        _ if !is_voiced && setting.talk.is_from_unknown => People::one(people::PLAYER),
+        _ if !is_voiced && setting.talk.is_from_unknown => People::one(PLAYER),
         (_, Some(when)) if setting.part == Part::Asked => {
             audition.meeting(std::slice::from_ref(when), &setting.speakers)
         }
@@ -119,7 +124,7 @@ fn entry_of_line<'a>(
     };
     let guards = if setting.group.is_none() { &setting.guards[..] } else { &[] };
     let (only_when, context) =
-        (plain::conditions(guards.iter().chain(own_when), program), describe_setting(setting, program));
+        (setting.phrasing(program).conditions(guards.iter().chain(own_when)), describe_setting(setting, program));
     Some(Entry {
         id: line.id.to_string(),
         words: site.text.as_ref().map(|(words, _)| &**words),

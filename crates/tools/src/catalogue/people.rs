@@ -7,7 +7,7 @@ use quipwright_lang::facts::Name;
 use quipwright_program::Program;
 
 /// What the player's character is called, or is of the kind of. It stands in if there is none.
-pub(super) const PLAYER: &str = "player";
+pub(crate) const PLAYER: &str = "player";
 /// Stands in for the whole cast, where no character is declared.
 pub(super) const ANYONE: &str = "anyone";
 /// Says the lines of a Yarn script that have no name before them.

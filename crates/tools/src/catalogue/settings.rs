@@ -1,16 +1,18 @@
 //! For each deck of lines: who says them, to whom, in which rule, and after what.
 
 use quipwright_content::map::SourceMap;
-use quipwright_lang::facts::Name;
-use quipwright_lang::{Builtin, Condition, Owner, Template};
+use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::{Builtin, Condition, Owner, Template, limits};
 use quipwright_program::{Ask, DeckId, Line, LineRef, Program, Rule, Say, Step};
 
 use super::audition::Audition;
 use super::cues::Cues;
+use super::fixed::is_player;
 use super::people::{ANYONE, NARRATOR, PLAYER, People};
+use super::plain::Phrasing;
 use super::talks::{Talk, Talks};
 use crate::prover::routes::conditions_around;
-use crate::rules::{is_conversation, with_groups};
+use crate::rules::{is_conversation, is_node, with_groups};
 
 /// A speaker's part in a rule.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,10 +35,11 @@ impl Part {
     }
 }
 
-/// All that the lines of one deck have in common. For a shared group, `rule` and `before` are those of its first use.
+/// All that the lines of one deck have in common. For a shared group, `rule` is that of its first use.
 #[derive(Clone, Default)]
 pub(crate) struct Setting<'a> {
     pub(crate) rule: Option<&'a Rule>,
+    pub(super) has_other_rules: bool,
     pub(crate) talk: Talk,
     pub(crate) part: Part,
     pub(crate) speakers: People,
@@ -44,7 +47,7 @@ pub(crate) struct Setting<'a> {
     /// Lines that can be heard just before.
     pub(crate) before: Vec<LineRef>,
     /// The conditions of the branches that it is in.
-    pub(super) guards: Vec<Condition>,
+    pub(crate) guards: Vec<Condition>,
     /// Which of how many spoken steps it is, in a rule with several.
     pub(super) step: Option<(usize, usize)>,
     pub(crate) is_lead_in: bool,
@@ -76,7 +79,10 @@ fn speakers_named_in(rule: &Rule, program: &Program) -> People {
 fn addressees_of(deck: DeckId, rule: &Rule, program: &Program) -> People {
     let of_lines = program.decks[deck].lines.iter().map(|line| &line.options().effects);
     let follow_ups = of_lines.chain(rule.menus().next().is_none().then_some(&rule.effects)).flat_map(|own| &own.then);
-    named_by(follow_ups.filter_map(|then| if let Ask::One(who) = &then.ask { Some(who.source()) } else { None }), program)
+    named_by(
+        follow_ups.filter_map(|then| if let Ask::One(who) = &then.ask { Some(who.source()) } else { None }),
+        program,
+    )
 }
 
 /// The name that a line shows in place of its speaker's, as one of Yarn does for someone who is not declared.
@@ -85,6 +91,22 @@ pub(super) fn shown_speaker(line: &Line) -> Option<&str> {
 }
 
 impl Setting<'_> {
+    /// Whether `from` is the player, whatever character that is.
+    fn is_from_player(&self, program: &Program) -> bool {
+        let has_menu = self.rule.is_some_and(|rule| rule.menus().next().is_some());
+        let is_players = self.talk.from.iter().all(|name| is_player(&name.into(), program));
+        if self.talk.is_from_unknown { has_menu } else { is_players && !self.talk.from.is_empty() }
+    }
+
+    pub(crate) fn phrasing<'p>(&self, program: &'p Program) -> Phrasing<'p> {
+        let from = match self.part {
+            _ if self.is_from_player(program) => "the player",
+            part if part.is_by_from() => "the speaker",
+            _ => "the other person",
+        };
+        Phrasing { program, from, who: if self.part == Part::Chooser { "the other person" } else { "the speaker" } }
+    }
+
     /// A shared group has several uses, and so has the `resume` of a group of rules.
     fn add_use(&mut self, other: &Self) {
         if self.rule.is_none() {
@@ -96,6 +118,10 @@ impl Setting<'_> {
         if self.part != other.part {
             self.part = Part::Other;
         }
+        if self.before != other.before {
+            self.before.clear();
+        }
+        self.has_other_rules |= self.rule.map(|rule| rule.number) != other.rule.map(|rule| rule.number);
     }
 
     fn find_listeners(&mut self, named: &People) {
@@ -165,7 +191,32 @@ fn settings_in<'a>(
         named.add(&speakers);
         setting.find_listeners(&named);
     }
+    for at in 0..settings.len() {
+        if let Some(nearest) = nearest_listener(&settings, at) {
+            settings[at].1.listeners = nearest;
+        }
+    }
     settings
+}
+
+/// Of several who take part, a line is taken to be for whoever has just spoken, or else for the next to speak.
+fn nearest_listener(settings: &[(DeckId, Setting<'_>)], at: usize) -> Option<People> {
+    let own = Some(&settings[at].1).filter(|own| own.listeners.iter().len() > 1)?;
+    let cues = settings.iter().filter(|(deck, _)| own.before.first().is_some_and(|line| line.deck == *deck));
+    let mut others =
+        cues.chain(&settings[at + 1..]).map(|(_, other)| other).filter(|other| other.speakers != own.speakers);
+    let other = others.next()?;
+    let is_unknown_player = other.part.is_by_from() && other.talk.is_from_unknown;
+    let speakers = if is_unknown_player { People::one(PLAYER) } else { other.speakers.clone() };
+    own.listeners.includes(&speakers).then_some(speakers)
+}
+
+/// For each line group of a Yarn script, which is a rule of its own, the rule that it is written in.
+fn enclosing_rules(program: &Program) -> NameMap<&Rule> {
+    let jumps =
+        program.rules.iter().flat_map(|rule| rule.steps.iter().filter_map(Step::as_jump).map(move |jump| (jump, rule)));
+    let of_groups = jumps.filter(|(jump, rule)| is_node(rule, program) && jump.name.as_str().ends_with(".group"));
+    of_groups.map(|(jump, rule)| (jump.name.clone(), rule)).collect()
 }
 
 /// The setting of each deck, and the events that are taken to come from follow-ups alone, where that leaves a speaker out.
@@ -176,8 +227,15 @@ pub(super) fn settings<'a>(
 ) -> (Vec<Setting<'a>>, Vec<Name>) {
     let (talks, cues) = (Talks::find(program, map, audition), Cues::find(program));
     let mut all = vec![Setting::default(); program.decks.len()];
+    let enclosing = enclosing_rules(program);
     for rule in program.rules.iter() {
-        for (deck, setting) in settings_in(rule, program, &talks, &cues, audition) {
+        let scene = std::iter::successors(Some(rule), |inner| enclosing.get(inner.on.first()?).copied());
+        let scene = scene.take(limits::NESTING).last().filter(|scene| scene.number != rule.number);
+        for (deck, mut setting) in settings_in(rule, program, &talks, &cues, audition) {
+            if scene.is_some() {
+                setting.guards.extend(rule.when.iter().map(|term| term.condition.source().clone()));
+                (setting.rule, setting.step) = (scene, None);
+            }
             let lines = with_groups(vec![deck], program).into_iter().flat_map(|deck| &program.decks[deck].lines);
             for (name, group) in lines.filter_map(|line| line.options().group.as_ref()) {
                 all[group.index()].add_use(&Setting { group: Some(name), ..setting.clone() });

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use quipwright_content::files::FileKind;
 use quipwright_content::map::{Role, SourceMap, Space};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Argument, Builtin, Expr, Owner, events_in};
@@ -11,7 +10,7 @@ use quipwright_program::{Ask, Effects, FollowUp, Program, Rule, RuleId, Step, Ta
 use super::audition::Audition;
 use super::fixed::is_player;
 use super::people::{NARRATOR, PLAYER, People};
-use crate::rules::{effects_of, is_conversation, lines_in_deck};
+use crate::rules::{effects_of, is_conversation, is_node, lines_in_deck};
 
 /// Who takes part in the queries that lead to a rule or an event.
 #[derive(Clone, Default)]
@@ -131,7 +130,7 @@ impl<'a> Talks<'a> {
     /// The events that the game is taken not to raise. There are none to speak of if that has left no speaker out.
     pub(super) fn assumed_inner_events(&self) -> Vec<Name> {
         // Those of Yarn's line groups are no writer's.
-        let rules = || self.program.rules.iter().filter(|rule| !self.is_node(rule));
+        let rules = || self.program.rules.iter().filter(|rule| !is_node(rule, self.program));
         let is_inner = |event: &&Name| self.inner_events.contains_key(*event);
         let is_narrowed = |rule: &Rule| !self.of(rule).asked.includes(&self.able[rule.number.index()]);
         if !rules().any(|rule| rule.on.iter().any(|event| is_inner(&event)) && is_narrowed(rule)) {
@@ -139,10 +138,6 @@ impl<'a> Talks<'a> {
         }
         let (events, mut seen) = (rules().flat_map(|rule| &rule.on).filter(is_inner), NameMap::default());
         events.filter(|event| seen.insert((*event).clone(), ()).is_none()).cloned().collect()
-    }
-
-    fn is_node(&self, rule: &Rule) -> bool {
-        FileKind::of(&self.program.files[rule.file as usize]) == Some(FileKind::Yarn)
     }
 
     /// Who speaks a step of a rule.
@@ -181,7 +176,7 @@ impl<'a> Talks<'a> {
 
     fn ask_as_the_game(&mut self, rule: &Rule) {
         // A node that is known only by its title is a scene, which a game starts with nobody asked.
-        let is_scene = self.is_node(rule) && rule.who.is_empty() && rule.on.len() == 1;
+        let is_scene = is_node(rule, self.program) && rule.who.is_empty() && rule.on.len() == 1;
         let asked = if is_scene { People::one(NARRATOR) } else { self.able[rule.number.index()].clone() };
         let (from, is_from_unknown) = if !is_conversation(rule) {
             (self.everyone.clone(), true)
@@ -241,8 +236,12 @@ impl<'a> Talks<'a> {
             },
             _ => true,
         };
+        let is_self = |who: &Owner| match who {
+            Owner::NamedBy(fact) => vocabulary.builtin(&fact.name) == Some(Builtin::Who),
+            _ => matches!(who, Owner::Speaker),
+        };
         let (mut talk, reaches_strangers) = match &then.ask {
-            Ask::One(who) if matches!(who.source(), Owner::Speaker) => (own.clone(), false),
+            Ask::One(who) if is_self(who) => (own.clone(), false),
             Ask::One(who) => (to_another(self.speakers(who, whole)), !is_known(who)),
             Ask::Anyone | Ask::Everyone => (to_another(self.others_than(&own.asked)), true),
         };

@@ -6,7 +6,7 @@ use quipwright_lang::Locale;
 use quipwright_lang::facts::Name;
 
 use super::{Row, version_of};
-use crate::catalogue::{Catalogue, Entry, FactGuide};
+use crate::catalogue::{Catalogue, Entry, FactGuide, PLAYER, is_player};
 
 /// One column of a sheet.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +79,12 @@ impl<'a> Table<'a> {
             Column::Locale => self.locale.map_or(String::new(), |locale| locale.tag.clone()),
             Column::Version => version_of(translation),
             Column::Listener if entry.line.is_some() && entry.setting.listeners.is_empty() => "anyone".to_owned(),
-            Column::Listener => entry.setting.listeners.listed(),
+            Column::Listener => match entry.setting.listeners.only() {
+                Some(who) if who != PLAYER && is_player(&who.into(), self.catalogue.program) => {
+                    format!("{who} (the player)")
+                }
+                _ => entry.setting.listeners.listed(),
+            },
             Column::Before => self.catalogue.cue_of(entry).map_or(String::new(), |cue| {
                 let others = if entry.setting.before.len() > 1 { " (or another line)" } else { "" };
                 format!("{}: {}{others}", cue.speakers.only().unwrap_or("someone"), cue.words.unwrap_or_default())
@@ -87,7 +92,13 @@ impl<'a> Table<'a> {
             Column::Scene => self.catalogue.scene_note(entry).unwrap_or_default().to_owned(),
             Column::Character if entry.speakers.iter().len() > MOST_DESCRIBED => String::new(),
             Column::Character => {
-                let note = |who: &str| Some(format!("{who}: {}", self.catalogue.map.notes.get(&Name::from(who))?));
+                let note = |who: &str| {
+                    let name = Name::from(who);
+                    let player = is_player(&name, self.catalogue.program).then_some("The player's character.");
+                    let parts: Vec<_> =
+                        player.into_iter().chain(self.catalogue.map.notes.get(&name).map(|own| &**own)).collect();
+                    (!parts.is_empty()).then(|| format!("{who}: {}", parts.join(" ")))
+                };
                 entry.speakers.iter().filter_map(note).collect::<Vec<_>>().join("\n")
             }
             Column::Limit => entry.max_length.map_or(String::new(), |most| format!("{most} letters")),

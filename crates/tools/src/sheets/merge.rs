@@ -8,7 +8,7 @@ use quipwright_content::map::{Role, Space};
 use quipwright_content::report::Report;
 use quipwright_content::source::{Place, Source};
 use quipwright_content::yaml::{Tree, double_quoted, scalar};
-use quipwright_content::{Diagnostic, Inspection};
+use quipwright_content::{Diagnostic, Inspection, wording};
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_lang::{Locale, parse_words};
 use quipwright_program::Program;
@@ -97,6 +97,16 @@ fn check_words(row: &Row, words: &str, known: &NameMap<()>, program: &Program, r
         report.error("unknown-fact", row.place, message).hint(hint);
     } else if let Some(fact) = wanted.iter().find(|fact| !used.contains(fact)) {
         report.warning("left-out", row.place, format!("the translation of `{}` leaves out `{fact}`", row.id));
+    }
+}
+
+/// Gives the warnings that `quip check` would, at the row that the translator can find.
+fn check_wording(row: &Row, entry: &Entry<'_>, locale: &Locale, program: &Program, report: &mut Report) {
+    let Ok(words) = parse_words(&row.text, &program.vocabulary) else { return };
+    wording::check_markup(&words, row.place, report);
+    wording::check_plurals(&words, locale, row.place, report);
+    if let Some(most) = entry.max_length {
+        wording::check_length(&words, most, row.place, report);
     }
 }
 
@@ -233,12 +243,22 @@ fn merge_rows(
     let whole = Place::whole_file(0);
     let locale = locale_of(rows, locale, whole, report)?;
     if !rows.iter().any(|row| ids.contains_key(&Name::from(row.id.as_str()))) {
-        report.error("bad-sheet", whole, "none of this is a line of these rules");
+        report.error("bad-sheet", whole, "none of this is a line of these rules").advise(
+            "the ids have to come back as they went out, and a tool that converts between formats may change them",
+        );
         return None;
     }
     catalogue.translate(Some(&locale));
     let entries = &catalogue.entries;
     let changes = changes(rows, entries, ids, inspection, catalogue.program, is_trusted, report);
+    for row in rows {
+        if let Some(at) = ids.get(&Name::from(row.id.as_str()))
+            && entries[*at].line.is_some()
+            && changes[*at].is_some_and(|(_, text)| text == row.text)
+        {
+            check_wording(row, &entries[*at], &locale, catalogue.program, report);
+        }
+    }
     let sites = inspection.map.translations.get(locale.key()).map_or(&[][..], |sites| sites);
     let mut files = sites.iter().map(|site| &inspection.sources[site.place.file as usize]);
     let file = files.rfind(|file| Path::new(&file.name).starts_with(folder));

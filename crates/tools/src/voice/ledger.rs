@@ -110,6 +110,12 @@ impl Ledger {
         self.0.insert(name_of(kept.who.as_deref(), &kept.key), kept);
     }
 
+    pub(crate) fn extend(&mut self, more: impl IntoIterator<Item = Kept>) {
+        for kept in more {
+            self.keep(kept);
+        }
+    }
+
     pub(crate) fn to_yaml(&self, locale: &Locale) -> String {
         let mut text = format!("{HEADER}\nrecordings:\n  {}:\n", locale.tag);
         for kept in self.0.values() {

@@ -27,7 +27,7 @@ fn row(number: usize, take: &ScriptedTake<'_>) -> String {
 
 fn write_script(html: &mut String, script: &Script<'_>) {
     let (name, mut number) = (escaped(&script.name), 0);
-    let count = paragraph("count", Some(format!("Lines: {}", script.takes().count())));
+    let count = paragraph("count", Some(script.size()));
     _ = writeln!(html, "<article>\n<h1>{name}</h1>{}{count}", paragraph("note", script.note));
     *html += "<table>\n<col class=\"number\"><col><col class=\"key\"><col class=\"remarks\">\n";
     // A browser prints this row at the top of each sheet.

@@ -36,6 +36,7 @@ pub(crate) struct ScriptedTake<'a> {
     /// Tags and emotions.
     pub(crate) tags: Vec<String>,
     pub(crate) caution: Option<String>,
+    pub(crate) needs_recording: bool,
 }
 
 impl ScriptedTake<'_> {
@@ -55,6 +56,17 @@ impl ScriptedTake<'_> {
 }
 
 impl<'a> Script<'a> {
+    /// As in "14 lines, of which 1 needs no recording".
+    pub(crate) fn size(&self) -> String {
+        let all = self.takes().count();
+        let size = format!("{all} {}", if all == 1 { "line" } else { "lines" });
+        match self.takes().filter(|(_, take)| !take.needs_recording).count() {
+            0 => size,
+            1 => format!("{size}, of which 1 needs no recording"),
+            others => format!("{size}, of which {others} need no recording"),
+        }
+    }
+
     pub(crate) fn takes(&self) -> impl Iterator<Item = (&Scene<'a>, &ScriptedTake<'a>)> {
         self.scenes.iter().flat_map(|scene| scene.takes.iter().map(move |take| (scene, take)))
     }
@@ -74,7 +86,8 @@ fn capitalised(text: &str) -> String {
 fn scene_of<'a>(entry: &Entry<'_>, rule: &Rule, catalogue: &Catalogue<'a>) -> Scene<'a> {
     let events = rule.on.iter().filter(|event| **event != rule.id).map(|event| plain::words(event.as_str()));
     let events = events.collect::<Vec<_>>().join(", or ");
-    let when = plain::conditions(rule.when.iter().map(|term| term.condition.source()), catalogue.program);
+    let when =
+        entry.setting.phrasing(catalogue.program).conditions(rule.when.iter().map(|term| term.condition.source()));
     let (title, events, when) = match entry.setting.group {
         Some(group) => (plain::words(group.as_str()), String::new(), None),
         None if is_made_up(rule.id.as_str()) => {
@@ -157,6 +170,7 @@ impl<'a> Scripter<'a> {
                 take: take.clone(),
                 cue: None,
                 tags: tags_of(entry, program),
+                needs_recording: is_needed,
                 caution,
             });
         }

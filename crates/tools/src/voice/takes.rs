@@ -1,10 +1,13 @@
 //! Spells a line out as an actor says it: one take for each way that its wordings can go, with no code and no markup.
 
 use quipwright_lang::facts::{FactType, Value, fold};
-use quipwright_lang::{Builtin, Expr, Locale, Owner, Piece, Selector, Sketch, Template, Variants};
+use quipwright_lang::{
+    Builtin, Comparison, Condition, Expr, FactRef, Locale, Owner, Piece, Selector, Sketch, Template, Variants,
+};
 use quipwright_program::{LanguageId, Program};
 
-use crate::catalogue::{Entry, FixedFacts, Part, plain};
+use crate::catalogue::plain::{self, Phrasing};
+use crate::catalogue::{Entry, FixedFacts, GENDER, Part};
 
 /// Past so many combinations of values, a line is not spelt out.
 const MOST_COMBINATIONS: usize = 256;
@@ -97,17 +100,44 @@ impl<'a> Takes<'a> {
             Owner::NamedBy(fact) => self.program.vocabulary.builtin(&fact.name)?,
         };
         match builtin {
-            Builtin::Who if part == Part::Asked => Some(vec![speaker]),
-            Builtin::Who => Some(talk.asked.iter().collect()),
+            Builtin::Who if part == Part::Chooser => Some(talk.asked.iter().collect()),
+            Builtin::Who => Some(vec![speaker]),
             Builtin::From if part.is_by_from() => Some(vec![speaker]),
             Builtin::From if !talk.is_from_unknown => Some(talk.from.iter().collect()),
             Builtin::From | Builtin::On => None,
         }
     }
 
+    /// What a fact has to be for the line to be said at all. Only a gender is sure to stay as an earlier condition found it.
+    fn required_value(&self, fact: &FactRef, entry: &Entry<'_>) -> Option<Value> {
+        fn required_by(condition: &Condition, fact: &FactRef) -> Option<Value> {
+            match condition {
+                Condition::All(parts) => parts.iter().find_map(|part| required_by(part, fact)),
+                Condition::Compare(own, Comparison::Equal, value) if own.to_string() == fact.to_string() => {
+                    value.constant().cloned()
+                }
+                _ => None,
+            }
+        }
+        let (setting, own) = (&entry.setting, self.program.line(entry.line?).options().when.as_deref());
+        let is_same_holder =
+            matches!(setting.part, Part::Asked | Part::Chooser) || matches!(fact.owner, Owner::Character(_));
+        let rule = setting.rule.filter(|rule| !rule.is_jumped_to).into_iter();
+        let earlier = rule.flat_map(|rule| &rule.when).map(|term| term.condition.source()).chain(&setting.guards);
+        let is_lasting =
+            fact.name.folded() == GENDER && is_same_holder && setting.group.is_none() && !setting.is_lead_in;
+        own.map(|when| when.source())
+            .into_iter()
+            .chain(earlier.filter(|_| is_lasting))
+            .find_map(|condition| required_by(condition, fact))
+    }
+
     /// All that a value can be when this character says the line, if those are known.
     fn known_values(&self, value: &Expr, entry: &Entry<'_>, speaker: &str) -> Option<Vec<Value>> {
         let (Expr::Fact(fact), vocabulary) = (value, &self.program.vocabulary) else { return None };
+        if let Some(required) = self.required_value(fact, entry) {
+            return Some(vec![required]);
+        }
         let own: Option<Vec<_>> = if vocabulary.builtin(&fact.name).is_some() {
             let owner = Owner::NamedBy(fact.clone());
             let declared = |who: &str| vocabulary.character_index(&who.into()).map(|_| Value::Text(who.into()));
@@ -162,7 +192,13 @@ impl<'a> Takes<'a> {
     }
 
     /// The take for one sample of each switch.
-    fn take(&self, key: &str, words: &'a Template, locale: &Locale, chosen: &[(&Switch<'a>, &Option<Value>)]) -> Take {
+    fn take(
+        key: &str,
+        phrasing: Phrasing<'_>,
+        words: &'a Template,
+        locale: &Locale,
+        chosen: &[(&Switch<'a>, &Option<Value>)],
+    ) -> Take {
         let (mut key, mut varies, mut conditions) = (key.to_owned(), false, Vec::new());
         let mut choose = |variants: &'a Variants| {
             let is_its =
@@ -171,7 +207,7 @@ impl<'a> Takes<'a> {
             let wording = variants.pick(own.and_then(|(_, value)| value.as_ref()).map(Value::by_ref), locale);
             wording.add_to_take(&mut key);
             if let Some((_, value)) = own.filter(|(switch, _)| switch.samples.len() > 1) {
-                let subject = plain::value(&variants.value, self.program);
+                let subject = phrasing.value(&variants.value);
                 let condition = match (value, wording.key) {
                     (Some(Value::Number(_)), Some(Value::Text(_)) | None) if variants.selector != Selector::Value => {
                         format!(
@@ -179,8 +215,8 @@ impl<'a> Takes<'a> {
                             value.iter().map(Value::to_string).collect::<String>()
                         )
                     }
-                    (Some(value), Some(_)) => format!("when {subject} is {}", plain::constant(value, self.program)),
-                    _ => format!("for any other {subject}"),
+                    (Some(value), Some(_)) => format!("when {subject} is {}", phrasing.constant(value)),
+                    _ => format!("when {subject} is anything else"),
                 };
                 if !conditions.contains(&condition) {
                     conditions.push(condition);
@@ -191,7 +227,7 @@ impl<'a> Takes<'a> {
         let mut stand_in = |piece: &Piece| {
             varies = true;
             match piece {
-                Piece::Value(value) | Piece::Number(value) => format!("‹{}›", plain::value(value, self.program)),
+                Piece::Value(value) | Piece::Number(value) => format!("‹{}›", phrasing.value(value)),
                 _ => "‹words from the game›".to_owned(),
             }
         };
@@ -208,11 +244,16 @@ impl<'a> Takes<'a> {
         let Some((words, locale)) = self.program.words_of(at, self.language) else {
             return vec![Take { key, words: String::new(), varies: false, directions: Vec::new() }];
         };
-        let switches = self.switches(words, locale, entry, speaker);
+        let (switches, phrasing) = (self.switches(words, locale, entry, speaker), entry.setting.phrasing(self.program));
         let count = switches.iter().fold(1, |count, own| own.samples.len().saturating_mul(count));
         if count > MOST_COMBINATIONS {
             let directions = vec![format!("it has over {MOST_COMBINATIONS} wordings, of which this is one")];
-            return vec![Take { key: key.clone(), varies: true, directions, ..self.take(&key, words, locale, &[]) }];
+            return vec![Take {
+                key: key.clone(),
+                varies: true,
+                directions,
+                ..Self::take(&key, phrasing, words, locale, &[])
+            }];
         }
         let mut takes = Vec::<Take>::new();
         for mut combination in 0..count {
@@ -221,7 +262,7 @@ impl<'a> Takes<'a> {
                 chosen.push((switch, &switch.samples[combination % switch.samples.len()]));
                 combination /= switch.samples.len();
             }
-            let take = self.take(&key, words, locale, &chosen);
+            let take = Self::take(&key, phrasing, words, locale, &chosen);
             if takes.iter().all(|known| known.key != take.key) {
                 takes.push(take);
             }

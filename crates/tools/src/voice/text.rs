@@ -5,8 +5,7 @@ use std::fmt::Write;
 use super::script::Script;
 
 pub(crate) fn to_text(script: &Script<'_>) -> String {
-    let count = script.takes().count();
-    let mut text = format!("== {}: {count} {}\n", script.who, if count == 1 { "line" } else { "lines" });
+    let mut text = format!("== {}: {}\n", script.who, script.size());
     if let Some(note) = script.note {
         _ = writeln!(text, "{note}");
     }

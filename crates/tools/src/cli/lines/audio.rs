@@ -27,9 +27,12 @@ pub(in crate::cli) struct Audio {
     /// Keep the words and the length of each new recording beside the rules
     #[arg(long)]
     keep: bool,
-    /// Take those words from the workbook that they were recorded from, and not from the lines as they are now
-    #[arg(long, value_name = "FILE", requires = "keep")]
+    /// Take the words of new recordings from the workbook that they were recorded from, and not from the lines as they are now
+    #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Keep them though most of the files have changed, and there is no --script
+    #[arg(long)]
+    force: bool,
 }
 
 /// One take that a speaker has to record, or has recorded.
@@ -65,41 +68,69 @@ fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     std::fs::read(path).map_err(|error| Failure::Failed(format!("cannot read `{}`: {error}", path.display())))
 }
 
-/// What to keep of a file that is new or has changed. `script` has the words that the actors were given.
-fn note_recording(own: &Wanted<'_>, bytes: &[u8], old: Option<&Kept>, script: Option<&Ledger>) -> Kept {
-    let Slot { who, key, words } = &own.slot;
+/// What to keep of a file, unless it is as it was. `script` has the words that the actors were given.
+fn note_recording(own: &Wanted<'_>, bytes: &[u8], old: Option<&Kept>, script: Option<&Ledger>) -> Option<Kept> {
+    let (Slot { who, key, words: today }, checksum) = (&own.slot, Some(checksum_of(bytes)));
+    if old.is_some_and(|old| old.checksum == checksum) {
+        return None;
+    }
     let words = match script {
         // A file that was not in the script has only been processed again.
-        Some(script) => script.find(Some(own.who), key).or(old).map_or(words, |kept| &kept.words),
-        None => words,
+        Some(script) => script.find(Some(own.who), key).or(old).map_or(today, |kept| &kept.words),
+        None => today,
     };
-    Kept {
-        who: who.clone(),
-        key: key.clone(),
-        words: words.clone(),
-        length: length_of(bytes),
-        checksum: Some(checksum_of(bytes)),
-    }
+    // If it is still a pickup, the script may be the wrong one. The file then stays new, for the right one to settle.
+    let checksum = old.filter(|old| old.says(words) && !old.says(today)).map_or(checksum, |old| old.checksum.clone());
+    Some(Kept { who: who.clone(), key: key.clone(), words: words.clone(), length: length_of(bytes), checksum })
+        .filter(|kept| old != Some(kept))
 }
 
 impl Audio {
-    fn read_script(&self) -> Result<Option<Ledger>, Failure> {
+    fn read_script(&self, locale: &Locale) -> Result<Option<Ledger>, Failure> {
         let Some(path) = &self.script else { return Ok(None) };
-        let words = workbook::words_in(&read(existing(path)?)?);
+        let words = workbook::words_in(&read(existing(path)?)?, locale);
         words.map(Some).map_err(|cause| Failure::Failed(format!("{}: {cause}", path.display())))
     }
 
-    /// Adds each new or changed recording to the ledger, and to its file in the last layer.
-    fn keep(
+    /// What there is to keep of the files that are new or have changed.
+    fn new_recordings(
         &self,
         wanted: &[Wanted<'_>],
-        ledger: &mut Ledger,
-        project: &Project,
+        ledger: &Ledger,
         locale: &Locale,
         console: &Console,
-    ) -> Result<(), Failure> {
-        let (home, script, sources) =
-            (home_of(&self.rules, "kept recordings")?, self.read_script()?, &project.inspection.sources);
+    ) -> Result<Vec<Kept>, Failure> {
+        const FEW: usize = 2;
+        let (script, mut seen, mut new) = (self.read_script(locale)?, HashSet::new(), Vec::new());
+        let (mut known, mut changed) = (0, 0);
+        for (own, file) in
+            wanted.iter().filter_map(|own| Some((own, own.file.as_ref()?))).filter(|(_, file)| seen.insert(*file))
+        {
+            let old = ledger.get(&own.slot);
+            known += usize::from(old.is_some());
+            let Some(kept) = note_recording(own, &read(file)?, old, script.as_ref()) else { continue };
+            changed += usize::from(old.is_some());
+            if kept.length.is_none() {
+                let file = file.display();
+                console.remark(format_args!(
+                    "warning: cannot tell how long `{file}` is, so its line's length is estimated"
+                ));
+            }
+            new.push(kept);
+        }
+        if changed > FEW && changed * 2 > known && script.is_none() && !self.force {
+            return Err(Failure::WrongCall(format!(
+                "{changed} of the {known} recordings that are kept for `{}` have changed, so nothing was kept; for another \
+                 language add --locale, for files that were only processed add --script, and otherwise add --force",
+                locale.tag
+            )));
+        }
+        Ok(new)
+    }
+
+    /// Adds the recordings to the locale's file in the last layer.
+    fn write(&self, new: &[Kept], project: &Project, locale: &Locale, console: &Console) -> Result<(), Failure> {
+        let (home, sources) = (home_of(&self.rules, "kept recordings")?, &project.inspection.sources);
         let sites = Ledger::sites(&project.inspection.map, locale);
         let earlier = sites
             .iter()
@@ -113,33 +144,15 @@ impl Audio {
                 "`{path}` was not written by this command, and would be replaced; move it to another layer"
             )));
         }
-        let mut in_file =
-            Ledger::of(sites.iter().filter(|site| earlier.is_some_and(|file| file.number == site.place.file)));
-        let (mut seen, mut count) = (HashSet::new(), 0);
-        for (own, file) in
-            wanted.iter().filter_map(|own| Some((own, own.file.as_ref()?))).filter(|(_, file)| seen.insert(*file))
-        {
-            let (bytes, old) = (read(file)?, ledger.get(&own.slot));
-            if old.is_some_and(|old| old.checksum == Some(checksum_of(&bytes))) {
-                continue;
-            }
-            let kept = note_recording(own, &bytes, old, script.as_ref());
-            if kept.length.is_none() {
-                console.remark(format_args!(
-                    "warning: cannot tell how long `{}` is, so its line's length is estimated",
-                    file.display()
-                ));
-            }
-            in_file.keep(kept.clone());
-            ledger.keep(kept);
-            count += 1;
-        }
-        if count > 0 {
+        if !new.is_empty() {
+            let mut in_file =
+                Ledger::of(sites.iter().filter(|site| earlier.is_some_and(|file| file.number == site.place.file)));
+            in_file.extend(new.iter().cloned());
             let file = [(files::name_of(&path), in_file.to_yaml(locale).into_bytes())];
             require_no_errors(self.rules.loader()?.edited(&file).inspect(), console)?;
             folder::replace_all(&file)?;
         }
-        console.remark(format_args!("{}: kept {}", path.display(), counted(count, "new recording")));
+        console.remark(format_args!("{}: kept {}", path.display(), counted(new.len(), "new recording")));
         Ok(())
     }
 
@@ -150,9 +163,13 @@ impl Audio {
         let mut sounds = Sounds::list(existing(&self.folder)?).map_err(Failure::WrongCall)?;
         let (wanted, varying) = match_files(&catalogue, locale, &mut sounds);
         let mut ledger = Ledger::of(Ledger::sites(catalogue.map, locale));
-        if self.keep {
-            self.keep(&wanted, &mut ledger, &project, locale, console)?;
-            project.warn_of_untagged_lines("a recording", console);
+        if self.keep || self.script.is_some() {
+            let new = self.new_recordings(&wanted, &ledger, locale, console)?;
+            if self.keep {
+                self.write(&new, &project, locale, console)?;
+                project.warn_of_untagged_lines("a recording", console);
+            }
+            ledger.extend(new);
         }
         let (mut missing, mut pickups, mut not_kept) = (0, 0, HashSet::new());
         for Wanted { entry, who, slot, file } in &wanted {
@@ -179,6 +196,12 @@ impl Audio {
         }
         console.flush()?;
         remark_on_inner_events(&catalogue, console);
+        let stale: HashSet<_> =
+            wanted.iter().filter(|own| own.entry.stale_source().is_some()).map(|own| &own.entry.id).collect();
+        if !stale.is_empty() {
+            let lines = counted(stale.len(), "line");
+            console.remark(format_args!("warning: the translation of {lines} is stale, so more pickups may follow"));
+        }
         if !not_kept.is_empty() {
             let count = counted(not_kept.len(), "recording");
             console.remark(format_args!(

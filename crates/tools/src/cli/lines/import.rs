@@ -49,14 +49,9 @@ impl Import {
                     "`{name}` has comments, which writing it anew would lose; move them elsewhere, or add --force"
                 )));
             }
-            let (mut after, _) = require_no_errors(loader.edited(&file).inspect(), console).map_err(|_| {
+            require_no_errors(loader.edited(&file).inspect(), console).map_err(|_| {
                 Failure::Failed("the rules would not load with this sheet, so nothing was changed".to_owned())
             })?;
-            let mut warnings = after.take_diagnostics();
-            warnings.retain(|found| {
-                ["missing-plural", "too-long", "markup"].contains(&found.code()) && found.file() == name
-            });
-            console.warn_of(&warnings);
             folder::replace_all(&file)?;
         }
         let (changed, stale, missing) = (merged.changed, merged.stale, merged.missing);

@@ -37,7 +37,7 @@ impl Format {
         match self {
             Self::Text => Ok(scripts.iter().map(text::to_text).collect::<Vec<_>>().join("\n").into_bytes()),
             Self::Html => Ok(page::to_page(scripts, &locale.tag).into_bytes()),
-            Self::Xlsx => workbook::to_workbook(scripts).map_err(Failure::Failed),
+            Self::Xlsx => workbook::to_workbook(scripts, locale).map_err(Failure::Failed),
         }
     }
 }
