@@ -79,3 +79,20 @@ fn a_save_of_version_2_loads_whole_with_what_it_had_set_aside() {
     world.tick(std::time::Duration::from_secs(5));
     assert_eq!(world.choices("zed").unwrap().len(), 1);
 }
+
+#[test]
+fn the_sheets_scripts_and_recordings_of_format_5_open() {
+    let folder = "tests/fixtures/format-5/voiced";
+    for sheet in ["pl.xlsx", "pl.po", "pl.xlf", "pl.tsv"] {
+        let desk = Desk::new(&[]);
+        desk.copy(folder);
+        let run = desk.quip(&format!("lines import {folder}/rules {folder}/{sheet}"));
+        assert!(run.out.ends_with("5 lines changed, 2 to translate, 0 stale\n"), "{sheet}: {}", run.err);
+        let answer =
+            json_lines(&desk.quip(&format!("ask {folder}/rules talk --who maud --from wren coins=1 --json")).out);
+        assert_eq!(answer[0]["duration"], 0.784);
+        desk.write("voice/tock/worth.wem", "sound");
+        desk.quip(&format!("lines audio {folder}/rules voice --keep --script {folder}/script.xlsx"));
+        assert!(desk.read(&format!("{folder}/rules/recordings/en.yaml")).contains("words: It's worth"));
+    }
+}
