@@ -211,6 +211,14 @@ impl Response {
 
     /// For a line with a plural or other wordings, the key of the recording of just these words, such as `sold_out+female`.
     /// Play that if there is one, and otherwise the one under [`audio`](Self::audio).
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{say: '{gender, select, female {Madam.} other {Sir.}} {#hail}'}]")?;
+    /// let line = World::new(&book, 1).try_respond(Query::new().fact("gender", "female"))?;
+    /// assert_eq!(line.take().as_deref(), Some("hail+female"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn take(&self) -> Option<String> {
         let take = &self.0.words.take;
         if take.is_empty() { None } else { Some(format!("{}{take}", self.audio()?)) }
