@@ -89,10 +89,14 @@ impl Staged {
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) || (path.exists() && !path.is_file()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only, or not a plain file"));
         }
+        let folder = nearest_existing_folder(&destination);
+        // An administrator could write there all the same. On Windows, the flag means nothing for a folder.
+        if cfg!(unix) && fs::metadata(folder).is_ok_and(|folder| folder.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "its folder is read-only"));
+        }
         // The usual way of making a temporary file would keep it from other users.
-        let mut temporary = tempfile::Builder::new()
-            .prefix(".quip-")
-            .make_in(nearest_existing_folder(&destination), |path| fs::File::create_new(path))?;
+        let mut temporary =
+            tempfile::Builder::new().prefix(".quip-").make_in(folder, |path| fs::File::create_new(path))?;
         temporary.write_all(bytes)?;
         if let Some(permissions) = permissions {
             temporary.as_file().set_permissions(permissions)?;
