@@ -15,12 +15,49 @@ use quipwright_program::RuleId;
 use super::cursor::CursorContext;
 
 /// One thing that could be typed at the cursor.
-pub(super) struct Candidate {
-    pub(super) label: String,
+pub(in crate::cli) struct Candidate {
+    pub(in crate::cli) label: String,
     /// A key of the format is a `Property`, a fact is a `Variable` and a character is a `Class`.
     pub(super) kind: Kind,
     /// What it is, in a few words, or nothing.
-    pub(super) detail: &'static str,
+    pub(in crate::cli) detail: &'static str,
+}
+
+/// What to offer at a cursor.
+pub(in crate::cli) struct Completion<'t> {
+    /// The part of a name that has been typed, which a candidate replaces.
+    pub(in crate::cli) prefix: &'t str,
+    pub(in crate::cli) candidates: Vec<Candidate>,
+    /// There were too many, so the editor has to ask again as more is typed.
+    pub(in crate::cli) is_incomplete: bool,
+    /// The cursor is in or just after a key.
+    has_colon: bool,
+}
+
+impl<'t> Completion<'t> {
+    /// `None` inside a comment.
+    pub(in crate::cli) fn at(text: &'t str, offset: usize, path: &Path, inspections: &[&Inspection]) -> Option<Self> {
+        const MAX_ITEMS: usize = 500;
+        let context = CursorContext::at(text, offset)?;
+        let (prefix, mut found) = (typed_prefix(&context), candidates(&context, (path, offset), inspections));
+        // The editor filters a short list itself.
+        let is_incomplete = found.len() > MAX_ITEMS;
+        if is_incomplete {
+            found.retain(|folded, _| folded.contains(&*fold(prefix)));
+        }
+        let has_colon = skip_key(&text[offset..]).is_some();
+        Some(Self { prefix, candidates: found.into_values().take(MAX_ITEMS).collect(), is_incomplete, has_colon })
+    }
+
+    pub(in crate::cli) fn text_to_insert(&self, Candidate { label, kind, .. }: &Candidate) -> String {
+        if *kind == Kind::Property && !self.has_colon { format!("{label}: ") } else { label.clone() }
+    }
+}
+
+/// What follows the key that `rest` starts in or just after, or `None` if there is no such key.
+pub(super) fn skip_key(rest: &str) -> Option<&str> {
+    let after = rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+    if after.starts_with(':') { Some(after) } else { None }
 }
 
 /// Candidates by case-folded label, so that each name is offered once.
@@ -54,11 +91,7 @@ struct Completer<'a> {
     candidates: Candidates,
 }
 
-pub(super) fn candidates(
-    context: &CursorContext<'_>,
-    cursor: (&Path, usize),
-    inspections: &[&Inspection],
-) -> Candidates {
+fn candidates(context: &CursorContext<'_>, cursor: (&Path, usize), inspections: &[&Inspection]) -> Candidates {
     let mut completer = Completer { inspections, cursor, prefix: typed_prefix(context), candidates: Candidates::new() };
     let before = &context.typed[..context.typed.len() - completer.prefix.len()];
     if before.is_empty() {

@@ -4,12 +4,12 @@
 //! large one gets a quick check at once, and a full check on another thread when typing pauses.
 
 mod capabilities;
-mod completion;
+pub(super) mod completion;
 mod convert;
 mod cursor;
 mod params;
 mod project;
-mod quick_check;
+pub(super) mod quick_check;
 mod requests;
 mod server;
 mod symbols;

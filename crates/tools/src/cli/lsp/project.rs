@@ -142,13 +142,8 @@ impl Project {
         self.latest.as_ref().is_some_and(|latest| self.is_current(latest))
     }
 
-    /// Whether a full check after each keystroke would be noticeably slow.
     pub(super) fn is_large(&self) -> bool {
-        const LARGE_BYTES: usize = 200_000;
-        let Some(latest) = &self.latest else { return false };
-        // The built-in packs come last, and are in no layer.
-        let own_sources = latest.inspection.sources.iter().take(latest.inspection.layers.len());
-        own_sources.map(|source| source.text.len()).sum::<usize>() > LARGE_BYTES
+        self.latest.as_ref().is_some_and(|latest| quick_check::is_large(&latest.inspection))
     }
 
     /// Whether the latest check is up to date, and read exactly this text for the file.

@@ -10,6 +10,14 @@ use quipwright_content::{Diagnostic, Inspection, Loader};
 use super::convert::DiagnosticsByFile;
 use crate::prover::check::check_excerpt;
 
+/// Whether a full check after each keystroke would be noticeably slow.
+pub(in crate::cli) fn is_large(inspection: &Inspection) -> bool {
+    const LARGE_BYTES: usize = 200_000;
+    // The built-in packs come last, and are in no layer.
+    let own_sources = inspection.sources.iter().take(inspection.layers.len());
+    own_sources.map(|source| source.text.len()).sum::<usize>() > LARGE_BYTES
+}
+
 /// The bytes of `old` that are not in `new`, as whole lines.
 fn changed_lines(old: &Source, new: &str) -> Range<usize> {
     let same = |(first, second): &(u8, u8)| first == second;
@@ -57,7 +65,11 @@ fn excerpt(base: &Inspection, old: &Source, new: &str) -> (String, Range<usize>)
 }
 
 /// The diagnostics of each file in `texts`. `base` is the last full check's inspection, and `known` its diagnostics.
-pub(super) fn diagnose(base: &Inspection, known: &[Diagnostic], texts: &BTreeMap<String, &str>) -> DiagnosticsByFile {
+pub(in crate::cli) fn diagnose(
+    base: &Inspection,
+    known: &[Diagnostic],
+    texts: &BTreeMap<String, &str>,
+) -> DiagnosticsByFile {
     let (mut layers, mut found) = (vec![Vec::new(); base.layers.last().map_or(1, |last| last + 1)], BTreeMap::new());
     for (old, layer) in base.sources.iter().zip(&base.layers) {
         let new = texts.get(&old.name).copied().unwrap_or(&old.text);

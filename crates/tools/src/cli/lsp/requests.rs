@@ -4,17 +4,16 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use gen_lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, DefinitionParams, Hover, HoverParams,
-    Location, LspRequestMethod, PrepareRenameParams, Range, ReferenceParams, RenameParams, TextDocumentPositionParams,
-    TextEdit, WorkspaceEdit,
+    CompletionItem, CompletionList, CompletionParams, DefinitionParams, Hover, HoverParams, Location, LspRequestMethod,
+    PrepareRenameParams, Range, ReferenceParams, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
 use lsp_server::{ErrorCode, Request, Response};
 use quipwright_content::source::Place;
-use quipwright_lang::facts::fold;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
+use super::completion::{Completion, skip_key};
 use super::convert::IndexedText;
 use super::cursor::CursorContext;
 use super::server::{Lifecycle, Server};
@@ -42,12 +41,6 @@ struct Target<'a> {
 
 fn to_json(result: impl Serialize) -> Result<Json, RequestError> {
     serde_json::to_value(result).map_err(|error| RequestError(ErrorCode::InternalError, error.to_string()))
-}
-
-/// What follows the key that `rest` starts in or just after, or `None` if there is no such key.
-fn skip_key(rest: &str) -> Option<&str> {
-    let after = rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-    if after.starts_with(':') { Some(after) } else { None }
 }
 
 impl Server {
@@ -121,32 +114,20 @@ impl Server {
 
     /// Completion never waits for a load: it takes names from the last check.
     fn complete(&self, cursor: &TextDocumentPositionParams) -> Option<CompletionList> {
-        const MAX_ITEMS: usize = 500;
         let path = uri::to_path(&cursor.text_document.uri);
         let project = &self.projects[self.project_of(&path)?];
         let text = &self.documents.get(&path)?.text;
         let indexed = IndexedText::new(text);
         let offset = indexed.offset(cursor.position);
-        let context = CursorContext::at(text, offset)?;
-        let prefix = completion::typed_prefix(&context);
-        let mut candidates = completion::candidates(&context, (&path, offset), &project.recent_inspections());
-        // The editor filters a short list itself, and asks again about an incomplete one.
-        let is_incomplete = candidates.len() > MAX_ITEMS;
-        if is_incomplete {
-            candidates.retain(|folded, _| folded.contains(&*fold(prefix)));
-        }
-        let range = indexed.range(offset - prefix.len()..offset);
-        let has_colon = skip_key(&text[offset..]).is_some();
-        let items = candidates.into_values().take(MAX_ITEMS).map(|candidate| {
-            let needs_colon = candidate.kind == CompletionItemKind::Property && !has_colon;
-            let new_text = if needs_colon { format!("{}: ", candidate.label) } else { candidate.label.clone() };
-            CompletionItem {
-                label: candidate.label,
-                kind: Some(self.client.completion_kind(candidate.kind)),
-                detail: Some(candidate.detail.to_owned()),
-                text_edit: Some(TextEdit { range, new_text }.into()),
-                ..Default::default()
-            }
+        let completion = Completion::at(text, offset, &path, &project.recent_inspections())?;
+        let (range, is_incomplete) =
+            (indexed.range(offset - completion.prefix.len()..offset), completion.is_incomplete);
+        let items = completion.candidates.iter().map(|candidate| CompletionItem {
+            label: candidate.label.clone(),
+            kind: Some(self.client.completion_kind(candidate.kind)),
+            detail: Some(candidate.detail.to_owned()),
+            text_edit: Some(TextEdit { range, new_text: completion.text_to_insert(candidate) }.into()),
+            ..Default::default()
         });
         Some(CompletionList { is_incomplete, items: items.collect(), ..Default::default() })
     }
