@@ -89,23 +89,26 @@ pub(crate) struct BranchRecord {
     pub(super) misfit: Option<f64>,
     pub(super) score: Option<f64>,
     pub(super) is_chosen: bool,
+    pub(super) is_drawn: bool,
     pub(super) parts: PooledVec<(Phrase, f64)>,
     pub(super) note: Option<Phrase>,
 }
 
 impl From<Branch> for BranchRecord {
-    fn from(Branch { depth, label, probability, utility, misfit, score, is_chosen, parts, note }: Branch) -> Self {
+    fn from(
+        Branch { depth, label, probability, utility, misfit, score, is_chosen, is_drawn, parts, note }: Branch,
+    ) -> Self {
         let (label, note) = (label.into(), note.map(Phrase::from));
         let parts = parts.into_iter().map(|(part, number)| (part.into(), number)).collect();
-        Self { depth, label, probability, utility, misfit, score, is_chosen, parts, note }
+        Self { depth, label, probability, utility, misfit, score, is_chosen, is_drawn, parts, note }
     }
 }
 
 impl BranchRecord {
     pub(super) fn to_branch(&self) -> Branch {
-        let Self { depth, probability, utility, misfit, score, is_chosen, .. } = *self;
+        let Self { depth, probability, utility, misfit, score, is_chosen, is_drawn, .. } = *self;
         let (label, note) = (self.label.to_string(), self.note.as_ref().map(Phrase::to_string));
         let parts = self.parts.iter().map(|(part, number)| (part.to_string(), *number)).collect();
-        Branch { depth, label, probability, utility, misfit, score, is_chosen, parts, note }
+        Branch { depth, label, probability, utility, misfit, score, is_chosen, is_drawn, parts, note }
     }
 }

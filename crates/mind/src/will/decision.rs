@@ -72,6 +72,9 @@ pub struct Branch {
     pub score: Option<f64>,
     /// It is the option that the character takes, should it get here.
     pub is_chosen: bool,
+    /// It was chosen by a draw, in which another could have come up.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_drawn: bool,
     /// What its score comes of, such as each influence with its weight.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<(String, f64)>,
@@ -110,6 +113,7 @@ impl fmt::Display for Decision {
                 write!(f, "{}{label} {}", if position == 0 { "  " } else { ", " }, to_thousandths(number))?;
             }
             write_parts(f, branch.parts.iter().map(|(part, number)| (part.as_str(), *number)))?;
+            f.write_str(if branch.is_drawn { "  (drawn by chance)" } else { "" })?;
             branch.note.iter().try_for_each(|note| write!(f, "  ({note})"))?;
         }
         self.out_of_reach.iter().try_for_each(|part| write!(f, "\n  out of reach: {part}"))

@@ -54,6 +54,7 @@ impl PendingChoice {
         self.open.retain(|open| *open != at);
         let branch = &mut self.candidates[at].branch;
         (branch.note, branch.probability) = (Some(Phrase::words(because)), None);
+        branch.is_drawn = false;
     }
 
     /// The pick of this option among `earlier` ones, if it has come to this.
@@ -160,7 +161,13 @@ impl<'s> Chooser<'s> {
         let way = &self.now.program.minds().agency.ways[*way];
         let weights = scorer.weights(self.now, way, (candidates, open), context.as_ref());
         let kept = choice.open.iter().find(|at| choice.earlier_pick(**at, self.earlier, Progress::Open).is_some());
-        kept.or_else(|| Some(&choice.open[self.draw_among(weights)?])).copied()
+        if let Some(kept) = kept {
+            return Some(*kept);
+        }
+        let is_drawn = weights.iter().filter(|weight| **weight > 0.0).count() > 1;
+        let at = choice.open[self.draw_among(weights)?];
+        choice.candidates[at].branch.is_drawn = is_drawn;
+        Some(at)
     }
 
     /// Ends a choice with the option that has led from `start` to these courses, and records it in each.

@@ -62,6 +62,7 @@ pub(in crate::will) fn fill_open_parts(
             label: Phrase::Joined(Some(bids[at].who.clone()), " as ", Some(part_name(bids[at].part))),
             score: Some(sums[at]),
             is_chosen: at == best,
+            is_drawn: at == best && sums.iter().filter(|sum| **sum == sums[best]).count() > 1,
             parts: tallies[at].parts(now.program),
             ..BranchRecord::default()
         }));
