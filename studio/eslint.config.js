@@ -2,4 +2,4 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-export default [js.configs.recommended, ...typescript.configs.strict, { languageOptions: { globals: { ...globals.node, ...globals.browser } } }];
+export default [{ ignores: ["page/vendor"] }, js.configs.recommended, ...typescript.configs.strict, { languageOptions: { globals: { ...globals.node, ...globals.browser } } }];

@@ -108,6 +108,8 @@ impl Release {
     fn pack_quip(&self, shell: &Shell, platform: Platform) -> Result<()> {
         let folder = PathBuf::from(self.name("quip", platform));
         write_licences(shell, &folder, ".", &[platform.rust_target()])?;
+        let notices = [folder.join(NOTICES), root().join("studio/page/vendor/NOTICES.txt")];
+        shell.write_file(&notices[0], [shell.read_file(&notices[0])?, shell.read_file(&notices[1])?].join("\n"))?;
         shell.copy_file(built(platform, &platform.program("quip")), &folder)?;
         let (docs, readme) = (root().join("docs"), root().join("README.md"));
         cmd!(shell, "cp -r {docs} {readme} {folder}").run()?;
