@@ -3,7 +3,7 @@
 pub use quipwright_content::{Diagnostic, Fact, LoadError, Loader, Rulebook, Severity};
 pub use quipwright_lang::facts::{Name, Value};
 pub use quipwright_lang::{Error, Span};
-pub use quipwright_runtime::analysis::{Explanation, Outcome, TermReport, Verdict};
+pub use quipwright_runtime::analysis::{Explanation, Outcome, Reason, TermReport, Verdict};
 pub use quipwright_runtime::world::{
     Action, Choice, Ending, FactArg, Happening, LineEnd, Match, NameArg, Note, Offer, PlanStep, Query, Response,
     Silence, UnderWay, ValueArg, World,

@@ -28,13 +28,17 @@ namespace Quipwright
     /// <summary>How one rule fared against a query.</summary>
     public sealed class Verdict
     {
-        internal Verdict(Json json) => (Rule, Outcome, Because) = (json["rule"].TextOrEmpty, json["outcome"].TextOrEmpty, json["because"].TextOrEmpty);
+        internal Verdict(Json json) =>
+            (Rule, Outcome, Reason, Because) = (json["rule"].TextOrEmpty, json["outcome"].TextOrEmpty, json["reason"].TextOrEmpty, json["because"].TextOrEmpty);
 
         /// <summary>Its id.</summary>
         public string Rule { get; }
 
         /// <summary><c>best</c>, <c>beaten</c>, <c>out</c> or <c>failed</c>.</summary>
         public string Outcome { get; }
+
+        /// <summary>Why, for a program, such as <c>plays</c>, <c>resting</c> or <c>silence</c>.</summary>
+        public string Reason { get; }
 
         /// <summary>Why, for a writer.</summary>
         public string Because { get; }

@@ -158,6 +158,8 @@ export interface Verdict {
   file: string;
   line: number;
   outcome: "best" | "beaten" | "out" | "failed" | (string & {});
+  /** The cause, such as `plays`, `resting` or `silence`. `because` says it in words. */
+  reason: string;
   because: string;
   priority: number;
   score: number;

@@ -45,9 +45,9 @@ pub struct Scope {
 /// One line, planned.
 #[derive(Default)]
 pub struct Turn {
-    pub(crate) speaker: Option<Name>,
+    pub speaker: Option<Name>,
     pub(crate) next_step: usize,
-    pub(crate) picks: Picks,
+    pub picks: Picks,
     pub(crate) changes: Changes,
     /// It has facts filled in.
     pub(crate) varies: bool,

@@ -3,6 +3,7 @@
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::resolved_query::ResolvedQuery;
 use quipwright_core::speech_state::Origin;
+use quipwright_core::tracer::Ruling;
 use quipwright_core::write::{Write, Writes};
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;
@@ -28,11 +29,17 @@ pub(super) fn react_with(
     if !on.has_kind_in(&agent.minds.reacted_to) {
         return apply_effects(agent, reward.as_slice(), query, inherited);
     }
-    if let Some(trace) = &mut agent.trace {
-        trace.add(agent.program, agent.state, query, true);
-    }
     let hits = reaction_plan::matches(agent, on, query);
+    note_for_trace(agent, query, &hits);
     apply(agent, hits, query, inherited, reward);
+}
+
+#[inline]
+fn note_for_trace(agent: &mut Agent<'_>, query: &ResolvedQuery, hits: &Hits) {
+    if let Some(trace) = &mut agent.trace {
+        trace.add(agent.program, agent.state, query, None);
+        trace.decide(Ruling::Applied(hits.iter().map(|(rule, _)| *rule).collect()));
+    }
 }
 
 /// Leaves out the rules in `applied`, and adds the others that match to it.
@@ -49,11 +56,18 @@ pub(super) fn react_once(
             *old == rule.number || (rule.group().is_some() && rule.group() == agent.program.rules[*old].group())
         })
     };
+    // Triggers are tested after everything, so a trace of all the misses would have no room for anything else.
     if hits.is_empty() {
+        if agent.trace.as_ref().is_some_and(|trace| trace.follows_one_rule()) {
+            note_for_trace(agent, query, &hits);
+        }
         return;
     }
     hits.edit().retain(|(rule, _)| !is_spent(&agent.program.rules[*rule]));
     applied.extend(hits.iter().map(|(rule, _)| *rule));
+    if !hits.is_empty() {
+        note_for_trace(agent, query, &hits);
+    }
     apply(agent, hits, query, inherited, None);
 }
 

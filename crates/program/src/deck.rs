@@ -270,6 +270,40 @@ pub struct Dealer<'a> {
 /// new round there.
 pub type Picks = SmallVec<[(LineRef, bool); 2]>;
 
+/// Why a deal gave no line, or not the one that a writer asks about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Undealt {
+    /// The deck's `silence` came up.
+    Silence,
+    RunOut,
+    /// The `chance` of the line, or of each that was left, did not come up.
+    Chance,
+    /// By its own `when`, `once` or tags.
+    Barred,
+    /// The deck is `fresh`, and has a line that this listener has heard less lately.
+    Stale,
+    /// The lines go in order, or one has a `position`, and another comes first.
+    OutOfTurn,
+    /// It has had its turn in this round of a shuffled deck.
+    AlreadyDealt,
+    /// It was in the draw, and another came up.
+    Outdrawn,
+}
+
+/// The random key of one pick from a deck.
+#[inline]
+fn key_of_pick(deck: &Deck, rng: &mut RngKey, is_chancy: bool) -> Result<RngKey, Undealt> {
+    if is_chancy && deck.silence > 0.0 && rng.advance().fraction() < deck.silence {
+        return Err(Undealt::Silence);
+    }
+    Ok(if deck.lines.len() > 1 || !deck.is_ordinary { rng.advance() } else { *rng })
+}
+
+#[inline]
+fn passes_chance(deck: &Deck, line: u32, key: RngKey) -> bool {
+    deck.lines[line as usize].options().chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
+}
+
 impl Dealer<'_> {
     fn can_give(&self, deck: DeckId, line: u32) -> bool {
         let group = self.decks[deck].lines[line as usize].options().group.as_ref();
@@ -312,8 +346,8 @@ impl Dealer<'_> {
         }
     }
 
-    /// `None` is silence. Unless `is_chancy`, every `chance` passes and `silence` never comes up.
-    pub fn deal(&self, mut id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Option<Picks> {
+    /// Unless `is_chancy`, every `chance` passes and `silence` never comes up.
+    pub fn deal(&self, mut id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Result<Picks, Undealt> {
         let mut picks = Picks::new();
         loop {
             let (line, starts_round) = self.pick(id, rng, is_chancy)?;
@@ -321,21 +355,15 @@ impl Dealer<'_> {
             let deck = &self.decks[id];
             match (!deck.is_ordinary).then(|| deck.lines[line as usize].options().group.as_ref()).flatten() {
                 Some((_, group)) => id = *group,
-                None => return Some(picks),
+                None => return Ok(picks),
             }
         }
     }
 
-    fn pick(&self, id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Option<(u32, bool)> {
+    fn pick(&self, id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Result<(u32, bool), Undealt> {
         let deck = &self.decks[id];
-        if is_chancy && deck.silence > 0.0 && rng.advance().fraction() < deck.silence {
-            return None;
-        }
-        let key = if deck.lines.len() > 1 || !deck.is_ordinary { rng.advance() } else { *rng };
-        let passes_chance = |line: u32| {
-            let chance = if is_chancy { deck.lines[line as usize].options().chance } else { None };
-            chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
-        };
+        let key = key_of_pick(deck, rng, is_chancy)?;
+        let is_lucky = |line: u32| !is_chancy || passes_chance(deck, line, key);
         let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
         let state = state.as_deref();
         let last = state.and_then(|state| state.last);
@@ -343,24 +371,74 @@ impl Dealer<'_> {
         let open = || {
             (0..deck.lines.len() as u32)
                 .filter(|line| latest.is_none_or(|latest| self.last_saying(id, *line) <= latest))
-                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && passes_chance(*line)))
+                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && is_lucky(*line)))
         };
         let is_fresh = |line: &u32| !state.is_some_and(|state| state.was_dealt(*line));
         let repeats = deck.run_out == RunOut::Repeat;
-        match deck.order {
-            Order::Sequence | Order::Cycle if !repeats => Some((open().find(is_fresh)?, false)),
-            Order::Sequence => Some((open().find(|line| Some(*line) > last).or_else(|| open().next_back())?, false)),
-            Order::Cycle => Some((open().find(|line| Some(*line) > last).or_else(|| open().next())?, false)),
-            Order::Random if repeats => Some((draw(deck, open(), key)?, false)),
-            Order::Shuffle | Order::Random => match draw(deck, open().filter(is_fresh), key) {
-                Some(line) => Some((line, false)),
-                None if repeats => {
-                    Some((draw(deck, open().filter(|line| Some(*line) != last), key).or_else(|| open().next())?, true))
-                }
-                None => None,
-            },
-        }
+        let after_last = || open().find(|line| Some(*line) > last);
+        let in_this_round = match deck.order {
+            Order::Sequence | Order::Cycle if !repeats => open().find(is_fresh),
+            Order::Sequence => after_last().or_else(|| open().next_back()),
+            Order::Cycle => after_last().or_else(|| open().next()),
+            Order::Random if repeats => draw(deck, open(), key),
+            Order::Shuffle | Order::Random => draw(deck, open().filter(is_fresh), key),
+        };
+        let starts_round = in_this_round.is_none() && repeats && deck.order == Order::Shuffle;
+        let line = if starts_round {
+            draw(deck, open().filter(|line| Some(*line) != last), key).or_else(|| open().next())
+        } else {
+            in_this_round
+        };
+        line.map(|line| (line, starts_round)).ok_or_else(|| self.why_none(id, state))
     }
+
+    #[cold]
+    fn why_none(&self, id: DeckId, state: Option<&DeckState>) -> Undealt {
+        let (deck, mut why) = (&self.decks[id], Undealt::Barred);
+        for line in (0..deck.lines.len() as u32).filter(|line| self.can_give(id, *line)) {
+            if deck.run_out == RunOut::Repeat || !state.is_some_and(|state| state.was_dealt(line)) {
+                return Undealt::Chance;
+            }
+            why = Undealt::RunOut;
+        }
+        why
+    }
+
+    /// Why a pick from its deck with this key does not give the line. If it does, the key moves on as in a deal.
+    pub fn why_not(
+        &self,
+        LineRef { deck: id, line }: LineRef,
+        rng: &mut RngKey,
+        is_chancy: bool,
+    ) -> Result<(), Undealt> {
+        let deck = &self.decks[id];
+        let key = key_of_pick(deck, &mut rng.clone(), is_chancy)?;
+        if !self.can_give(id, line) {
+            return Err(Undealt::Barred);
+        }
+        let (picked, starts_round) = self.pick(id, rng, is_chancy)?;
+        let state = (self.state_of)(id).unwrap_or_default();
+        let position = |line: u32| deck.lines[line as usize].options().position;
+        let has_rounds = deck.order == Order::Shuffle || deck.run_out != RunOut::Repeat;
+        let has_had_its_turn = if starts_round { state.last == Some(line) } else { state.was_dealt(line) };
+        Err(match deck.order {
+            _ if picked == line => return Ok(()),
+            _ if self.said_at.is_some() && self.last_saying(id, line) > self.latest_repeat(id, state.last) => {
+                Undealt::Stale
+            }
+            Order::Sequence | Order::Cycle if position_comes_later(line, picked, state.last) => Undealt::OutOfTurn,
+            Order::Shuffle | Order::Random if has_rounds && has_had_its_turn => Undealt::AlreadyDealt,
+            _ if is_chancy && !passes_chance(deck, line, key) => Undealt::Chance,
+            Order::Sequence | Order::Cycle => Undealt::OutOfTurn,
+            _ if position(picked) != Position::Anywhere || position(line) != Position::Anywhere => Undealt::OutOfTurn,
+            _ => Undealt::Outdrawn,
+        })
+    }
+}
+
+/// Whether, counting on from the `last` line dealt and round again, `line` comes after `picked`.
+fn position_comes_later(line: u32, picked: u32, last: Option<u32>) -> bool {
+    (Some(line) <= last, line) > (Some(picked) <= last, picked)
 }
 
 /// Draws by weight among the lines whose position comes soonest.

@@ -17,7 +17,8 @@ mod rng;
 mod rule;
 
 pub use deck::{
-    Dealer, Deck, DeckId, DeckState, Line, LineOptions, LineRef, Order, Picks, Position, Recording, RunOut, safe_in_key,
+    Dealer, Deck, DeckId, DeckState, Line, LineOptions, LineRef, Order, Picks, Position, Recording, RunOut, Undealt,
+    safe_in_key,
 };
 pub use effects::{Action, Ask, Due, Effects, FollowUp};
 pub use fact_handle::Fact;

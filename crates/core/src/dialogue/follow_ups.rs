@@ -98,7 +98,9 @@ fn serve_follow_up(engine: &mut Engine, number: u64, pending: PendingFollowUp, h
                 Addressee::Anyone => "anyone",
                 Addressee::Everyone => "everyone",
             };
-            engine.notes.remark(format_args!("the follow-up `{}` to {addressee} got no answer: {silence}", pending.on));
+            let is_unheard = silence == Silence::OutOfEarshot && !matches!(pending.to, Addressee::One(_));
+            let why: &dyn std::fmt::Display = if is_unheard { &"nobody is in earshot" } else { &silence };
+            engine.notes.remark(format_args!("the follow-up `{}` to {addressee} got no answer: {why}", pending.on));
         }
     }
 }
@@ -149,8 +151,11 @@ fn ask(
     };
     let rng = engine.state.rng;
     engine.state.rng.advance();
+    if candidates.is_empty() {
+        return FollowUpOutcome::Unanswered(Silence::OutOfEarshot);
+    }
     if pending.to == Addressee::Anyone {
-        candidates = best_first(engine, candidates, pending, rng);
+        candidates = best_first(engine, number, candidates, pending, rng);
     }
     let mut outcome = FollowUpOutcome::Unanswered(Silence::NoMatch);
     for who in candidates {
@@ -201,6 +206,7 @@ fn is_speaking_in(engine: &Engine, number: u64, who: Option<&Name>) -> bool {
 /// Those who have an answer, by its rank, with ties drawn. Nothing is used up by the losers.
 fn best_first(
     engine: &mut Engine,
+    number: u64,
     candidates: PooledVec<Option<Name>>,
     pending: &PendingFollowUp,
     rng: RngKey,
@@ -208,7 +214,7 @@ fn best_first(
     let mut ranked = PooledVec::new();
     for (order, who) in (0..).zip(candidates) {
         let lazy = LazyQuery::resolved(pending.query_for(who.clone(), rng));
-        respond::note_for_trace(engine, &lazy);
+        respond::note_for_trace(engine, &lazy, AnswerMode::FollowUp(number, pending.thread));
         if let (Ok(()), Some((_, rank))) = (select::select(engine, &lazy, false, &[]), engine.found.hits.first()) {
             ranked.push(Answerer { rank: *rank, order, who });
         }

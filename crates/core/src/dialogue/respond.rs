@@ -14,6 +14,7 @@ use crate::query::Query;
 use crate::query::resolve::LazyQuery;
 use crate::resolved_query::ResolvedQuery;
 use crate::response::{Response, ResponseData, Silence};
+use crate::tracer::Ruling;
 
 /// Why a rule that has won does not play.
 enum Refusal {
@@ -68,6 +69,10 @@ fn play_by_id(engine: &mut Engine, id: &str, query: &Query<'_>) -> Result<Respon
     let mut response = engine.blank_response(rule, score);
     let data = response.data_mut();
     let turn = plan_opening(engine, &resolved, line, data).map_err(Error::new)?;
+    if let Some(trace) = engine.trace.as_mut().filter(|trace| !trace.follows_one_rule()) {
+        trace.add(&engine.program, &engine.state, &resolved, Some(AnswerMode::Forced));
+        trace.decide(Ruling::Forced(rule));
+    }
     engine.state.rng.advance();
     if let Some(turn) = turn {
         let speakers = speakers::speakers_needed(&engine.context(&resolved), &engine.program.rules[rule], &turn);
@@ -77,17 +82,20 @@ fn play_by_id(engine: &mut Engine, id: &str, query: &Query<'_>) -> Result<Respon
 }
 
 pub(crate) fn answer(engine: &mut Engine, mut lazy: LazyQuery<'_>, mode: AnswerMode) -> Result<Response, Silence> {
-    note_for_trace(engine, &lazy);
+    note_for_trace(engine, &lazy, mode);
     let mut excluded = Vec::new();
     loop {
-        let (rule, score) = choose_winner(engine, &mut lazy, &excluded)?;
+        let (rule, score) = choose_winner(engine, &mut lazy, &excluded).map_err(|silence| silent(engine, silence))?;
+        if let Some(trace) = &mut engine.trace {
+            trace.decide(Ruling::Won(rule));
+        }
         let mut response = engine.spare_response();
         let data = response.data_mut();
         data.reset(rule, score, engine.state.now(), engine.state.language);
         let Err(refusal) = play_winner(engine, &mut lazy, mode, data) else { return Ok(response) };
         engine.keep_response(response);
         let cause = match refusal {
-            Refusal::Silence(silence) => return Err(silence),
+            Refusal::Silence(silence) => return Err(silent(engine, silence)),
             Refusal::Fault(cause) => cause,
         };
         let program = &engine.program;
@@ -95,6 +103,15 @@ pub(crate) fn answer(engine: &mut Engine, mut lazy: LazyQuery<'_>, mode: AnswerM
         excluded.push(rule);
         engine.state.budget.count(excluded.len());
     }
+}
+
+#[inline]
+fn silent(engine: &mut Engine, silence: Silence) -> Silence {
+    // A query that is refused was never traced.
+    if let Some(trace) = engine.trace.as_mut().filter(|_| !matches!(silence, Silence::BadQuery(_))) {
+        trace.decide(Ruling::Silent(silence.clone()));
+    }
+    silence
 }
 
 /// Leaves the query with the winner's variables bound, and with its facts if the winner reads them.
@@ -185,10 +202,10 @@ fn plan_opening(
 }
 
 #[inline]
-pub(crate) fn note_for_trace(engine: &mut Engine, lazy: &LazyQuery<'_>) {
+pub(crate) fn note_for_trace(engine: &mut Engine, lazy: &LazyQuery<'_>, mode: AnswerMode) {
     if let Some(trace) = &mut engine.trace
         && let Ok(resolved) = lazy.resolve(&engine.program, &engine.state)
     {
-        trace.add(&engine.program, &engine.state, resolved, false);
+        trace.add(&engine.program, &engine.state, resolved, Some(mode));
     }
 }

@@ -15,7 +15,9 @@ use crate::plan::turn::{self, Planned};
 use crate::plan::{bindings, blockers, speakers};
 use crate::resolved_query::ResolvedQuery;
 use crate::response::Response;
+use crate::response::Silence;
 use crate::speech_state::{Phase, Speech, Thread};
+use crate::tracer::Ruling;
 
 /// How a speech comes to its next step.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +67,8 @@ pub(crate) fn go_on(engine: &mut Engine, number: u64, mut speech: Speech, cue: C
             }
             say(engine, number, speech, turn, response, cue, happenings);
         }
-        Ok(Planned::Silence) if lead_in.is_some() => go_on(engine, number, speech, Cue::Next, happenings),
-        Ok(Planned::Silence) => engine.keep_response(response),
+        Ok(Planned::Silence(_)) if lead_in.is_some() => go_on(engine, number, speech, Cue::Next, happenings),
+        Ok(Planned::Silence(_)) => engine.keep_response(response),
         Ok(Planned::Stop(position)) => {
             engine.keep_response(response);
             (speech.next_step, speech.repeated) = (position, None);
@@ -183,14 +185,18 @@ fn end_callers(engine: &mut Engine, number: u64, thread: &mut Thread) {
 fn best_rule(engine: &mut Engine, speech: &Speech, on: &Name) -> Option<RuleId> {
     let query = ResolvedQuery { on: Some(on.clone()), rng: speech.query.draw_rng, ..speech.query.clone() };
     if let Some(trace) = &mut engine.trace {
-        trace.add(&engine.program, &engine.state, &query, false);
+        trace.add(&engine.program, &engine.state, &query, Some(AnswerMode::Forced));
     }
     let (program, context) = (&engine.program, engine.context(&query));
     let mut confirm = |rule, bound| select::confirm(&context, &program.rules[rule], bound, &engine.notes);
     let hits = select::search_apart(&program.index, [on].into_iter(), &context, &mut confirm);
     let draw = |rule: RuleId| query.rng.of(program.rules[rule].id.stable_hash()).0;
     let answering = hits.iter().filter(|(rule, _)| !program.rules[*rule].on.is_empty());
-    answering.max_by_key(|(rule, rank)| (*rank, draw(*rule))).map(|(rule, _)| *rule)
+    let best = answering.max_by_key(|(rule, rank)| (*rank, draw(*rule))).map(|(rule, _)| *rule);
+    if let Some(trace) = &mut engine.trace {
+        trace.decide(best.map_or(Ruling::Silent(Silence::NoMatch), Ruling::Won));
+    }
+    best
 }
 
 /// Starts another speech on the same query. A rule that is jumped to plays whatever its conditions and limits.

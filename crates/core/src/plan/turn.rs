@@ -2,7 +2,7 @@
 //! failure leaves nothing half written.
 
 use quipwright_lang::facts::{Nanos, composed};
-use quipwright_program::{DeckId, LineRef, MenuOption, Picks, Program, RngKey, Rule, Step};
+use quipwright_program::{DeckId, LineRef, MenuOption, Picks, Program, RngKey, Rule, Step, Undealt};
 
 use crate::changes::{Changes, Scope, Turn};
 use crate::eval::EvalContext;
@@ -41,8 +41,8 @@ pub(crate) fn duration_of(program: &Program, rule: &Rule, line: Option<LineRef>,
 /// What a speech comes to next.
 pub enum Planned {
     Line(Turn),
-    /// Its decks have stayed silent, so the rule does not play.
-    Silence,
+    /// Its decks have stayed silent, so the rule does not play. The reason is the last deck's.
+    Silence(Undealt),
     /// The position of a step that is no line, or of one whose speaker is missing. It may be past the last.
     Stop(usize),
 }
@@ -59,6 +59,7 @@ pub fn plan_turn(
     notes: &Notes,
 ) -> Result<Planned, String> {
     let (mut rng, mut position, mut passed) = (context.query.draw_rng, first_step, 0);
+    let mut undealt = Undealt::Barred;
     loop {
         if rule.has_flow {
             position = flow::next_stop(context, rule, position, &mut passed)?;
@@ -67,13 +68,17 @@ pub fn plan_turn(
         if let Some(speaker) = speakers::able_speaker(context, step) {
             let theirs = context.spoken_by(speaker.name());
             let picks = match forced.filter(|_| position == first_step) {
-                Some(line) => Some([(line, false)].into_iter().collect()),
+                Some(line) => Ok([(line, false)].into_iter().collect()),
                 None => theirs.checked(blockers::with_dealer(&theirs, rule, |dealer| {
                     dealer.deal(step.deck, &mut rng, context.query.uses_chance)
                 }))?,
             };
-            if let Some(picks) = picks {
-                return plan_line(&theirs, rule, picks, position + 1, is_opening, rng, data, notes).map(Planned::Line);
+            match picks {
+                Ok(picks) => {
+                    return plan_line(&theirs, rule, picks, position + 1, is_opening, rng, data, notes)
+                        .map(Planned::Line);
+                }
+                Err(why) => undealt = why,
             }
         } else if !step.is_sure && !context.program.decks[step.deck].can_pass {
             break;
@@ -85,7 +90,7 @@ pub fn plan_turn(
     }
     let is_at_end = rule.steps.get(position).is_none_or(Step::is_own_menu);
     if is_at_end && position > 0 && rule.steps[..position].iter().all(|step| step.as_say().is_some()) {
-        return Ok(Planned::Silence);
+        return Ok(Planned::Silence(undealt));
     }
     plan_line(context, rule, Picks::new(), position, true, rng, data, notes).map(Planned::Line)
 }
@@ -105,8 +110,10 @@ pub(crate) fn plan_lead_in(
     let theirs = context.spoken_by(speaker.map_or(context.speaker, Speaker::name));
     let mut rng = context.query.draw_rng;
     let picks = theirs.checked(blockers::with_dealer(&theirs, rule, |dealer| dealer.deal(deck, &mut rng, true)))?;
-    let Some(picks) = picks else { return Ok(Planned::Silence) };
-    plan_line(&theirs, rule, picks, next_step, false, rng, data, notes).map(Planned::Line)
+    match picks {
+        Ok(picks) => plan_line(&theirs, rule, picks, next_step, false, rng, data, notes).map(Planned::Line),
+        Err(why) => Ok(Planned::Silence(why)),
+    }
 }
 
 /// A choice reads and writes as the one who offered it, but is the words of `from`, who stays

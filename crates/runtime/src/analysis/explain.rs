@@ -8,16 +8,14 @@ use std::fmt;
 use quipwright_core::dialogue::select::keep_named_over_kinds;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::floor::AnswerMode;
-use quipwright_core::notes::Notes;
-use quipwright_core::plan::{bindings, speakers, turn};
 use quipwright_core::query::Query;
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_core::response::{Response, Silence};
-use quipwright_core::tracer::{TracedQuery, was_put_to};
+use quipwright_core::tracer::{Ruling, TracedQuery, was_put_to};
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
-use quipwright_program::{IndexKind, Program, Rule, RuleId};
+use quipwright_program::{IndexKind, LineRef, Program, Rule, RuleId};
 
+use super::Reason;
 #[cfg(feature = "minds")]
 use super::trace::Trace;
 use super::verdict::{Outcome, RuleStatus, Verdict, term_reports};
@@ -129,23 +127,30 @@ impl<'a> Scan<'a> {
     fn verdict(&self, at: usize) -> Verdict {
         let (rule, status) = &self.statuses[at];
         let terms = term_reports(rule, None, &self.context);
-        let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &status.blocker) {
-            (0, Some(blocker)) => (Outcome::Out, blocker.clone()),
+        let (outcome, reason, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &status.blocker)
+        {
+            // Its facts have gone with it, so terms that fail are beside the point.
+            _ if let Some(who) = self.context.speaker.filter(|who| self.context.state.cast.is_removed(Some(who))) => {
+                (Outcome::Out, Reason::Absent, format!("`{who}` has been removed"))
+            }
+            (0, Some((reason, blocker))) => (Outcome::Out, *reason, blocker.clone()),
             #[cfg(feature = "minds")]
             (0, None) if let Some(influence) = rule.influence() => {
                 let parts: Vec<_> = influence.parts.iter().map(Name::as_str).collect();
-                (Outcome::Best, format!("it counts for the {}", parts.join(" or ")))
+                (Outcome::Best, Reason::Plays, format!("it counts for the {}", parts.join(" or ")))
             }
             (0, None) if self.best_rivals(at).eq([at]) => {
-                (Outcome::Best, if self.is_of_reactions { "it applies" } else { "it wins" }.to_owned())
+                (Outcome::Best, Reason::Plays, if self.is_of_reactions { "it applies" } else { "it wins" }.to_owned())
             }
             (0, None) if self.best.binary_search(&at).is_ok() => {
-                (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best_rivals(at).count()))
+                let tied = self.best_rivals(at).count();
+                (Outcome::Best, Reason::Ties, format!("it is one of {tied} that tie, and the seed picks"))
             }
-            (0, None) => (Outcome::Beaten, self.defeat(at)),
+            (0, None) => (Outcome::Beaten, Reason::Beaten, self.defeat(at)),
             (failed, blocker) => {
                 let failed = if failed == 1 { "1 term fails".to_owned() } else { format!("{failed} terms fail") };
-                (Outcome::Failed, blocker.iter().fold(failed, |failed, blocker| format!("{failed}, and {blocker}")))
+                let because = blocker.iter().fold(failed, |failed, (_, blocker)| format!("{failed}, and {blocker}"));
+                (Outcome::Failed, Reason::TermFails, because)
             }
         };
         let (file, score) = (self.context.program.files[rule.file as usize].to_string(), status.score.to_number());
@@ -154,6 +159,7 @@ impl<'a> Scan<'a> {
             file,
             line: rule.line,
             outcome,
+            reason,
             because,
             priority: rule.priority,
             score,
@@ -194,13 +200,14 @@ impl World {
     pub fn how_it_fared(&self, index: RuleId, who: Option<&str>) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
         let (program, mut reports) = (&self.engine.program, Vec::new());
-        for TracedQuery { state, query: resolved, is_reaction } in
+        for TracedQuery { state, query: resolved, mode, ruling } in
             self.engine.trace.iter().flat_map(|trace| &trace.questions).rev()
         {
             let (context, name) =
                 (EvalContext::new(program, state, resolved), resolved.who.as_ref().map_or("nobody", Name::as_str));
             let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
-            if is_wanted && reports.len() < MOST_SHOWN && was_put_to(&program.rules[index], &context, *is_reaction) {
+            let is_wanted = is_wanted && !matches!(ruling, Ruling::Forced(_));
+            if is_wanted && reports.len() < MOST_SHOWN && was_put_to(&program.rules[index], &context, mode.is_none()) {
                 let report = format!("asked of {name}: {}", verdict_in(context, index));
                 reports.extend((!reports.contains(&report)).then_some(report));
             }
@@ -216,11 +223,10 @@ impl World {
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
     pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
-        Ok(self.explain_asked(&self.engine.resolve(query.borrow())?))
+        Ok(self.explain_asked(&self.engine.resolve(query.borrow())?, AnswerMode::Peek))
     }
 
-    #[doc(hidden)]
-    pub fn explain_asked(&self, resolved: &ResolvedQuery) -> Explanation {
+    pub(crate) fn explain_asked(&self, resolved: &ResolvedQuery, mode: AnswerMode) -> Explanation {
         let program = &self.engine.program;
         let scan = Scan::new(self.engine.context(resolved), false);
         let is_miss = |at: &usize| !scan.statuses[*at].1.misses_event && !scan.statuses[*at].1.can_answer();
@@ -241,12 +247,20 @@ impl World {
         };
         let mut influences = inner_verdicts(true);
         influences.sort_by_key(|verdict| verdict.outcome != Outcome::Best);
+        let mut obstacle = self.absence(resolved).map(|absence| absence.text);
+        let winner = |at: &usize| {
+            let mut verdict = scan.verdict(*at);
+            let own = self.add_hindrance(&mut verdict, scan.statuses[*at].0, None, resolved, mode);
+            obstacle = obstacle.take().or(own);
+            verdict
+        };
+        let best = scan.best.iter().map(winner).collect();
         let explanation = Explanation {
             reactions: inner_verdicts(false),
             influences,
             #[cfg(feature = "minds")]
             traces: Vec::new(),
-            best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
+            best,
             runners_up: scan
                 .able()
                 .into_iter()
@@ -254,7 +268,7 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
-            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(scan.statuses[*at].0, resolved)),
+            obstacle,
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
         #[cfg(feature = "minds")]
@@ -267,19 +281,43 @@ impl World {
         explanation
     }
 
-    #[doc(hidden)]
-    pub fn verdict_on(&self, rule: RuleId, resolved: &ResolvedQuery) -> Verdict {
-        verdict_in(self.engine.context(resolved), rule)
-    }
-
-    /// Of the lines that are held back, it shows only the one with this id, if there is one.
-    #[doc(hidden)]
-    pub fn verdict_on_line(&self, rule: RuleId, line: Option<&str>, resolved: &ResolvedQuery) -> Verdict {
-        let (program, mut verdict) = (&self.engine.program, self.verdict_on(rule, resolved));
-        if let Some(line) = line.and_then(|id| program.line_called(id)) {
-            verdict.terms = term_reports(&program.rules[rule], Some(line), &self.engine.context(resolved));
+    /// With a `line`, it is about that line, and shows no other that is held back.
+    pub(crate) fn verdict_on(
+        &self,
+        rule: RuleId,
+        line: Option<LineRef>,
+        resolved: &ResolvedQuery,
+        mode: AnswerMode,
+    ) -> Verdict {
+        let (mut verdict, rule) = (verdict_in(self.engine.context(resolved), rule), &self.engine.program.rules[rule]);
+        if line.is_some() {
+            verdict.terms = term_reports(rule, line, &self.engine.context(resolved));
+        }
+        if let Some(obstacle) = self.add_hindrance(&mut verdict, rule, line, resolved, mode) {
+            verdict.because += &format!(", but {obstacle}");
         }
         verdict
+    }
+
+    /// Has the verdict on a winner say why it is not heard. An obstacle's words are returned, and not added.
+    fn add_hindrance(
+        &self,
+        verdict: &mut Verdict,
+        rule: &Rule,
+        line: Option<LineRef>,
+        query: &ResolvedQuery,
+        mode: AnswerMode,
+    ) -> Option<String> {
+        if verdict.outcome != Outcome::Best || !rule.is_dialogue() {
+            return None;
+        }
+        let hindrance = self.hindrance(rule, line, query, mode)?;
+        verdict.reason = hindrance.reason;
+        if hindrance.is_obstacle {
+            return Some(hindrance.text);
+        }
+        verdict.because += &format!(", but {}", hindrance.text);
+        None
     }
 
     /// How one rule fares against a query. The id of one of its lines or choices will do. Nothing changes.
@@ -287,43 +325,8 @@ impl World {
         let program = &self.engine.program;
         let at = program.find_rule_or_owner(rule).map_err(Error::new)?;
         let resolved = self.engine.resolve(query.borrow())?;
-        let line = program.find_rule(rule).is_err().then_some(rule);
-        let mut verdict = self.verdict_on_line(at, line, &resolved);
-        if verdict.outcome == Outcome::Best
-            && program.rules[at].reaction.is_none()
-            && let Some(obstacle) = self.obstacle_to(&program.rules[at], &resolved)
-        {
-            verdict.because += &format!(", but {obstacle}");
-        }
-        Ok(verdict)
-    }
-
-    /// What would keep a winning rule from playing just now.
-    fn obstacle_to(&self, rule: &Rule, query: &ResolvedQuery) -> Option<String> {
-        let bound = bindings::bound_query(&self.engine.context(query), rule);
-        let context = self.engine.context(bound.as_ref().unwrap_or(query));
-        let mut response = Response::blank(&self.rulebook.program);
-        let speakers = match turn::plan_turn(&context, rule, 0, None, true, response.data_mut(), &Notes::default()) {
-            Ok(turn::Planned::Line(turn)) => speakers::speakers_needed(&context, rule, &turn),
-            Ok(_) => Default::default(),
-            Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
-        };
-        let held_back = |who: &Option<Name>| {
-            Some((
-                who.clone(),
-                self.engine.floor().check(std::slice::from_ref(who), rule.urgency, AnswerMode::Peek).err()?,
-            ))
-        };
-        let absent =
-            self.engine.floor().obstacle(query.who.as_ref(), false).map(|silence| (query.who.clone(), silence));
-        let (who, silence) = absent.or_else(|| speakers.iter().find_map(held_back))?;
-        let name = who.as_ref().map_or("the speaker", Name::as_str);
-        Some(match self.engine.floor().urgency_to_beat(who.as_ref()) {
-            _ if silence != Silence::Busy => format!("`{name}` is {}", silence.reason()),
-            Some(f64::MAX) => format!("`{name}` is busy with a forced line"),
-            Some(urgency) => format!("`{name}` is busy, and only an urgency over {urgency} cuts in"),
-            None => format!("`{name}` is busy"),
-        })
+        let line = if program.find_rule(rule).is_err() { program.line_called(rule) } else { None };
+        Ok(self.verdict_on(at, line, &resolved, AnswerMode::Peek))
     }
 }
 

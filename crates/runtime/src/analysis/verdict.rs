@@ -13,8 +13,8 @@ use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};
 use serde::Serialize;
 
-use super::held_back;
 use super::held_back::held_back;
+use super::{Reason, held_back};
 use crate::analysis::term_report;
 use crate::analysis::term_report::TermReport;
 use crate::world::World;
@@ -46,6 +46,8 @@ pub struct Verdict {
     pub line: u32,
     /// What became of it.
     pub outcome: Outcome,
+    /// The cause, for a program to test.
+    pub reason: Reason,
     /// The cause, in a few words.
     pub because: String,
     /// Its priority.
@@ -65,7 +67,7 @@ pub(super) struct RuleStatus {
     pub(super) misses_speaker: bool,
     pub(super) failed_terms: usize,
     /// Why it is out, if its conditions hold.
-    pub(super) blocker: Option<String>,
+    pub(super) blocker: Option<(Reason, String)>,
     pub(super) score: Score,
     /// It is `fresh`, and could only repeat what was said at this time.
     pub(super) repeats: Option<Nanos>,
@@ -87,7 +89,7 @@ impl RuleStatus {
         let binding = context.checked(bindings::nearest_binding(context, rule));
         let judged = binding.and_then(|binding| {
             let Some(binding) = binding else {
-                return Ok(Some("there are too few characters for its variables".to_owned()));
+                return Ok(Some((Reason::MissingSpeaker, "there are too few characters for its variables".to_owned())));
             };
             bindings::with_binding(context, &binding, rule, |bound| {
                 status.failed_terms = rule.when.iter().filter(|term| !term.condition.interpret(bound)).count();
@@ -96,26 +98,28 @@ impl RuleStatus {
                 if let Some(blocker) = status.judge_as_reaction(rule, bound) {
                     return Some(blocker);
                 }
-                blockers::blocker_for(bound, rule).map(|blocker| describe(&blocker, rule))
+                blockers::blocker_for(bound, rule)
+                    .map(|blocker| (Reason::of_blocker(&blocker), describe(&blocker, rule)))
             })
         });
         status.repeats = context.checked(select::oldest_repeat(context, rule)).unwrap_or_default();
-        status.blocker = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
+        status.blocker =
+            judged.unwrap_or_else(|cause| Some((Reason::Fault, format!("its conditions failed: {cause}"))));
         status
     }
 
     /// Scores an influence by its weight. Returns why it, or a feeling or a norm, is out, if that is for a reason
     /// that dialogue does not have.
     #[cfg(feature = "minds")]
-    fn judge_as_reaction(&mut self, rule: &Rule, context: &EvalContext<'_>) -> Option<String> {
+    fn judge_as_reaction(&mut self, rule: &Rule, context: &EvalContext<'_>) -> Option<(Reason, String)> {
         let reaction = rule.reaction.as_ref()?;
         let Some(influence) = &reaction.influence else {
             let switch = quipwright_mind::agent::switch_against(context, reaction.is_norm)?;
-            return Some(format!("`{switch}` is set"));
+            return Some((Reason::SwitchedOff, format!("`{switch}` is set")));
         };
         self.score = Score::from_number(quipwright_mind::will::tasks::quantity(context, &influence.weight));
         let has_value = influence.weight.interpret(context).and_then(|weight| weight.number()).is_some();
-        if has_value { None } else { Some(format!("its weight `{}` has no value", influence.weight)) }
+        (!has_value).then(|| (Reason::Fault, format!("its weight `{}` has no value", influence.weight)))
     }
 
     pub(super) fn has_failed(&self) -> bool {

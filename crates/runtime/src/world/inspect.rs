@@ -3,39 +3,54 @@
 use std::collections::BTreeMap;
 
 use quipwright_core::eval::EvalContext;
+pub use quipwright_core::floor::AnswerMode;
 use quipwright_core::resolved_query::ResolvedQuery;
+pub use quipwright_core::tracer::Ruling;
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 pub use quipwright_core::write::OwnerRef;
 use quipwright_core::write::by_ref;
 use quipwright_lang::facts::{Name, Stored, Value};
 use quipwright_lang::{Error, Facts, key_of};
-use quipwright_program::Rule;
+use quipwright_program::{LineRef, Rule};
 
 use super::{NameArg, World};
+use crate::analysis::{Explanation, Verdict};
 
 /// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
     pub world: World,
     pub asked: ResolvedQuery,
-    pub is_reaction: bool,
+    /// There is none if it was put to feelings and norms.
+    pub mode: Option<AnswerMode>,
+    pub ruling: Ruling,
 }
 
 impl Moment {
+    pub fn explain(&self) -> Explanation {
+        self.world.explain_asked(&self.asked, self.mode.unwrap_or(AnswerMode::Peek))
+    }
+
+    pub fn verdict_on(&self, rule: &Rule, line: Option<LineRef>) -> Verdict {
+        self.world.verdict_on(rule.number, line, &self.asked, self.mode.unwrap_or(AnswerMode::Peek))
+    }
+
     pub fn was_put_to(&self, rule: &Rule) -> bool {
-        was_put_to(rule, &self.world.engine.context(&self.asked), self.is_reaction)
+        !matches!(self.ruling, Ruling::Forced(_))
+            && was_put_to(rule, &self.world.engine.context(&self.asked), self.mode.is_none())
     }
 }
 
 impl World {
-    /// Ends the `trace`, and gives its first queries.
+    /// Ends the `trace`, and gives its queries.
     #[doc(hidden)]
-    pub fn take_moments(&mut self, count: usize) -> Vec<Moment> {
-        let traced = self.engine.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
+    pub fn take_moments(&mut self) -> Vec<Moment> {
+        let traced = self.engine.trace.take().into_iter().flat_map(|trace| trace.questions);
         traced
-            .map(|TracedQuery { state, query, is_reaction }| Moment {
+            .map(|TracedQuery { state, query, mode, ruling }| Moment {
                 world: Self::of(self.engine.with_state(state), &self.rulebook),
                 asked: query,
-                is_reaction,
+                mode,
+                ruling,
             })
             .collect()
     }
