@@ -26,7 +26,9 @@ fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
 
 /// The slowest of each request, over lines from all through the rules, in one run that grows.
 fn time_the_studio(rules: &Path) -> Vec<(&'static str, Duration)> {
-    let studio = browser::Studio::start(Command::new(env!("CARGO_BIN_EXE_quip")).arg("studio").arg(rules));
+    let mut quip = Command::new(env!("CARGO_BIN_EXE_quip"));
+    let studio =
+        browser::Studio::start(quip.arg("studio").arg(rules).env("XDG_STATE_HOME", rules.with_extension("runs")));
     let (rulebook, mut slowest) = (Rulebook::load(rules).expect("the rules load"), Vec::<(_, Duration)>::new());
     let mut ask = |name: &'static str, mut request: serde_json::Value| {
         request["studio"] = name.into();

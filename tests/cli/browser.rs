@@ -9,13 +9,15 @@ use serde_json::Value;
 pub struct Studio {
     server: Child,
     pub host: String,
+    pub secret: String,
 }
 
 impl Studio {
     pub fn start(command: &mut Command) -> Self {
         let mut server = command.args(["--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { server, host: address.trim_start_matches("http://").trim_end_matches('/').to_owned() }
+        let (host, secret) = address.trim_start_matches("http://").trim_end_matches('/').split_once('/').unwrap();
+        Self { server, host: host.to_owned(), secret: secret.to_owned() }
     }
 
     /// `head` is the first line and any headers. Gives the status, and all that follows it.
@@ -29,9 +31,13 @@ impl Studio {
         (reply[9..12].parse().unwrap(), reply)
     }
 
+    pub fn post(&self, body: &str) -> (u16, String) {
+        let Self { host, secret, .. } = self;
+        self.send(&format!("POST /{secret}/ask HTTP/1.1\r\nHost: {host}\r\nContent-Type: application/json"), body)
+    }
+
     pub fn ask(&self, request: Value) -> Value {
-        let head = format!("POST /ask HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json", self.host);
-        let (status, reply) = self.send(&head, &request.to_string());
+        let (status, reply) = self.post(&request.to_string());
         assert_eq!(status, 200, "{reply}");
         serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
     }

@@ -77,6 +77,8 @@ impl Desk {
 
     fn prepared(&self, mut command: Command, words: &str) -> Command {
         command.current_dir(self.0.path()).args(shlex::split(words).unwrap());
+        // The studio keeps its runs there.
+        command.env("XDG_STATE_HOME", self.path(".state"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -177,7 +177,7 @@ pub const SIMULATED_MOMENTS: u64 = 1_000_000;
 pub const SIMULATED_VALUES: usize = 20_000_000;
 
 /// Bytes in one request to the studio.
-pub const STUDIO_REQUEST_BYTES: usize = 64 << 10;
+pub const STUDIO_REQUEST_BYTES: usize = 16 << 20;
 /// Entries in the transcript of one run in the studio, and its length in days of game time.
 pub const STUDIO_ENTRIES: usize = 50_000;
 pub const STUDIO_DAYS: u64 = 30;

@@ -56,8 +56,7 @@ pub const PROBES: &[Probe] = &[
     ("bytes in a request to the studio", Exact, |bytes| {
         let desk = Desk::new(&[("r.yaml", RULES)]);
         let studio = studio(&desk);
-        let head = format!("POST /ask HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json", studio.host);
-        studio.send(&head, &(r#"{"op": "save"}"#.to_owned() + " ".repeat(bytes - 14).as_str())).0 == 413
+        studio.post(&(r#"{"op": "save"}"#.to_owned() + " ".repeat(bytes - 14).as_str())).0 == 413
     }),
 ];
 

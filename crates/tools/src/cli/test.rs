@@ -98,7 +98,7 @@ impl Test {
                 }
             }
         }
-        for (name, SceneResult { transcript, rules_played, failure }) in outcomes {
+        for (name, SceneResult { transcript, rules_played, failure, .. }) in outcomes {
             tally.rules_played.extend(rules_played);
             let Some((line, cause)) = failure else {
                 tally.passed += 1;

@@ -10,7 +10,7 @@ mod write;
 
 pub(crate) use names::names_in;
 pub(crate) use read::{Scene, read_scenes};
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Log, Recorder};
 pub(crate) use run::SceneResult;
 pub(crate) use text::{
     HELP, Instruction, command_text, parse_command, parse_query, to_event, with_yarn_variable_as_fact,

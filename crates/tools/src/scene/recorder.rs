@@ -25,6 +25,8 @@ pub(crate) struct Log {
     pub(crate) transcript: Vec<TranscriptEntry>,
     pub(crate) lines: Vec<Response>,
     pub(crate) faults: Vec<String>,
+    /// The answers that opened a conversation with no line.
+    pub(crate) openings: Vec<Response>,
     /// The feelings and norms that have applied, and the rules that have opened with no line.
     pub(crate) applied: Vec<String>,
     /// The influences and norms that have settled a choice.
@@ -32,7 +34,7 @@ pub(crate) struct Log {
     /// All that has gone on in minds since the last `event`, each with whose it was.
     pub(crate) thoughts: Vec<(String, Trace)>,
     /// Who has not taken in an event since then, and why.
-    missed: Vec<String>,
+    pub(crate) missed: Vec<String>,
     pub(crate) stories: Vec<(PatternId, Match)>,
 }
 
@@ -54,6 +56,8 @@ pub(crate) struct Recorder {
     shown: Vec<Choice>,
     /// The latest to speak or offer last.
     speakers: Vec<Option<String>>,
+    /// How many questions the world's `trace` had before the thing in hand.
+    earlier_questions: usize,
 }
 
 impl Recorder {
@@ -63,11 +67,21 @@ impl Recorder {
 
     pub(crate) fn of(mut world: World) -> Self {
         MindLog::start(&mut world.engine);
-        Self { world, log: Log::default(), silence: None, last_event: None, shown: Vec::new(), speakers: Vec::new() }
+        let (log, silence, last_event, shown, speakers, earlier_questions) = Default::default();
+        Self { world, log, silence, last_event, shown, speakers, earlier_questions }
+    }
+
+    /// A copy to try things on, with an empty log.
+    pub(crate) fn fork(&self) -> Self {
+        Self { shown: self.shown.clone(), speakers: self.speakers.clone(), ..Self::of(self.world.clone()) }
+    }
+
+    fn questions(&self) -> usize {
+        self.world.engine.trace.as_ref().map_or(0, |trace| trace.questions.len())
     }
 
     fn record(&mut self, time: Duration, kind: EntryKind) {
-        let questions = self.world.engine.trace.as_ref().map_or(0, |trace| trace.questions.len());
+        let questions = self.earlier_questions.min(self.questions())..self.questions();
         self.log.transcript.push(TranscriptEntry { time, kind, questions });
     }
 
@@ -85,7 +99,8 @@ impl Recorder {
         self.note_speaker(line.who());
         // An answer whose first step is no line only opens the conversation.
         if line.data().is_silent && line.data().program.rules[line.data().rule].has_flow {
-            return self.log.applied.push(line.rule().to_owned());
+            self.log.applied.push(line.rule().to_owned());
+            return self.log.openings.push(line);
         }
         self.record(line.time(), EntryKind::Line(line.clone()));
         self.log.lines.push(line);
@@ -108,28 +123,19 @@ impl Recorder {
         if tick::awaits_choice(&self.world.engine) { None } else { tick::next_line_due(&self.world.engine) }
     }
 
-    /// What `choose` takes for the choice with this id, even once it has been reworded.
-    pub(crate) fn number_of(&self, id: &str) -> Option<usize> {
-        let (_, choices) = self.offer()?;
-        self.numbered(&choices).iter().position(|choice| choice.id == id).map(|position| position + 1)
-    }
-
-    fn numbered<'c>(&'c self, offered: &'c [Choice]) -> &'c [Choice] {
-        if self.shown.is_empty() { offered } else { &self.shown }
-    }
-
     /// A writer names a choice by its number, its words or its id, and does not say who offered it.
-    fn resolve_choice(&self, typed: &str) -> Result<Command, Error> {
+    pub(crate) fn resolve_choice(&self, typed: &str) -> Result<Command, Error> {
         let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
-        let numbered = self.numbered(&choices);
+        let numbered = if self.shown.is_empty() { &choices } else { &self.shown };
         let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
         // The words of a choice may have quotes of their own, so the text is tried as it stands first.
         let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(typed);
         let by_text = |text: &str| {
             choices.iter().find(|choice| [&choice.text, &choice.plain_text].iter().any(|own| fold(own) == fold(text)))
         };
-        let id =
-            by_number.or_else(|| by_text(typed)).or_else(|| by_text(unquoted)).map_or(unquoted, |choice| &choice.id);
+        let by_id = || choices.iter().find(|choice| choice.id == typed);
+        let found = by_number.or_else(by_id).or_else(|| by_text(typed)).or_else(|| by_text(unquoted));
+        let id = found.map_or(unquoted, |choice| &choice.id);
         Ok(Command::Choose { who, id: id.to_owned() })
     }
 
@@ -147,6 +153,7 @@ impl Recorder {
 
     fn step(&mut self, end: Nanos, must_abort: bool) -> bool {
         let mut happenings = Vec::new();
+        self.earlier_questions = self.questions();
         let goes_on = tick::step(&mut self.world.engine, end, must_abort, &mut happenings);
         self.record_happenings(happenings);
         self.take_notes();
@@ -271,6 +278,7 @@ impl Recorder {
 
     /// Does a command, and records all that follows from it at once.
     pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
+        self.earlier_questions = self.questions();
         // A near miss of a known name is likely a typo, and would make `expect: silence` pass.
         for UnknownName { text, kind, is_near_miss } in unknown_in_command(&self.world, command)? {
             if is_near_miss || kind == NameKind::Query {

@@ -13,6 +13,7 @@ use super::{Instruction, Recorder};
 pub(crate) struct SceneResult {
     pub(crate) transcript: Vec<String>,
     pub(crate) rules_played: Vec<String>,
+    pub(crate) lines: Vec<Response>,
     /// The line of the step, and the cause.
     pub(crate) failure: Option<(usize, String)>,
 }
@@ -36,7 +37,7 @@ impl Scene {
         let failure = self.steps.iter().find_map(|(line, step)| Some((*line, runner.run_step(step).err()?)));
         let log = runner.recorder.log;
         let transcript = log.transcript.iter().map(ToString::to_string).collect();
-        SceneResult { transcript, rules_played: log.rules_played().collect(), failure }
+        SceneResult { transcript, rules_played: log.rules_played().collect(), lines: log.lines, failure }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One entry of a transcript.
 
 use std::fmt;
+use std::ops::Range;
 use std::time::Duration;
 
 use quipwright_runtime::analysis::Trace;
@@ -10,8 +11,8 @@ use quipwright_runtime::world::{Response, Silence};
 pub(crate) struct TranscriptEntry {
     pub(crate) time: Duration,
     pub(crate) kind: EntryKind,
-    /// How many questions the world's `trace` had by then.
-    pub(crate) questions: usize,
+    /// Those of the world's `trace` that were asked in bringing it about.
+    pub(crate) questions: Range<usize>,
 }
 
 /// What a transcript entry records. It displays as a writer reads it.

@@ -18,11 +18,10 @@ impl SceneText {
     /// A rule with no id of its own is not named, since any edit would change that.
     pub(crate) fn expect_line(&mut self, line: &Response, names_rule: bool) {
         let actions: Vec<_> = line.actions().map(|action| scalar(&action.to_string(), true).into_owned()).collect();
-        let is_blank = line.who().is_none() && line.text().is_none() && actions.is_empty();
         let parts = [
             line.who().map(|who| format!("who: {}", scalar(who, true))),
-            (names_rule || is_blank).then(|| format!("rule: {}", scalar(line.rule(), true))),
-            line.text().map(|text| format!("say: {}", double_quoted(text))),
+            names_rule.then(|| format!("rule: {}", scalar(line.rule(), true))),
+            line.text().or(actions.is_empty().then_some("")).map(|text| format!("say: {}", double_quoted(text))),
             (!actions.is_empty()).then(|| format!("do: [{}]", actions.join(", "))),
         ];
         self.0 += &format!("    - expect: {{{}}}\n", parts.into_iter().flatten().collect::<Vec<_>>().join(", "));

@@ -20,7 +20,7 @@ const NEAR_AN_END: f64 = 0.05;
 
 /// What one run has shown so far.
 #[derive(Default)]
-pub(super) struct Signs {
+pub(in crate::cli) struct Signs {
     /// A number for each line that has been said.
     lines: BTreeMap<String, usize>,
     last_new_line: Nanos,
@@ -48,7 +48,7 @@ struct Moment {
 
 /// What a run has come to.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(in crate::cli) struct Outcome {
     attitudes_at_ends: Option<f64>,
     last_new_line: Option<f64>,
     repeats: BTreeMap<String, f64>,
@@ -58,7 +58,7 @@ pub(super) struct Outcome {
 
 /// The health of several runs. A figure is null where there is nothing to measure.
 #[derive(Serialize)]
-pub(super) struct Health<'a> {
+pub(in crate::cli) struct Health<'a> {
     attitudes_at_ends: Option<f64>,
     /// In seconds.
     last_new_line: Option<f64>,
@@ -103,7 +103,7 @@ fn attitudes_at_ends(world: &World) -> Option<f64> {
 }
 
 impl Signs {
-    pub(super) fn note(&mut self, line: &Response, world: &World) {
+    pub(in crate::cli) fn note(&mut self, line: &Response, world: &World) {
         let (now, speaker) = (world.engine.state.now(), line.data().who.as_ref());
         self.last_active.extend(line.who().map(|who| (who.to_owned(), now)));
         for action in line.actions() {
@@ -147,7 +147,7 @@ impl Signs {
     }
 
     /// The run has lasted from `start` until now.
-    pub(super) fn finish(self, world: &World, start: Nanos) -> Outcome {
+    pub(in crate::cli) fn finish(&self, world: &World, start: Nanos) -> Outcome {
         let now = world.engine.state.now();
         let repeats = |(who, hearing): (&String, &Hearing)| {
             Some((who.clone(), share(hearing.times - hearing.lines.len(), hearing.times)?))
@@ -158,13 +158,13 @@ impl Signs {
             last_new_line: (!self.lines.is_empty()).then_some(seconds),
             repeats: self.listeners.iter().filter_map(repeats).collect(),
             idle: self.idle_since(now - (now - start) / 5, world).map(Name::to_string).collect(),
-            actions: self.actions,
+            actions: self.actions.clone(),
         }
     }
 }
 
 impl<'a> Health<'a> {
-    pub(super) fn new(runs: &[&'a Outcome], never_fired: Vec<&'a str>) -> Self {
+    pub(in crate::cli) fn new(runs: &[&'a Outcome], never_fired: Vec<&'a str>) -> Self {
         let (mut actions, mut idle) = (BTreeMap::<&str, usize>::new(), BTreeMap::new());
         for (action, times) in runs.iter().flat_map(|run| &run.actions) {
             *actions.entry(action).or_default() += times;
@@ -194,7 +194,7 @@ impl<'a> Health<'a> {
     }
 
     /// One for each figure that there is.
-    pub(super) fn rows(&self) -> Vec<impl fmt::Display> {
+    pub(in crate::cli) fn rows(&self) -> Vec<impl fmt::Display> {
         const NAMES_SHOWN: usize = 8;
         let percent = |share: f64| format!("{:.0}%", share * 100.0);
         let last_new_line = self.last_new_line.map(|seconds| {

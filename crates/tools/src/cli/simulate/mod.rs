@@ -1,6 +1,6 @@
 //! `quip simulate`
 
-mod health;
+pub(super) mod health;
 mod plot;
 mod report;
 mod run;

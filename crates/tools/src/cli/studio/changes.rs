@@ -21,7 +21,10 @@ pub(super) struct Changes {
 /// A reworded line moves all that follows it, and feelings fade a little more or less by then. Neither counts as a change.
 fn comparison_key(entry: &Entry) -> String {
     match &entry.content {
+        // A reworded choice has a new name, and the line that follows shows that.
+        EntryContent::Command(text, None) if text.starts_with("choose ") => "choose".to_owned(),
         EntryContent::Command(text, refusal) => format!("{text} {}", refusal.is_some()),
+        EntryContent::Reactions(text) => text.clone(),
         EntryContent::Recorded(EntryKind::Line(line)) => line.to_string(),
         EntryContent::Recorded(EntryKind::Thought(who, trace)) => {
             let size = trace.value.as_ref().and_then(Value::as_number).map(|size| (size * 2.0).round());
@@ -32,6 +35,10 @@ fn comparison_key(entry: &Entry) -> String {
 }
 
 impl Changes {
+    pub(super) fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.removed.is_empty()
+    }
+
     pub(super) fn between(before: &Run, after: &Run) -> Self {
         let [old, new] = [before, after].map(|run| run.entries.iter().map(comparison_key).collect::<Vec<_>>());
         let mut changes = Self { added: BTreeSet::new(), removed: BTreeMap::new() };

@@ -3,7 +3,7 @@
 use quipwright_content::map::{Role, Space};
 use quipwright_core::hypothetical;
 use quipwright_lang::facts::{FactType, Name, NameMap, Value, fold};
-use quipwright_lang::{Condition, Expr, FactRef, key_of};
+use quipwright_lang::{Condition, Expr, FactRef, Owner, key_of};
 use quipwright_program::mind::Purpose;
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
@@ -22,6 +22,19 @@ struct FactUsage {
     constants: Vec<Value>,
     is_bare: bool,
     arguments: usize,
+    /// It is read of the speaker, or of the world.
+    is_own: bool,
+    /// Whom else it is read of: a character, or the fact that names one, such as `from`.
+    others: Vec<Name>,
+}
+
+/// Who has each part in the cue that the writer is about to give.
+#[derive(serde::Deserialize)]
+pub(super) struct Parts {
+    /// Whose facts are shown.
+    who: Option<String>,
+    from: Option<String>,
+    to: Option<String>,
 }
 
 fn note_tests(condition: &Condition, program: &Program, tested: &mut NameMap<FactUsage>) {
@@ -39,6 +52,13 @@ fn note_tests(condition: &Condition, program: &Program, tested: &mut NameMap<Fac
 fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<FactUsage>) -> &'t mut FactUsage {
     let own = tested.entry(fact.name.clone()).or_default();
     own.arguments = own.arguments.max(fact.args.len());
+    let other = match &fact.owner {
+        Owner::Speaker | Owner::World => None,
+        Owner::Character(name) => Some(name),
+        Owner::NamedBy(naming) => Some(&naming.name),
+    };
+    own.is_own |= other.is_none();
+    own.others.extend(other.filter(|other| !other.is_variable() && !own.others.contains(other)).cloned());
     for constant in values.iter().filter_map(Expr::constant) {
         if own.constants.len() < MOST_SUGGESTIONS && !own.constants.contains(constant) {
             own.constants.push(constant.clone());
@@ -59,6 +79,13 @@ fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) ->
         }
     }
     tested
+}
+
+/// Whether these rules read `from`, and whether they read `to`.
+pub(super) fn parts_read_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) -> [bool; 2] {
+    let tested = tested_by(rules, program);
+    let is_read = |part: Name| tested.contains_key(&part) || tested.values().any(|usage| usage.others.contains(&part));
+    ["from", "to"].map(|part| is_read(part.into()))
 }
 
 /// What is the same about a rulebook's facts whoever is asked.
@@ -126,10 +153,36 @@ impl FactCatalogue {
         })
     }
 
+    /// A row for each fact that the event's rules read of someone else, as in `from->gold`, with the `owner` to set it on.
+    fn controls_of_others(&self, read: &NameMap<FactUsage>, world: &World, parts: &Parts) -> Vec<Json> {
+        let who = parts.who.as_deref().map(Name::from);
+        let row = |name: &Name, usage: &FactUsage, other: &Name| {
+            let owner = match other.folded() {
+                "from" => parts.from.as_deref().map(Name::from),
+                "to" => parts.to.as_deref().map(Name::from),
+                _ if world.has_character(other) => Some(other.clone()),
+                _ => hypothetical::reading(&world.engine, who.as_ref(), other, &[])
+                    .1
+                    .and_then(|own| own.as_name().cloned()),
+            };
+            let mut control = self.control(name, &[], usage.arguments, world, owner.as_ref());
+            (control["of"], control["owner"], control["is_read"]) = (json!(other), json!(owner), true.into());
+            control
+        };
+        let mut rows: Vec<_> =
+            read.iter().flat_map(|(name, usage)| usage.others.iter().map(|other| row(name, usage, other))).collect();
+        rows.sort_by_cached_key(|row| format!("{} {}", row["of"], row["key"]));
+        rows
+    }
+
     /// First what the rules for the event read, then the writer's own facts, and then what else is set. A filter looks among all.
-    pub(super) fn controls(&self, world: &World, who: Option<&str>, event: Option<&str>, filter: &str) -> Json {
-        let (program, who, event, filter) =
-            (&*world.rulebook.program, who.map(Name::from), event.map(Name::from), fold(filter.trim()));
+    pub(super) fn controls(&self, world: &World, parts: &Parts, event: Option<&str>, filter: &str) -> Json {
+        let (program, who, event, filter) = (
+            &*world.rulebook.program,
+            parts.who.as_deref().map(Name::from),
+            event.map(Name::from),
+            fold(filter.trim()),
+        );
         let answering = program.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on)));
         let read = tested_by(answering, program);
         let stored = world.stored(OwnerRef::Character(who.as_ref())).chain(world.stored(OwnerRef::World));
@@ -139,9 +192,11 @@ impl FactCatalogue {
             .map(|fact| (&fact.name, &fact.args[..], true))
             .chain(known)
             .filter(|(name, ..)| program.vocabulary.builtin(name).is_none() && !name.is_variable())
+            .filter(|(name, ..)| !["to", "as", "targeted"].contains(&name.folded()))
             .filter(|(name, ..)| program.purposes.of(name) != Purpose::Expectation)
             .filter_map(|(name, args, is_stored)| {
-                let rank = [read.contains_key(name), self.own.contains_key(name), is_stored, !filter.is_empty()];
+                let is_read = read.get(name).is_some_and(|usage| usage.is_own);
+                let rank = [is_read, self.own.contains_key(name), is_stored, !filter.is_empty()];
                 let key = fold(&key_of(name, args)).into_owned();
                 if !key.contains(&*filter) {
                     return None;
@@ -158,6 +213,8 @@ impl FactCatalogue {
             control["is_read"] = (*rank == 0).into();
             control
         });
-        json!({ "facts": shown.collect::<Vec<_>>(), "more": rows.len().saturating_sub(MOST_ROWS) })
+        let mut others = self.controls_of_others(&read, world, parts);
+        others.retain(|row| row["key"].as_str().is_some_and(|key| fold(key).contains(&*filter)));
+        json!({ "facts": shown.chain(others.into_iter().take(MOST_ROWS)).collect::<Vec<_>>(), "more": rows.len().saturating_sub(MOST_ROWS) })
     }
 }

@@ -1,19 +1,24 @@
 //! One row of the transcript on the page.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, to_seconds};
-use quipwright_runtime::world::World;
+use quipwright_program::{Program, Rule};
+use quipwright_runtime::world::{Response, World};
 use serde_json::{Value as Json, json};
 
-use crate::scene::EntryKind;
+use crate::prover::reach::join_list;
+use crate::scene::{EntryKind, Log};
 
 /// A row, with its place in the run.
 pub(super) struct Entry {
     /// The step that it came of.
     pub(super) step: usize,
     pub(super) time: Nanos,
-    /// How many questions the world's `trace` had by then, or 0 for a command.
-    pub(super) questions: usize,
+    /// In a replay with a `trace`, those of its questions that were asked in bringing this about.
+    pub(super) questions: Range<usize>,
     pub(super) content: EntryContent,
 }
 
@@ -22,6 +27,26 @@ pub(super) enum EntryContent {
     /// With why it was refused, if it has stopped working since it was first done.
     Command(String, Option<Error>),
     Recorded(EntryKind),
+    /// What came of an event, where the rest of the transcript does not show that.
+    Reactions(String),
+}
+
+impl EntryContent {
+    /// Unless what the event has left in the log speaks for itself.
+    pub(super) fn reactions(event: &Name, log: &Log, program: &Program) -> Option<Self> {
+        let is_on_it = |rule: &Rule| event.with_kinds().any(|kind| rule.on.contains(kind));
+        let rules = log.applied.iter().filter_map(|id| Some(&program.rules[program.find_rule(id).ok()?]));
+        let ids: BTreeSet<_> = rules.filter(|rule| is_on_it(rule)).map(|rule| format!("`{}`", rule.id)).collect();
+        let was_expected = log.thoughts.iter().any(|(_, thought)| thought.what == "met");
+        let is_passed_over = ids.is_empty() && !was_expected && event.has_kind_in(&program.minds().reacted_to);
+        let text = match &log.missed[..] {
+            _ if !is_passed_over && !log.transcript.is_empty() => return None,
+            _ if !ids.is_empty() => format!("{} applied, and nothing was said or felt", join_list(ids, "and")),
+            [] => format!("no feeling or norm applies to `{event}`"),
+            missed => format!("no feeling or norm applies to `{event}`, and {}", join_list(missed, "and")),
+        };
+        Some(Self::Reactions(text))
+    }
 }
 
 impl Entry {
@@ -30,12 +55,17 @@ impl Entry {
         if let EntryContent::Recorded(kind) = &self.content { Some(kind) } else { None }
     }
 
+    pub(super) fn line(&self) -> Option<&Response> {
+        if let EntryKind::Line(line) = self.kind()? { Some(line) } else { None }
+    }
+
     pub(super) fn to_json(&self, world: &World) -> Json {
         let mut shown = match &self.content {
             EntryContent::Command(text, refusal) => {
                 json!({ "kind": "cue", "text": text, "refusal": refusal.as_ref().map(ToString::to_string) })
             }
             EntryContent::Recorded(kind) => recorded_json(kind, world),
+            EntryContent::Reactions(text) => json!({ "kind": "note", "text": text }),
         };
         (shown["step"], shown["time"]) = (self.step.into(), to_seconds(self.time).into());
         shown
@@ -52,6 +82,7 @@ fn recorded_json(kind: &EntryKind, world: &World) -> Json {
                 "text": line.text(),
                 "actions": line.actions().map(|action| action.to_string()).collect::<Vec<_>>(),
                 "rule": line.rule(),
+                "line": line.line(),
                 "duration": quipwright_runtime::protocol::seconds(line.duration()),
             });
         }

@@ -1,15 +1,20 @@
 //! Where the studio's files come from. Nothing outside the folders that it was given is read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use include_dir::Dir;
 use quipwright_content::files::{self, FileKind, Raw};
+use quipwright_lang::Error;
+
+use crate::cli::folder;
 
 /// Where a project's files are read from.
 pub(super) enum FileSource {
     /// The rules, and then each layer.
     Disk(Vec<PathBuf>),
-    Example(&'static Dir<'static>),
+    /// With the files of it that have been edited, which are kept in memory alone.
+    Example(&'static Dir<'static>, BTreeMap<String, String>),
 }
 
 /// The contents of a project's files, kept so that an edit can be noticed.
@@ -62,12 +67,47 @@ impl FileSource {
         let mut files = Files::default();
         files.layers = match self {
             Self::Disk(layers) => layers.iter().map(|layer| read_layer(layer, &mut files.unread)).collect(),
-            Self::Example(folder) => vec![embedded(folder)],
+            Self::Example(folder, edits) => {
+                let edited = |(name, bytes): Raw| {
+                    let bytes = edits.get(&name).map_or(bytes, |text| Ok(text.clone().into()));
+                    (name, bytes)
+                };
+                vec![embedded(folder).into_iter().map(edited).collect()]
+            }
         };
         for layer in &mut files.layers {
             files.scenes.extend(layer.extract_if(.., |(name, _)| FileKind::of(name) == Some(FileKind::Scene)));
         }
         files
+    }
+
+    /// `file` is the name of one of its files. One that `is_new` is never written over.
+    pub(super) fn write(&mut self, file: &str, text: &str, is_new: bool) -> Result<(), Error> {
+        let written = match self {
+            Self::Disk(_) if is_new => folder::create(Path::new(file), text),
+            Self::Disk(_) => folder::replace_all(&[(file, text)]),
+            Self::Example(_, edits) => {
+                edits.insert(file.to_owned(), text.to_owned());
+                Ok(())
+            }
+        };
+        written.map_err(|failure| Error::new(super::cause_of(failure)))
+    }
+
+    /// Where to start a rule in a folder that has no YAML.
+    pub(super) fn new_rule_file(&self) -> Option<PathBuf> {
+        self.home().filter(|home| home.is_dir()).map(|home| home.join("rules.yaml"))
+    }
+
+    /// The same each time that these files are opened, from whichever folder.
+    pub(super) fn identity(&self) -> String {
+        match self {
+            Self::Disk(layers) => {
+                let whole = |layer: &PathBuf| layer.canonicalize().unwrap_or_default().display().to_string();
+                layers.iter().map(whole).collect::<Vec<_>>().join("\n")
+            }
+            Self::Example(..) => self.name(),
+        }
     }
 
     /// The file or the folder that was given as the rules.
@@ -78,7 +118,7 @@ impl FileSource {
     pub(super) fn name(&self) -> String {
         let path = match self {
             Self::Disk(_) => self.home().and_then(|home| home.canonicalize().ok()).unwrap_or_default(),
-            Self::Example(folder) => folder.path().to_owned(),
+            Self::Example(folder, _) => folder.path().to_owned(),
         };
         path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }

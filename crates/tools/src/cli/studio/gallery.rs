@@ -3,6 +3,7 @@
 use include_dir::Dir;
 use quipwright_content::Loader;
 use quipwright_lang::Error;
+use quipwright_runtime::world::Response;
 use serde_json::{Value as Json, json};
 
 use super::file_source::FileSource;
@@ -11,18 +12,24 @@ use crate::scene::{Recorder, Scene, read_scenes};
 /// Its title, and the paragraph after that.
 fn blurb(folder: &'static Dir<'static>) -> Option<(&'static str, &'static str)> {
     let (title, rest) = folder.get_file(folder.path().join("README.md"))?.contents_utf8()?.split_once('\n')?;
-    Some((title.trim_start_matches('#').trim(), rest.trim()))
+    Some((title.trim_start_matches('#').trim(), rest.trim().split("\n\n").next()?))
 }
 
 pub(super) fn example(examples: &'static Dir<'static>, name: &str) -> Result<FileSource, Error> {
     let folder = examples.dirs().find(|folder| folder.path().as_os_str() == name && blurb(folder).is_some());
-    folder.map(FileSource::Example).ok_or_else(|| Error::new(format!("there is no example called `{name}`")))
+    let folder = folder.ok_or_else(|| Error::new(format!("there is no example called `{name}`")))?;
+    Ok(FileSource::Example(folder, Default::default()))
+}
+
+fn excerpt(line: &Response) -> Json {
+    let deed = || line.actions().next().map(|action| format!("({})", action.name()));
+    json!({ "speaker": line.speaker_name(), "text": line.plain_text().map(str::to_owned).or_else(deed) })
 }
 
 /// With the opening of the scene in which the most characters speak.
 fn card(folder: &'static Dir<'static>) -> Option<Json> {
     const LINES: usize = 3;
-    let ((title, about), source) = (blurb(folder)?, FileSource::Example(folder));
+    let ((title, about), source) = (blurb(folder)?, FileSource::Example(folder, Default::default()));
     let files = source.read();
     let rulebook = Loader::of_layers(files.layers).load().ok()?;
     let scenes = files.scenes.into_iter().flat_map(|file| read_scenes(file, &rulebook).unwrap_or_default());
@@ -37,7 +44,9 @@ fn card(folder: &'static Dir<'static>) -> Option<Json> {
     };
     let (scene, (_, lines)) =
         scenes.map(opening).enumerate().min_by_key(|(_, (merit, _))| std::cmp::Reverse(*merit))?;
-    Some(json!({ "name": source.name(), "title": title, "about": about, "scene": scene, "lines": lines }))
+    Some(
+        json!({ "name": source.name(), "title": title, "about": about, "scene": scene, "lines": lines.iter().map(excerpt).collect::<Vec<_>>() }),
+    )
 }
 
 pub(super) fn cards(examples: &'static Dir<'static>) -> Json {

@@ -13,14 +13,17 @@ use super::entry::EntryContent;
 use super::file_source::{folder_of, leads_out};
 use super::project::Project;
 use super::rules::LoadedRules;
-use super::run::{Run, Step};
-use crate::cli::console::Failure;
+use super::run::Run;
+use super::script::Step;
 use crate::cli::folder;
 use crate::scene::{EntryKind, SceneText, command_text, read_scenes};
 
 /// A step that no longer works did nothing, and is left out.
 fn scene_text(name: &str, loaded: &LoadedRules, run: &Run) -> Result<String, Error> {
-    let (mut text, mut entries) = (SceneText::new(name, run.seed), run.entries.iter().peekable());
+    let (mut text, mut entries) = (SceneText::new(name, run.setup.seed), run.entries.iter().peekable());
+    if let Some(locale) = run.setup.locale.clone() {
+        text.command(&command_text(&Command::Locale { locale })?);
+    }
     for (number, step) in run.done.iter().enumerate() {
         if let Step::Wait(length) = step {
             text.command(&command_text(&Command::tick(Duration::from_nanos(*length)))?);
@@ -76,6 +79,12 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
     if name.is_empty() || name.contains(char::is_control) {
         return Err(Error::new("give the scene a name, on one line"));
     }
+    if let Some(home) = project.source.home().filter(|home| !home.exists()) {
+        return Err(Error::new(format!("`{}` is no longer there; if it was renamed, rename it back", home.display())));
+    }
+    if !project.errors.is_empty() {
+        return Err(Error::new("the rule files have errors, so `quip test` could not run this; mend them first"));
+    }
     let text = scene_text(name, loaded, run)?;
     let read = |file: &str, text: &str| {
         read_scenes((file.to_owned(), Ok(text.into())), &loaded.rulebook).map_err(|faults| {
@@ -84,7 +93,7 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
         })
     };
     let scene = read(&file_name(name), &text)?.pop().ok_or_else(|| Error::new("there is nothing to save"))?;
-    let outcome = scene.run(&loaded.rulebook, run.seed);
+    let outcome = scene.run(&loaded.rulebook, run.setup.seed);
     if let Some((_, cause)) = &outcome.failure {
         return Err(Error::new(format!("this scene would fail, so it is not saved: {cause}")));
     }
@@ -111,8 +120,6 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
             folder::replace_all(&[(&path, whole)].into_iter().chain(recorded).collect::<Vec<_>>())
         }
     };
-    match written {
-        Err(Failure::Failed(cause)) => Err(Error::new(cause)),
-        _ => Ok(json!({ "file": file, "has_layers": project.files.layers.len() > 1 })),
-    }
+    written.map_err(|failure| Error::new(super::cause_of(failure)))?;
+    Ok(json!({ "file": file, "has_layers": project.files.layers.len() > 1 }))
 }

@@ -7,10 +7,24 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::{Program, Rule, RuleId};
 use serde_json::{Value as Json, json};
 
+use super::controls::parts_read_by;
 use super::rules::LoadedRules;
 use crate::rules::{effects_of, is_own};
 
 const RULES_ON_A_PAGE: usize = 20;
+/// The kinds of event that a mind raises inside itself.
+const INNER_KINDS: [&str; 7] = ["felt", "met", "unmet", "appraised", "progress", "belief", "after_any_event"];
+
+/// Which part of the map to show.
+#[derive(serde::Deserialize)]
+pub(super) struct MapView {
+    event: String,
+    page: usize,
+    /// Turns to the page that has this rule.
+    rule: Option<String>,
+    /// Leaves out the answers that are not for this character.
+    who: Option<String>,
+}
 
 /// The rules on either side of one event.
 #[derive(Default)]
@@ -97,19 +111,44 @@ impl EventGraph {
             let answering = self.answering(name, program);
             let is_spoken = node.rules.iter().any(|rule| program.rules[*rule].is_dialogue());
             let is_felt = answering.iter().any(|rule| program.rules[*rule].reaction.is_some());
-            json!({ "name": name, "rules": answering.len(), "is_spoken": is_spoken, "is_felt": is_felt, "is_listed": node.is_listed })
+            let is_of_minds = program.minds.is_some() && INNER_KINDS.contains(&name.kind().folded());
+            let is_between_packs = !node.sources.is_empty() && !has_own(node) && answering.len() == node.rules.len();
+            json!({
+                "name": name,
+                "rules": answering.len(),
+                "is_spoken": is_spoken,
+                "is_felt": is_felt,
+                "is_listed": node.is_listed,
+                "is_inner": !node.is_listed && (is_of_minds || is_between_packs),
+                "reads": parts_read_by(node.rules.iter().map(|rule| &program.rules[*rule]), program),
+            })
         };
         events.into_iter().map(event).collect()
     }
 
-    fn answering(&self, event: &Name, program: &Program) -> Vec<RuleId> {
+    /// Each event that calls for a line, with the dialogue that is `on` it.
+    pub(super) fn spoken<'b>(&self, program: &'b Program) -> Vec<(&Name, Vec<&'b Rule>)> {
+        let with_rules = self.0.iter().filter_map(|(name, node)| {
+            let rules = node.rules.iter().map(|rule| &program.rules[*rule]);
+            let dialogue: Vec<_> = rules.filter(|rule| rule.is_dialogue()).collect();
+            let is_asked = |rule: &RuleId| leads(&program.rules[*rule], program).contains(&(name.clone(), "then"));
+            let is_unanswered =
+                || self.answering(name, program).is_empty() && (node.is_listed || node.sources.iter().any(is_asked));
+            (!dialogue.is_empty() || is_unanswered()).then_some((name, dialogue))
+        });
+        let mut events: Vec<_> = with_rules.collect();
+        events.sort_by_key(|(name, _)| name.folded());
+        events
+    }
+
+    pub(super) fn answering(&self, event: &Name, program: &Program) -> Vec<RuleId> {
         let nodes = with_kinds(event, program).into_iter().filter_map(|name| self.0.get(&name));
         Vec::from_iter(nodes.flat_map(|node| &node.rules).copied().collect::<BTreeSet<_>>())
     }
 
     /// One page of the rules on each side of an event, with the dead ones first.
-    pub(super) fn around(&self, loaded: &LoadedRules, event: &str, page: usize, played: impl Fn(&str) -> bool) -> Json {
-        let (program, event, first) = (loaded.program(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
+    pub(super) fn around(&self, loaded: &LoadedRules, view: &MapView, played: impl Fn(&str) -> bool) -> Json {
+        let (program, event) = (loaded.program(), Name::from(view.event.as_str()));
         let card = |number: RuleId| {
             let rule = &program.rules[number];
             let mut card = loaded.card(rule);
@@ -118,7 +157,13 @@ impl EventGraph {
             card
         };
         let mut answering = self.answering(&event, program);
+        if let Some(who) = view.who.as_deref().map(Name::from) {
+            answering.retain(|rule| program.rules[*rule].is_for(Some(&who), loaded.kind_of(&who)));
+        }
         answering.sort_by_cached_key(|rule| !loaded.is_dead(&program.rules[*rule]));
+        let wanted = answering.iter().position(|rule| Some(program.rules[*rule].id.as_str()) == view.rule.as_deref());
+        let page = wanted.map_or(view.page, |position| position / RULES_ON_A_PAGE);
+        let first = page.saturating_mul(RULES_ON_A_PAGE);
         let after = answering.iter().skip(first).take(RULES_ON_A_PAGE).map(|number| {
             let lead = |(event, key): (Name, _)| json!({ "rules": self.answering(&event, program).len(), "event": event, "key": key });
             let leads: Vec<_> = leads(&program.rules[*number], program).into_iter().take(RULES_ON_A_PAGE).map(lead).collect();
@@ -131,6 +176,7 @@ impl EventGraph {
             "before": before.collect::<Vec<_>>(),
             "after": after.collect::<Vec<_>>(),
             "counts": [sources.len(), answering.len()],
+            "page": page,
             "pages": sources.len().max(answering.len()).div_ceil(RULES_ON_A_PAGE),
         })
     }

@@ -8,7 +8,10 @@ use quipwright_runtime::world::World;
 use quipwright_runtime::world::inspect::OwnerRef;
 use serde_json::{Value as Json, json};
 
+use super::beliefs::{belief_json, spread};
 use super::run::Run;
+use crate::cli::simulate::health::Health;
+use crate::rules::own_rules;
 
 const MOST_IN_THE_GRAPH: usize = 12;
 const MOST_BELIEFS: usize = 100;
@@ -33,24 +36,6 @@ fn expectations(world: &World, who: &Name) -> Vec<Json> {
     sorted(world.stored(OwnerRef::Character(Some(who))).filter(is_open)).into_iter().filter_map(group).collect()
 }
 
-/// `believed.believed.rich(cy, bob)` is held through Cy, about Bob. A `profile` is a belief about a trait.
-fn belief(fact: &Stored, world: &World) -> Option<Json> {
-    let text = fact.name.as_str();
-    let base = text.strip_prefix("profile.").unwrap_or_else(|| text.trim_start_matches("believed."));
-    let depth = text[..text.len() - base.len()].matches('.').count();
-    let name = Name::from(base);
-    let (through, rest) = fact.args.split_at_checked(depth.checked_sub(1)?)?;
-    let (about, args) = rest.split_at_checked(usize::from(!name.is_world_fact()))?;
-    let truth = hypothetical::reading(&world.engine, about.first().and_then(Value::as_name), &name, args).1;
-    Some(json!({
-        "through": through,
-        "about": about.first(),
-        "fact": key_of(&name, args),
-        "value": fact.value.rounded(),
-        "truth": truth.map(|truth| truth.rounded()),
-    }))
-}
-
 /// The character, those with the strongest ties to it, and then the first of the rest.
 fn liking(world: &World, who: &Name) -> Json {
     let attitude = world.rulebook.program.minds.as_ref().map(|minds| &minds.terms.attitude);
@@ -71,13 +56,23 @@ fn liking(world: &World, who: &Name) -> Json {
     json!({ "cast": cast, "ties": ties })
 }
 
-/// Its thoughts and decisions come from the protocol's `explain_mind`.
-pub(super) fn mind(run: &Run, who: &str) -> Result<Json, Error> {
-    let (world, wanted) = (run.world(), Name::from(who));
-    let (who, _) = (world.cast().find(|(name, _)| **name == wanted))
+/// The signs that the run has gone stale, as `quip simulate` gives them.
+fn health(run: &Run) -> Json {
+    let (program, outcome) = (&run.world().rulebook.program, run.signs.finish(run.world(), 0));
+    let rules: Vec<_> = own_rules(program).filter(|rule| !rule.is_task() && rule.influence().is_none()).collect();
+    let played = rules.iter().filter(|rule| run.played.contains_key(rule.id.as_str())).count();
+    let signs: Vec<_> = Health::new(&[&outcome], Vec::new()).rows().iter().map(ToString::to_string).collect();
+    json!({ "signs": signs, "played": played, "rules": rules.len() })
+}
+
+/// With the spread of the belief whose key is `rumour`. Its thoughts and decisions come from the protocol's `explain_mind`.
+pub(super) fn mind(run: &Run, who: &Name, rumour: Option<&str>) -> Result<Json, Error> {
+    let world = run.world();
+    let (who, _) = (world.cast().find(|(name, _)| *name == who))
         .ok_or_else(|| Error::new(format!("there is no character called `{who}`")))?;
-    let beliefs =
-        sorted(world.stored(OwnerRef::Character(Some(who)))).into_iter().filter_map(|fact| belief(fact, world));
+    let beliefs = sorted(world.stored(OwnerRef::Character(Some(who))))
+        .into_iter()
+        .filter_map(|fact| belief_json(fact, who, world));
     Ok(json!({
         "who": who,
         "series": run.series.as_ref().map(|series| series.of(world, who)),
@@ -85,6 +80,8 @@ pub(super) fn mind(run: &Run, who: &str) -> Result<Json, Error> {
         "roles": inspect::roles_of(&world.engine, who),
         "goals": inspect::pursuits_of(&world.engine, who),
         "beliefs": beliefs.take(MOST_BELIEFS).collect::<Vec<_>>(),
+        "spread": rumour.map(|key| spread(world, key)),
         "liking": liking(world, who),
+        "health": health(run),
     }))
 }

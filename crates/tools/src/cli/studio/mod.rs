@@ -1,23 +1,32 @@
 //! `quip studio`. The page is in `studio/page`, and `requests` lists what it can ask.
 
+mod beliefs;
 mod changes;
 mod controls;
+mod conversation;
+mod coverage;
+mod draft;
+mod editor;
 mod entry;
 mod file_source;
 mod gallery;
+mod history;
 mod keep;
 mod map;
 mod minds;
+mod origin;
 mod project;
 mod requests;
 mod router;
 mod rules;
 mod run;
 mod screenplay;
+mod script;
 mod series;
 mod server;
 mod session;
 mod summon;
+mod trial;
 mod why;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -46,6 +55,18 @@ pub(super) struct Studio {
     port: Option<u16>,
 }
 
+/// Any program on this machine can reach the port, and only one that has been told this is answered.
+fn new_secret() -> Result<String, Failure> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| Failure::Failed(format!("cannot make a secret: {error}")))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+/// Why a file could not be written.
+fn cause_of(failure: Failure) -> String {
+    if let Failure::Failed(cause) = failure { cause } else { "the file could not be written".to_owned() }
+}
+
 impl Studio {
     pub(super) fn run(
         self,
@@ -66,10 +87,11 @@ impl Studio {
         };
         let source = if paths.is_empty() { None } else { Some(FileSource::Disk(paths)) };
         let router = Router::new(source, &assets.examples, options)?;
-        let address = format!("http://{}/", listener.local_addr()?);
+        let secret = new_secret()?;
+        let address = format!("http://{}/{secret}/", listener.local_addr()?);
         console.result(&json!({ "address": address }), &address)?;
         console.flush()?;
         console.remark("Open that address in a browser. Ctrl-C stops the studio.");
-        Ok(server::serve(listener, &assets.studio_page, router)?)
+        Ok(server::serve(listener, &secret, &assets.studio_page, router)?)
     }
 }

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use quipwright_content::Diagnostic;
 use quipwright_lang::Error;
-use serde_json::Value as Json;
+use quipwright_program::{LineRef, RuleId};
+use serde_json::{Value as Json, json};
 
 use super::file_source::{FileSource, Files};
 use super::rules::LoadedRules;
@@ -18,10 +19,18 @@ pub(super) struct Project {
     pub(super) loaded: LoadedRules,
     /// Why the files as they are now do not load.
     pub(super) errors: Vec<Json>,
-    pub(super) scenes: Vec<Scene>,
+    /// Each with the name of its file.
+    pub(super) scenes: Vec<(String, Scene)>,
     /// Why some scene files could not be read.
     pub(super) scene_faults: Vec<Diagnostic>,
-    played_by_scenes: OnceCell<HashSet<String>>,
+    played_by_scenes: OnceCell<Played>,
+}
+
+/// What has been heard.
+#[derive(Default)]
+pub(super) struct Played {
+    pub(super) rules: HashSet<String>,
+    pub(super) lines: HashSet<(RuleId, LineRef)>,
 }
 
 impl Project {
@@ -47,7 +56,7 @@ impl Project {
         (self.scenes, self.scene_faults, self.played_by_scenes) = Default::default();
         for file in &latest.scenes {
             match read_scenes(file.clone(), &self.loaded.rulebook) {
-                Ok(scenes) => self.scenes.extend(scenes),
+                Ok(scenes) => self.scenes.extend(scenes.into_iter().map(|scene| (file.0.clone(), scene))),
                 Err(faults) => self.scene_faults.extend(faults),
             }
         }
@@ -55,8 +64,21 @@ impl Project {
         Some(is_reloaded)
     }
 
-    pub(super) fn played_by_scenes(&self, seed: u64) -> &HashSet<String> {
-        let played = |scene: &Scene| scene.run(&self.loaded.rulebook, seed).rules_played;
-        self.played_by_scenes.get_or_init(|| self.scenes.iter().flat_map(played).collect())
+    pub(super) fn played_by_scenes(&self, seed: u64) -> &Played {
+        self.played_by_scenes.get_or_init(|| {
+            let mut played = Played::default();
+            for result in self.scenes.iter().map(|(_, scene)| scene.run(&self.loaded.rulebook, seed)) {
+                played.rules.extend(result.rules_played);
+                played.lines.extend(result.lines.iter().filter_map(|line| Some((line.data().rule, line.data().line?))));
+            }
+            played
+        })
+    }
+
+    /// Where and why `quip test` would fail the scene of this name.
+    pub(super) fn failure_of(&self, name: &str, seed: u64) -> Option<Json> {
+        let (file, scene) = self.scenes.iter().find(|(_, scene)| scene.name == name)?;
+        let (line, cause) = scene.run(&self.loaded.rulebook, seed).failure?;
+        Some(json!({ "scene": name, "file": file, "line": line, "cause": cause }))
     }
 }

@@ -53,6 +53,7 @@ impl Router {
         match request {
             PageRequest::Poll => {
                 self.version += u64::from(self.session.as_mut().is_some_and(Session::follow_edits));
+                self.session.iter_mut().for_each(Session::store_runs);
                 // A page that outlives one studio must not take the next for the same.
                 let version = format!("{}.{}", std::process::id(), self.version);
                 let run = self.session.as_ref().map(|session| session.run.stamp());
@@ -63,6 +64,7 @@ impl Router {
             }
             PageRequest::Open { example } if self.has_gallery => {
                 let open = |name: String| Session::open(gallery::example(self.examples, &name)?, &self.options);
+                self.session.iter_mut().for_each(Session::store_runs);
                 self.session = example.map(open).transpose()?;
                 self.version += 1;
                 Ok(json!({}))

@@ -1,27 +1,30 @@
 //! The rules that are in force: it loads them, finds rules and lines, and shows one with its source.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 use quipwright_content::files::Raw;
 use quipwright_content::source::Source;
 use quipwright_content::{Diagnostic, Inspection, Loader, Rulebook, Severity};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, fold};
-use quipwright_program::{Line, Program, Rule, RuleId};
+use quipwright_program::{Effects, LineRef, Program, Rule, RuleId};
 use serde_json::{Value as Json, json};
 
 use crate::prover::check::check;
-use crate::rules::{is_own, is_switched_off, lines_of};
+use crate::rules::{effects_of, is_conversation, is_own, is_switched_off, lines_of, with_groups};
 
 /// Rules that loaded with no errors, with their sources and what `check` found in them.
 pub(super) struct LoadedRules {
     pub(super) rulebook: Rulebook,
     pub(super) inspection: Inspection,
     pub(super) findings: Vec<Diagnostic>,
+    /// The ids of the rules that `check` has proved can never play.
+    dead: HashSet<String>,
     rows: OnceCell<Vec<SearchRow>>,
 }
 
-/// One thing that a search can find: a line, or a rule that has none.
+/// One thing that a search can find: a line, or a rule that has none or has actions of its own.
 struct SearchRow {
     rule: RuleId,
     /// Its id and its words.
@@ -40,6 +43,17 @@ pub(super) fn with_source(diagnostic: &Diagnostic, sources: &[Source]) -> Json {
     shown
 }
 
+/// Whether it says that a whole rule can never play. One about a line starts with other words.
+pub(super) fn is_fatal(finding: &Diagnostic) -> bool {
+    ["never-matches", "shadowed"].contains(&finding.code()) && finding.message().starts_with('`')
+}
+
+/// As in `[wave] [sit]`.
+pub(super) fn deeds_of(effects: &Effects) -> Option<String> {
+    let deeds: Vec<_> = effects.actions.iter().map(|action| format!("[{}]", action.name)).collect();
+    (!deeds.is_empty()).then(|| deeds.join(" "))
+}
+
 /// The lines of a file from `first` to `last`, both counted from 1.
 fn excerpt(source: &Source, first: usize, last: usize) -> Json {
     const WIDEST: usize = 400;
@@ -54,8 +68,11 @@ impl LoadedRules {
         let findings = check(&mut inspection, &|| false).unwrap_or_default();
         let errors = findings.iter().filter(|finding| finding.severity() == Severity::Error).take(MOST_SHOWN);
         let errors: Vec<_> = errors.map(|error| with_source(error, &inspection.sources)).collect();
+        let dead = findings.iter().filter(|own| is_fatal(own)).filter_map(|own| Some(own.rule()?.to_owned())).collect();
         match inspection.rulebook.clone() {
-            Some(rulebook) if errors.is_empty() => Ok(Self { rulebook, inspection, findings, rows: OnceCell::new() }),
+            Some(rulebook) if errors.is_empty() => {
+                Ok(Self { rulebook, inspection, findings, dead, rows: OnceCell::new() })
+            }
             _ => Err(errors),
         }
     }
@@ -68,8 +85,27 @@ impl LoadedRules {
         Ok(&self.program().rules[self.program().find_rule(id).map_err(Error::new)?])
     }
 
-    pub(super) fn line_of(&self, rule: &Rule, id: Option<&str>) -> Option<&Line> {
-        lines_of(rule, self.program()).find(|line| Some(&*line.id) == id)
+    pub(super) fn line_of(&self, rule: &Rule, id: Option<&str>) -> Option<LineRef> {
+        let (program, id) = (self.program(), id?);
+        let mut lines =
+            with_groups(rule.decks().collect(), program).into_iter().flat_map(|deck| program.lines_in(deck));
+        lines.find(|at| *program.line(*at).id == *id)
+    }
+
+    /// Where a rule is written, or that line of it.
+    pub(super) fn place_of(&self, rule: &Rule, line: Option<LineRef>) -> Json {
+        let (program, Inspection { map, sources, .. }) = (self.program(), &self.inspection);
+        let site = line.and_then(|line| program.all_lines().zip(&map.lines).find(|(at, _)| *at == line));
+        let words = site.map(|(_, site)| site.text.as_ref().map_or(site.whole, |(_, place)| *place));
+        match words.and_then(|place| Some((sources.get(place.file as usize)?, place.start))) {
+            Some((source, start)) => json!({ "file": source.name, "line": source.line_number(start as usize) }),
+            None => json!({ "file": program.files[rule.file as usize], "line": rule.line }),
+        }
+    }
+
+    /// The kind that a character is declared to be of.
+    pub(super) fn kind_of(&self, who: &Name) -> Option<&Name> {
+        self.program().characters.get(self.program().vocabulary.character_index(who)?)?.kind.as_ref()
     }
 
     /// Whether it is dialogue that its writer gave an id.
@@ -82,8 +118,7 @@ impl LoadedRules {
     /// The first thing that it says, or else that it does.
     pub(super) fn words_of(&self, rule: &Rule) -> Option<String> {
         let said = lines_of(rule, self.program()).find_map(|line| line.text.as_ref());
-        said.map(ToString::to_string)
-            .or_else(|| rule.effects.actions.first().map(|action| format!("[{}]", action.name)))
+        said.map(ToString::to_string).or_else(|| deeds_of(&rule.effects))
     }
 
     pub(super) fn findings_in(&self, rule: &Rule) -> impl Iterator<Item = &Diagnostic> {
@@ -91,11 +126,7 @@ impl LoadedRules {
     }
 
     pub(super) fn is_dead(&self, rule: &Rule) -> bool {
-        // A finding about one of its lines starts with other words.
-        let is_fatal = |finding: &Diagnostic| {
-            ["never-matches", "shadowed"].contains(&finding.code()) && finding.message().starts_with('`')
-        };
-        is_switched_off(rule) || self.findings_in(rule).any(is_fatal)
+        is_switched_off(rule) || self.dead.contains(rule.id.as_str())
     }
 
     pub(super) fn card(&self, rule: &Rule) -> Json {
@@ -106,6 +137,7 @@ impl LoadedRules {
             Some(own) if own.is_norm => "norm",
             Some(_) => "feeling",
         };
+        let has_follow_ups = effects_of(rule, self.program()).any(|effects| !effects.then.is_empty());
         json!({
             "id": rule.id,
             "kind": kind,
@@ -115,6 +147,7 @@ impl LoadedRules {
             "who": rule.who,
             "words": self.words_of(rule),
             "is_dead": self.is_dead(rule),
+            "is_conversation": rule.is_dialogue() && (is_conversation(rule) || rule.steps.len() > 1 || has_follow_ups),
         })
     }
 
@@ -135,14 +168,21 @@ impl LoadedRules {
 
     fn rows_of(&self, rule: &Rule) -> Vec<SearchRow> {
         let names: Vec<_> = [&rule.id].into_iter().chain(&rule.on).chain(&rule.who).map(Name::folded).collect();
-        let row = |line: Option<(Box<str>, String)>| {
-            let haystack = format!("{} {}", names.join(" "), fold(line.as_ref().map_or("", |(_, words)| words)));
-            SearchRow { rule: rule.number, line, haystack }
+        let row = |line: Option<(Box<str>, String)>, words: &str| SearchRow {
+            rule: rule.number,
+            line,
+            haystack: format!("{} {}", names.join(" "), fold(words)),
         };
-        let lines = lines_of(rule, self.program());
-        let said = lines.filter_map(|line| Some((line.id.clone(), line.text.as_ref()?.to_string())));
-        let rows: Vec<_> = said.map(Some).map(row).collect();
-        if rows.is_empty() { vec![row(None)] } else { rows }
+        let of_lines = lines_of(rule, self.program()).filter_map(|line| {
+            let parts = [line.text.as_ref().map(ToString::to_string), deeds_of(&line.options().effects)];
+            let words = parts.into_iter().flatten().reduce(|said, done| format!("{said} {done}"))?;
+            Some(row(Some((line.id.clone(), words.clone())), &words))
+        });
+        let (mut rows, deeds): (Vec<_>, _) = (of_lines.collect(), deeds_of(&rule.effects));
+        if rows.is_empty() || deeds.is_some() {
+            rows.push(row(None, &deeds.unwrap_or_default()));
+        }
+        rows
     }
 
     /// What has every word of the text. The packs' rules come last.
@@ -150,7 +190,7 @@ impl LoadedRules {
         const MOST_FOUND: usize = 40;
         let program = self.program();
         let rows = self.rows.get_or_init(|| {
-            let mut rules: Vec<_> = program.rules.iter().filter(|rule| !rule.is_task()).collect();
+            let mut rules: Vec<_> = program.rules.iter().collect();
             rules.sort_by_key(|rule| !is_own(rule, program));
             rules.into_iter().flat_map(|rule| self.rows_of(rule)).collect()
         });

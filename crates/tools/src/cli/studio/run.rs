@@ -1,34 +1,27 @@
-//! What a writer has done so far, as the steps of a scene, and what came of it.
+//! A world with the steps that brought it here, and what came of them.
 //!
-//! The same steps always give the same transcript. So rewinding, reloading and explaining are each a replay, and no past state is kept.
+//! The same steps always give the same transcript. So rewinding, reloading and explaining are each a replay, and no
+//! past state is kept.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use quipwright_content::Rulebook;
 use quipwright_core::tick;
-use quipwright_lang::facts::{Nanos, SECOND};
+use quipwright_lang::facts::{Name, Nanos, SECOND};
 use quipwright_lang::{Error, limits};
-use quipwright_program::RuleId;
 use quipwright_runtime::protocol::Command;
-use quipwright_runtime::world::inspect::Moment;
-use quipwright_runtime::world::{Tracer, World};
+use quipwright_runtime::world::{Choice, Response, World};
 
 use super::entry::{Entry, EntryContent};
+use super::script::{Cue, PATIENCE, Script, Setup, Step, lasting_name};
 use super::series::Series;
-use crate::scene::{Recorder, TranscriptEntry, command_text, parse_command};
+use crate::cli::simulate::health::Signs;
+use crate::scene::{EntryKind, Recorder, TranscriptEntry, command_text, parse_command};
 
 const LONGEST: Nanos = limits::STUDIO_DAYS * 86_400 * SECOND;
 /// How long the page is kept waiting for one command.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// One step of a run, which can be replayed.
-#[derive(Clone)]
-pub(super) enum Step {
-    /// Any command but `wait`. It is kept as text, since other rules may read it another way.
-    Command(String),
-    Wait(Nanos),
-}
 
 /// A place in a run: after so many steps, or at a time, whichever is earlier.
 #[derive(Clone, Copy)]
@@ -38,81 +31,82 @@ pub(super) struct Position {
 }
 
 impl Position {
-    pub(super) const START: Self = Self { steps: 0, time: 0 };
     pub(super) const END: Self = Self { steps: usize::MAX, time: Nanos::MAX };
 }
 
 /// A world, with the steps that brought it here and those that lie ahead.
 pub(super) struct Run {
     pub(super) recorder: Recorder,
-    pub(super) seed: u64,
+    pub(super) setup: Setup,
     pub(super) done: Vec<Step>,
-    /// What was rewound over, or is left of a scene.
     pub(super) ahead: VecDeque<Step>,
     pub(super) entries: Vec<Entry>,
+    /// The first answer of each rule that has played, even one with no line, each with its step.
+    pub(super) openings: Vec<(usize, Response)>,
     pub(super) series: Option<Series>,
-    /// The ids of the rules that have played or applied.
-    pub(super) played: HashSet<String>,
-    /// The commands that came when all had been said, by their steps.
-    after_talk: HashSet<usize>,
-    /// When to give up on the command in hand. A replay has none.
+    pub(super) signs: Signs,
+    /// The id of each rule that has played or applied, with the last step in which it did.
+    pub(super) played: HashMap<String, usize>,
+    /// When to give up on the command in hand.
     deadline: Option<Instant>,
-}
-
-impl Step {
-    pub(super) fn of(command: &Command) -> Result<Self, Error> {
-        Ok(match command {
-            Command::Tick { seconds, most_steps: None } => Self::Wait(seconds.duration()?.as_nanos() as Nanos),
-            _ => Self::Command(command_text(command)?),
-        })
-    }
 }
 
 impl Run {
     /// With all of the steps still ahead.
-    pub(super) fn new(rulebook: &Rulebook, seed: u64, steps: impl IntoIterator<Item = Step>) -> Self {
-        let (recorder, ahead) = (Recorder::new(rulebook, seed), steps.into_iter().collect());
-        let (series, (done, entries, played, after_talk)) = (Some(Series::new(&recorder.world)), Default::default());
-        Self { recorder, seed, done, ahead, entries, series, played, after_talk, deadline: None }
+    pub(super) fn new(rulebook: &Rulebook, setup: Setup, steps: impl IntoIterator<Item = Step>) -> Self {
+        let mut recorder = Recorder::new(rulebook, setup.seed);
+        let refusal = setup.locale.clone().and_then(|locale| recorder.perform(&Command::Locale { locale }).err());
+        let (series, ahead) = (Some(Series::new(&recorder.world)), steps.into_iter().collect());
+        let (done, entries, openings, signs, played) = Default::default();
+        let mut run = Self { recorder, setup, done, ahead, entries, openings, series, signs, played, deadline: None };
+        if let Some(refusal) = refusal {
+            run.add_entry(EntryContent::Recorded(EntryKind::Note { text: refusal.to_string(), is_fault: true }));
+        }
+        run
+    }
+
+    /// Does what the script had done. If that takes long and it `may_stop`, the rest is left ahead.
+    pub(super) fn of(script: Script, rulebook: &Rulebook, may_stop: bool) -> Self {
+        let mut run = Self::new(rulebook, script.setup, script.done);
+        run.deadline = may_stop.then(|| Instant::now() + COMMAND_TIMEOUT);
+        run.advance(Position::END);
+        let end = run.now() + PATIENCE;
+        while let Some(due) = run.talk_due().filter(|due| *due <= end)
+            && script.ends_after_talk
+            && run.can_go_on()
+        {
+            run.wait_until(due);
+        }
+        run.deadline = None;
+        run.ahead.extend(script.ahead);
+        run
+    }
+
+    pub(super) fn script(&self) -> Script {
+        Script {
+            setup: self.setup.clone(),
+            done: self.done.clone(),
+            ends_after_talk: !self.done.is_empty() && self.talk_due().is_none(),
+            ahead: self.ahead.iter().cloned().collect(),
+        }
     }
 
     /// The same steps, from the start up to a position.
     pub(super) fn rewound(&self, position: Position) -> Self {
-        let mut run = Self::new(self.world().rulebook(), self.seed, self.done.iter().chain(&self.ahead).cloned());
+        let steps = self.done.iter().chain(&self.ahead).cloned();
+        let mut run = Self::new(self.world().rulebook(), self.setup.clone(), steps);
         run.advance(position);
         run
     }
 
-    /// The same steps under other rules. A command that waited for the talk to end still does, even if the lines are longer now.
-    pub(super) fn replayed_with(&self, rulebook: &Rulebook) -> Self {
-        let mut run = Self::new(rulebook, self.seed, []);
-        for (number, step) in self.done.iter().enumerate() {
-            if matches!(step, Step::Command(_)) && self.after_talk.contains(&number) {
-                run.wait_for_talk_to_end();
-            }
-            run.ahead.push_back(step.clone());
-            run.advance(Position::END);
-        }
-        if self.is_talk_over() && !self.done.is_empty() {
-            run.wait_for_talk_to_end();
-        }
-        run.ahead.extend(self.ahead.iter().cloned());
-        run
+    /// Back at the start, with what has been done ahead, and with other plots or none.
+    pub(super) fn replay(&self, series: impl FnOnce(&World) -> Option<Series>) -> Self {
+        let run = Self::new(self.world().rulebook(), self.setup.clone(), self.done.clone());
+        Self { series: series(run.world()), ..run }
     }
 
-    /// No line is playing or to come, or it is the player's turn.
-    fn is_talk_over(&self) -> bool {
-        self.recorder.talk_due().is_none()
-    }
-
-    fn wait_for_talk_to_end(&mut self) {
-        let end = self.now() + 60 * SECOND;
-        while let Some(due) = self.recorder.talk_due().map(|due| due.as_nanos() as Nanos)
-            && due <= end
-            && !self.is_full()
-        {
-            self.wait_until(due);
-        }
+    fn talk_due(&self) -> Option<Nanos> {
+        self.recorder.talk_due().map(|due| due.as_nanos() as Nanos)
     }
 
     pub(super) fn world(&self) -> &World {
@@ -121,6 +115,11 @@ impl Run {
 
     pub(super) fn now(&self) -> Nanos {
         self.world().engine.state.now()
+    }
+
+    /// Each line that has been heard, in order.
+    pub(super) fn lines(&self) -> impl DoubleEndedIterator<Item = &Response> {
+        self.entries.iter().filter_map(Entry::line)
     }
 
     /// It differs after any change that a page could show.
@@ -138,7 +137,21 @@ impl Run {
         self.entries.len() >= limits::STUDIO_ENTRIES || self.now() >= LONGEST
     }
 
-    /// Does a new thing. Setting a fact keeps what is ahead, so that a writer can see how it goes now. Any other command drops it.
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    fn can_go_on(&self) -> bool {
+        !self.is_full() && !self.is_late()
+    }
+
+    /// Whether the command takes the run another way than the steps that are ahead. Setting a fact does not, so that a
+    /// writer can see how the rest goes now.
+    pub(super) fn departs_with(&self, command: &Command) -> bool {
+        !self.ahead.is_empty() && !matches!(command, Command::Set { .. } | Command::Tick { .. })
+    }
+
+    /// Does new things. One that departs from what is ahead drops that.
     pub(super) fn take<'c>(&mut self, commands: impl IntoIterator<Item = &'c Command>) -> Result<(), Error> {
         self.deadline = Some(Instant::now() + COMMAND_TIMEOUT);
         let outcome = commands.into_iter().try_for_each(|command| {
@@ -152,8 +165,12 @@ impl Run {
         outcome
     }
 
-    fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    /// Does new things before all that is ahead, which stays.
+    pub(super) fn insert(&mut self, commands: &[Command]) -> Result<(), Error> {
+        let ahead = std::mem::take(&mut self.ahead);
+        let outcome = self.take(commands);
+        self.ahead = ahead;
+        outcome
     }
 
     fn take_one(&mut self, command: &Command) -> Result<(), Error> {
@@ -162,24 +179,24 @@ impl Run {
             let (entries, days) = (limits::STUDIO_ENTRIES, limits::STUDIO_DAYS);
             return Err(Error::new(format!("a run holds {entries} entries or {days} days; rewind, or start again")));
         }
-        let text = match (step, command) {
-            (Step::Wait(length), _) => {
+        let mut cue = match step {
+            Step::Cue(cue) => cue,
+            Step::Wait(length) => {
                 self.tick(length);
                 return Ok(());
             }
-            (_, Command::Choose { id, .. }) if let Some(number) = self.recorder.number_of(id) => {
-                command_text(&Command::Choose { who: None, id: number.to_string() })?
-            }
-            (Step::Command(text), _) => text,
         };
-        if command_text(&parse_command(&text, self.world().rulebook())?)? != text {
-            return Err(Error::new(format!("`{text}` would be read another way in a scene; leave out its quotes")));
+        if command_text(&parse_command(&cue.text, self.world().rulebook())?)? != cue.text {
+            return Err(Error::new(format!(
+                "`{}` would be read another way in a scene; leave out its quotes",
+                cue.text
+            )));
         }
-        self.try_command(&text)?;
-        self.record_command(text, None);
-        if !matches!(command, Command::Set { .. }) {
+        let command = self.perform(&mut cue)?;
+        if self.departs_with(&command) {
             self.ahead.clear();
         }
+        self.record_cue(cue, Ok(command));
         Ok(())
     }
 
@@ -201,7 +218,7 @@ impl Run {
             match (self.ahead.front(), due) {
                 _ if self.entries.len() > before || self.is_full() => return,
                 (None, None) => return,
-                (Some(Step::Command(_)), _) => self.advance(Position { steps: self.done.len() + 1, ..Position::END }),
+                (Some(Step::Cue(_)), _) => self.advance(Position { steps: self.done.len() + 1, time: self.now() }),
                 (Some(Step::Wait(left)), due) => {
                     let time = self.now().saturating_add(due.unwrap_or(*left).min(*left));
                     self.advance(Position { steps: self.number_of_wait() + 1, time });
@@ -217,45 +234,83 @@ impl Run {
     }
 
     pub(super) fn advance(&mut self, position: Position) {
-        while !self.is_full()
-            && let Some(step) = self.ahead.front().cloned()
+        while self.can_go_on()
+            && let Some(step) = self.ahead.pop_front()
         {
             match step {
-                Step::Command(text) if self.done.len() < position.steps => {
-                    let refusal = self.try_command(&text).err();
-                    self.record_command(text, refusal);
-                }
+                Step::Cue(cue) if self.done.len() < position.steps => self.repeat_cue(cue),
                 Step::Wait(length) if self.number_of_wait() < position.steps => {
                     let end = self.now().saturating_add(length);
                     self.wait_until(end.min(position.time));
                     if self.now() < end {
-                        self.ahead[0] = Step::Wait(end - self.now());
-                        return;
+                        return self.ahead.push_front(Step::Wait(end - self.now()));
                     }
                 }
-                _ => return,
+                step => return self.ahead.push_front(step),
             }
-            self.ahead.pop_front();
         }
     }
 
-    fn try_command(&mut self, text: &str) -> Result<(), Error> {
-        if self.is_talk_over() {
-            self.after_talk.insert(self.done.len());
+    /// A cue that first came when all had been said is put off until that is so again.
+    fn repeat_cue(&mut self, mut cue: Cue) {
+        /// So that talk which takes no time uses up patience too.
+        const LEAST_DELAY: Nanos = SECOND / 100;
+        let delay = self.talk_due().map(|due| due.saturating_sub(self.now()));
+        if let Some((delay, patience)) = delay.zip(cue.patience).filter(|(delay, patience)| delay < patience) {
+            cue.patience = Some(patience.saturating_sub(delay.max(LEAST_DELAY)));
+            self.ahead.push_front(Step::Cue(cue));
+            self.ahead.push_front(Step::Wait(delay));
         } else {
-            self.after_talk.remove(&self.done.len());
+            let outcome = self.perform(&mut cue);
+            self.record_cue(cue, outcome);
         }
-        let outcome = parse_command(text, self.world().rulebook()).and_then(|command| self.recorder.perform(&command));
-        if outcome.is_err() {
-            self.recorder.log.transcript.clear();
-        }
-        outcome
     }
 
-    fn record_command(&mut self, text: String, refusal: Option<Error>) {
-        let content = EntryContent::Command(text.clone(), refusal);
-        self.entries.push(Entry { step: self.done.len(), time: self.now(), questions: 0, content });
-        self.done.push(Step::Command(text));
+    /// It notes in the cue what a replay has to know.
+    fn perform(&mut self, cue: &mut Cue) -> Result<Command, Error> {
+        let waits = self.talk_due().is_none() && cue.patience != Some(0);
+        cue.patience = Some(if waits { PATIENCE } else { 0 });
+        let mut command = parse_command(&cue.text, self.world().rulebook())?;
+        match &mut command {
+            Command::Choose { id, .. } => command = self.choice_by_name(cue, id)?,
+            Command::Force { id, .. } => {
+                *id = cue.forced_line(id, &self.world().rulebook.program);
+                cue.text = command_text(&command)?;
+            }
+            _ => {}
+        }
+        self.recorder.perform(&command).inspect_err(|_| self.recorder.log.transcript.clear())?;
+        Ok(command)
+    }
+
+    /// A number would come to mean another choice when one is added, so the cue is rewritten with a name that lasts.
+    fn choice_by_name(&self, cue: &mut Cue, typed: &str) -> Result<Command, Error> {
+        let choices = self.recorder.offer().map(|(_, choices)| choices).unwrap_or_default();
+        let names: Vec<_> =
+            choices.iter().map(|own| lasting_name(own, &choices, &self.world().rulebook.program)).collect();
+        let command = self.recorder.resolve_choice(cue.reworded(typed, &names).map_or(typed, String::as_str))?;
+        let is_meant = |choice: &Choice| matches!(&command, Command::Choose { id, .. } if *id == choice.id);
+        let Some(position) = choices.iter().position(is_meant) else { return Ok(command) };
+        let command = Command::Choose { who: None, id: names[position].clone() };
+        (cue.text, cue.offered) = (command_text(&command)?, names);
+        Ok(command)
+    }
+
+    fn add_entry(&mut self, content: EntryContent) {
+        let step = self.done.len().saturating_sub(1);
+        self.entries.push(Entry { step, time: self.now(), questions: 0..usize::MAX, content });
+    }
+
+    fn record_cue(&mut self, cue: Cue, outcome: Result<Command, Error>) {
+        let event =
+            if let Ok(Command::Event(event)) = &outcome { event.query.on.as_deref().map(Name::from) } else { None };
+        let reactions =
+            event.and_then(|event| EntryContent::reactions(&event, &self.recorder.log, &self.world().rulebook.program));
+        let text = cue.text.clone();
+        self.done.push(Step::Cue(cue));
+        for content in [EntryContent::Command(text, outcome.err())].into_iter().chain(reactions) {
+            self.add_entry(content);
+        }
         self.gather(true);
     }
 
@@ -263,9 +318,9 @@ impl Run {
     fn wait_until(&mut self, end: Nanos) {
         let end = end.clamp(self.now(), LONGEST);
         loop {
-            let next_sample = Series::next_after(self.now());
+            let next_sample = self.series.as_ref().map_or(Nanos::MAX, |series| series.next_after(self.now()));
             // A plot must not miss what flares up and fades between two samples.
-            let due = if self.series.is_some() { tick::next_due(&self.world().engine).unwrap_or(end) } else { end };
+            let due = tick::next_due(&self.world().engine).unwrap_or(end);
             let length = end.min(next_sample).min(due).saturating_sub(self.now());
             // Waiting is never refused.
             _ = self.recorder.perform(&Command::tick(Duration::from_nanos(length)));
@@ -274,7 +329,7 @@ impl Run {
                 _ => self.done.push(Step::Wait(length)),
             }
             self.gather(self.now() == next_sample);
-            if self.now() >= end || self.is_full() || self.is_late() {
+            if self.now() >= end || !self.can_go_on() {
                 return;
             }
         }
@@ -283,7 +338,12 @@ impl Run {
     /// Those who have had a thought are sampled in any case.
     fn gather(&mut self, samples_all: bool) {
         let (log, step) = (std::mem::take(&mut self.recorder.log), self.done.len() - 1);
-        self.played.extend(log.rules_played());
+        self.played.extend(log.rules_played().map(|id| (id, step)));
+        let openings = log.openings.iter().chain(&log.lines).filter(|line| line.continues().is_none());
+        self.openings.extend(openings.map(|line| (step, line.clone())));
+        for line in &log.lines {
+            self.signs.note(line, &self.recorder.world);
+        }
         for TranscriptEntry { time, kind, questions } in log.transcript {
             let content = EntryContent::Recorded(kind);
             self.entries.push(Entry { step, time: time.as_nanos() as Nanos, questions, content });
@@ -292,31 +352,5 @@ impl Run {
         if let Some(series) = &mut self.series {
             series.sample(&self.recorder.world, is_due);
         }
-    }
-
-    fn fresh_replay(&self) -> Self {
-        Self { series: None, ..Self::new(self.world().rulebook(), self.seed, self.done.clone()) }
-    }
-
-    /// The last time that a rule's event was put to someone whom it is for, whether or not anything came of that.
-    pub(super) fn last_chance_of(&self, rule: RuleId) -> Option<Moment> {
-        let mut run = self.fresh_replay();
-        run.recorder.world.engine.trace = Some(Tracer::of_latest_for(rule));
-        run.advance(Position::END);
-        run.recorder.world.take_moments(1).pop()
-    }
-
-    /// The questions that were asked at the moment of an entry and before it, and the world just after that moment.
-    pub(super) fn revisit(&self, number: usize) -> (Vec<Moment>, World) {
-        let Entry { step, time, .. } = self.entries[number];
-        let mut run = self.fresh_replay();
-        run.advance(Position { steps: step, ..Position::END });
-        if time > run.now() {
-            run.advance(Position { steps: step + 1, time: time - 1 });
-        }
-        run.recorder.world.engine.trace = Some(Tracer::default());
-        run.advance(Position { steps: step + 1, time });
-        let asked = run.entries.get(number).map_or(0, |entry| entry.questions);
-        (run.recorder.world.take_moments(asked), run.recorder.world)
     }
 }

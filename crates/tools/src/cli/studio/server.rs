@@ -1,11 +1,11 @@
-//! Serves the page and its requests, to this machine's own browser and to no other site in it.
+//! Serves the page and its requests, to a browser on this machine that has the secret, and to no other site in it.
 
 use std::io;
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri, header};
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -14,9 +14,10 @@ use quipwright_lang::limits;
 
 use super::router::Router;
 
-/// With trusted types required, the browser itself refuses to turn a string into markup.
-const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
-const GUARDS: [(HeaderName, &str); 4] = [
+/// With trusted types required, the browser itself refuses to turn a string into markup. The editor's marks are `data:` images.
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+const GUARDS: [(HeaderName, &str); 5] = [
+    (header::REFERRER_POLICY, "no-referrer"),
     (header::CONTENT_SECURITY_POLICY, POLICY),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::CACHE_CONTROL, "no-store"),
@@ -25,10 +26,17 @@ const GUARDS: [(HeaderName, &str); 4] = [
 /// As much as the main thread of every other command has.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(super) fn serve(listener: TcpListener, page: &'static Dir<'static>, router: Router) -> io::Result<()> {
+pub(super) fn serve(
+    listener: TcpListener,
+    secret: &str,
+    page: &'static Dir<'static>,
+    router: Router,
+) -> io::Result<()> {
     let routes = axum::Router::new()
-        .route("/ask", post(ask))
-        .fallback(get(move |address| file(page, address)))
+        .route(&format!("/{secret}/ask"), post(ask))
+        .route(&format!("/{secret}/"), get(move || file(page, "index.html".to_owned())))
+        .route(&format!("/{secret}/{{*name}}"), get(move |Path(name)| file(page, name)))
+        .fallback((StatusCode::FORBIDDEN, "open the whole address that `quip studio` has printed"))
         .layer(DefaultBodyLimit::max(limits::STUDIO_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard))
         .with_state(Arc::new(Mutex::new(router)));
@@ -53,22 +61,21 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
     let mut response = if is_from_the_page(request.headers(), port) {
         next.run(request).await
     } else {
-        (StatusCode::FORBIDDEN, format!("the studio answers only its own page, at http://127.0.0.1:{port}/"))
-            .into_response()
+        (StatusCode::FORBIDDEN, "the studio answers only its own page").into_response()
     };
     response.headers_mut().extend(GUARDS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }
 
-async fn file(page: &'static Dir<'static>, address: Uri) -> Response {
-    let name = Some(address.path().trim_start_matches('/')).filter(|name| !name.is_empty()).unwrap_or("index.html");
+async fn file(page: &'static Dir<'static>, name: String) -> Response {
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
+        Some("txt") => "text/plain; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    match page.get_file(name) {
+    match page.get_file(&name) {
         Some(file) => ([(header::CONTENT_TYPE, kind)], file.contents()).into_response(),
         None => (StatusCode::NOT_FOUND, "the studio has no such page").into_response(),
     }

@@ -4,19 +4,24 @@ use quipwright_content::Severity;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::{Error, limits, to_nanos};
 use quipwright_runtime::protocol::{self, Command};
-use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
 use super::changes::Changes;
 use super::controls::FactCatalogue;
+use super::conversation::Conversation;
 use super::file_source::FileSource;
+use super::history::History;
 use super::map::EventGraph;
 use super::project::Project;
 use super::requests::PageRequest;
-use super::rules::with_source;
-use super::run::{Position, Run, Step};
-use super::summon::summon;
-use super::{keep, minds, screenplay, why};
+use super::rules::{is_fatal, with_source};
+use super::run::{Position, Run};
+use super::script::{Script, Setup, Step};
+use super::series::Series;
+use super::summon::Summons;
+use super::trial::Goal;
+use super::why::Doubt;
+use super::{coverage, editor, keep, minds, screenplay, why};
 use crate::cli::WorldOptions;
 use crate::rules::own_rules;
 use crate::scene::{Instruction, command_text};
@@ -28,47 +33,94 @@ pub(super) struct Session {
     project: Project,
     options: WorldOptions,
     pub(super) run: Run,
-    /// The one before the last restart.
-    earlier_run: Option<Run>,
+    history: History,
+    /// The run has moved on since it was last stored.
+    is_unstored: bool,
     changes: Option<Changes>,
+    /// Why the scene that the run began as fails.
+    scene_failure: Option<Json>,
+    /// The last plots that took a replay, with whose they are and between which times.
+    zoomed: Option<((Name, [Nanos; 2]), Json)>,
     catalogue: FactCatalogue,
     events: EventGraph,
 }
 
-fn new_run(project: &Project, options: &WorldOptions, scene: Option<usize>) -> Result<Run, Error> {
-    let missing = || Error::new("that scene is no longer there");
-    let scene = scene.map(|number| project.scenes.get(number).ok_or_else(missing)).transpose()?;
-    let locale = options.locale.clone().map(|locale| Command::Locale { locale });
-    let steps: Result<Vec<_>, _> = match scene {
-        Some(scene) => {
-            scene.instructions().flat_map(Instruction::commands).take(limits::STUDIO_ENTRIES).map(Step::of).collect()
-        }
-        None => locale.iter().map(Step::of).collect(),
+/// With a scene's commands ahead, or with nothing. A scene says for itself what language it is in.
+fn new_script(project: &Project, options: &WorldOptions, scene: Option<usize>) -> Result<Script, Error> {
+    let Some(number) = scene else {
+        let setup = Setup { seed: options.seed, locale: options.locale.clone(), scene: None };
+        return Ok(Script::with_ahead(setup, Vec::new()));
     };
-    let seed = scene.and_then(|scene| scene.seed).unwrap_or(options.seed);
-    let mut run = Run::new(&project.loaded.rulebook, seed, steps?);
-    run.advance(if scene.is_some() { Position::START } else { Position::END });
-    Ok(run)
+    let (_, scene) = project.scenes.get(number).ok_or_else(|| Error::new("that scene is no longer there"))?;
+    let steps = scene.instructions().flat_map(Instruction::commands).take(limits::STUDIO_ENTRIES).map(Step::of);
+    let setup = Setup { seed: scene.seed.unwrap_or(options.seed), locale: None, scene: Some(scene.name.clone()) };
+    Ok(Script::with_ahead(setup, steps.collect::<Result<_, _>>()?))
+}
+
+fn as_time(seconds: f64) -> Result<Nanos, Error> {
+    to_nanos(seconds).map_err(|cause| Error::new(format!("that time {cause}")))
 }
 
 impl Session {
+    /// It goes on with the run that these rules had, with the same seed and locale.
     pub(super) fn open(source: FileSource, options: &WorldOptions) -> Result<Self, Error> {
-        let project = Project::open(source)?;
+        let locale = options.locale.as_deref().unwrap_or_default();
+        let (history, stored) = History::open(&format!("{}\n{}\n{locale}", source.identity(), options.seed));
+        let (project, options) = (Project::open(source)?, options.clone());
         let (catalogue, events) = (FactCatalogue::of(&project.loaded), EventGraph::of(&project.loaded));
-        let run = new_run(&project, options, None)?;
-        Ok(Self { project, options: options.clone(), run, earlier_run: None, changes: None, catalogue, events })
+        let script = stored.map_or_else(|| new_script(&project, &options, None), Ok)?;
+        let run = Run::of(script, &project.loaded.rulebook, true);
+        let (is_unstored, changes, scene_failure, zoomed) = Default::default();
+        let mut session =
+            Self { project, options, run, history, is_unstored, changes, scene_failure, zoomed, catalogue, events };
+        session.test_scene();
+        Ok(session)
+    }
+
+    fn test_scene(&mut self) {
+        let scene = self.run.setup.scene.as_ref();
+        self.scene_failure = scene.and_then(|name| self.project.failure_of(name, self.options.seed));
     }
 
     /// Says whether any file has changed.
     pub(super) fn follow_edits(&mut self) -> bool {
-        let is_reloaded = self.project.refresh();
-        if is_reloaded == Some(true) {
+        let Some(is_reloaded) = self.project.refresh() else { return false };
+        if is_reloaded {
             let loaded = &self.project.loaded;
-            let run = self.run.replayed_with(&loaded.rulebook);
-            self.changes = Some(Changes::between(&self.run, &run));
+            let run = Run::of(self.run.script(), &loaded.rulebook, false);
+            (self.changes, self.zoomed) = (Some(Changes::between(&self.run, &run)), None);
             (self.run, self.catalogue, self.events) = (run, FactCatalogue::of(loaded), EventGraph::of(loaded));
         }
-        is_reloaded.is_some()
+        self.test_scene();
+        true
+    }
+
+    pub(super) fn store_runs(&mut self) {
+        if std::mem::take(&mut self.is_unstored) {
+            self.history.store(self.run.script());
+        }
+    }
+
+    /// The page sends many ticks a second, so the passing of time alone is stored only when it next polls.
+    fn note_change(&mut self, is_tick: bool) {
+        // That an edit has changed nothing is known only of the run as far as it had got.
+        self.changes.take_if(|changes| changes.is_empty());
+        self.is_unstored = true;
+        if !is_tick {
+            self.store_runs();
+        }
+    }
+
+    /// Where the commands drop steps that are ahead, the run as it was can be brought back.
+    fn take(&mut self, commands: &[&Command]) -> Result<(), Error> {
+        let before = commands.iter().any(|command| self.run.departs_with(command)).then(|| self.run.script());
+        let outcome = self.run.take(commands.iter().copied());
+        if let Some(before) = before.filter(|_| self.run.ahead.is_empty()) {
+            self.history.put_aside(before);
+            (self.run.setup.scene, self.scene_failure) = (None, None);
+        }
+        self.note_change(commands.iter().all(|command| matches!(command, Command::Tick { .. })));
+        outcome
     }
 
     /// Answers a request of the protocol. One that changes the world becomes a step of the run.
@@ -78,95 +130,171 @@ impl Session {
             return Ok(self.run.world().clone().dispatch(request));
         }
         command.qualify_world_facts(self.run.world());
-        self.run.take([&command])?;
+        self.take(&[&command])?;
         Ok("{}".to_owned())
     }
 
-    /// Gives back the run that it replaces.
-    fn start_over(&mut self, run: Run) -> Run {
-        self.changes = None;
-        std::mem::replace(&mut self.run, run)
+    fn replace_run(&mut self, run: Run) {
+        (self.run, self.changes, self.zoomed) = (run, None, None);
+        self.note_change(false);
     }
 
-    /// Starts a new run, and keeps the old one for `Undo`.
+    fn resume(&mut self, script: Script) {
+        self.replace_run(Run::of(script, &self.project.loaded.rulebook, false));
+        self.test_scene();
+    }
+
     fn restart(&mut self, scene: Option<usize>) -> Result<(), Error> {
-        self.earlier_run = Some(self.start_over(new_run(&self.project, &self.options, scene)?));
+        let script = new_script(&self.project, &self.options, scene)?;
+        self.history.put_aside(self.run.script());
+        self.resume(script);
         Ok(())
     }
 
+    /// Answers a request that changes nothing, and hands any other on.
     pub(super) fn serve(&mut self, request: PageRequest) -> Result<Json, Error> {
         let (project, run) = (&self.project, &self.run);
-        let loaded = &project.loaded;
+        let (loaded, by_scenes) = (&project.loaded, || project.played_by_scenes(self.options.seed));
+        Ok(match request {
+            PageRequest::Project => self.outline(),
+            PageRequest::View { until } => self.view(until),
+            PageRequest::Keep { name, may_add } => keep::keep(project, run, &name, may_add)?,
+            PageRequest::Controls { parts, on, filter } => {
+                self.catalogue.controls(run.world(), &parts, on.as_deref(), &filter)
+            }
+            PageRequest::Why { entry, asked } => why::why(project, run, entry, asked.as_deref())?,
+            PageRequest::WhyNot { rule, line, entry, asked, who } => {
+                let (rule, [asked, speaker]) =
+                    (loaded.rule(&rule)?, [asked, who].map(|name| name.as_deref().map(Name::from)));
+                Doubt { rule, line: loaded.line_of(rule, line.as_deref()), entry, asked, speaker }
+                    .answer(loaded, run)?
+            }
+            PageRequest::Search { text } => loaded.search(&text),
+            PageRequest::Map(view) => {
+                self.events.around(loaded, &view, |id| run.played.contains_key(id) || by_scenes().rules.contains(id))
+            }
+            PageRequest::Conversation { rule } => {
+                Conversation::from(loaded.rule(&rule)?, loaded, &self.events).to_json(run, by_scenes())
+            }
+            PageRequest::Coverage(view) => coverage::table(loaded, &self.events, &view),
+            PageRequest::Findings { page } => self.findings(page),
+            PageRequest::Read { file } => editor::open(project, &file)?,
+            PageRequest::Diagnose { file, text } => editor::diagnose(project, &file, &text),
+            PageRequest::Complete { file, before, after } => editor::complete(project, &file, &before, &after),
+            request => self.serve_change(request)?,
+        })
+    }
+
+    fn serve_change(&mut self, request: PageRequest) -> Result<Json, Error> {
         match request {
-            PageRequest::Poll | PageRequest::Gallery | PageRequest::Open { .. } => {
-                return Err(Error::new("this studio was started on rules of your own, so it has no gallery"));
-            }
-            PageRequest::Project => return Ok(self.outline()),
-            PageRequest::View { until } => return Ok(screenplay::view(run, self.changes.as_ref(), until)),
-            PageRequest::Keep { name, may_add } => return keep::keep(project, run, &name, may_add),
-            PageRequest::Controls { who, on, filter } => {
-                return Ok(self.catalogue.controls(run.world(), who.as_deref(), on.as_deref(), &filter));
-            }
-            PageRequest::Why { entry, asked } => return why::why(loaded, run, entry, asked.as_deref()),
-            PageRequest::WhyNot { rule, line, entry, who } => {
-                return why::why_not(loaded, run, loaded.rule(&rule)?, line.as_deref(), entry, who.as_deref());
+            PageRequest::Mind { who, zoom, rumour } => return self.mind(&Name::from(&*who), zoom, rumour.as_deref()),
+            PageRequest::Write { file, text, version } => {
+                return editor::save(&mut self.project, &file, &text, version);
             }
             PageRequest::Summon { rule, line, who, from, restarts } => {
-                return self.summon(&rule, line.as_deref(), [who.as_deref(), from.as_deref()], restarts);
+                let parts = [who, from].map(|name| name.as_deref().map(Name::from));
+                return self.summon(&rule, line.as_deref(), parts, restarts);
             }
-            PageRequest::Search { text } => return Ok(loaded.search(&text)),
-            PageRequest::Mind { who } => return minds::mind(run, &who),
-            PageRequest::Map { event, page } => {
-                let has_played =
-                    |id: &str| run.played.contains(id) || project.played_by_scenes(self.options.seed).contains(id);
-                return Ok(self.events.around(loaded, &event, page, has_played));
+            PageRequest::Command { text } => {
+                let instruction = Instruction::parse(&text, &self.project.loaded.rulebook)?;
+                self.take(&instruction.commands().collect::<Vec<_>>())?;
             }
-            PageRequest::Findings { page } => {
-                let mut findings: Vec<_> = project.scene_faults.iter().chain(&loaded.findings).collect();
-                findings.sort_by_key(|finding| finding.severity() == Severity::Note);
-                let shown = findings.iter().skip(page.saturating_mul(FINDINGS_ON_A_PAGE)).take(FINDINGS_ON_A_PAGE);
-                let shown: Vec<_> = shown.map(|finding| with_source(finding, &loaded.inspection.sources)).collect();
-                return Ok(json!({ "findings": shown, "pages": findings.len().div_ceil(FINDINGS_ON_A_PAGE) }));
+            PageRequest::Step => {
+                self.run.step();
+                self.note_change(true);
             }
-            PageRequest::Command { text } => self.run.take(Instruction::parse(&text, &loaded.rulebook)?.commands())?,
-            PageRequest::Step => self.run.step(),
             PageRequest::Rewind { steps, time } => {
-                let time =
-                    time.map_or(Ok(Nanos::MAX), to_nanos).map_err(|cause| Error::new(format!("that time {cause}")))?;
-                self.start_over(run.rewound(Position { steps: steps.unwrap_or(usize::MAX), time }));
+                let position =
+                    Position { steps: steps.unwrap_or(usize::MAX), time: time.map_or(Ok(Nanos::MAX), as_time)? };
+                self.replace_run(self.run.rewound(position));
             }
             PageRequest::Restart { scene } => self.restart(scene)?,
-            PageRequest::Undo => {
-                let earlier = self.earlier_run.take().ok_or_else(|| Error::new("there is no earlier run"))?;
-                self.start_over(earlier.replayed_with(&loaded.rulebook));
-            }
+            PageRequest::Undo => self.history.undo(self.run.script()).map(|script| self.resume(script))?,
+            PageRequest::Redo => self.history.redo(self.run.script()).map(|script| self.resume(script))?,
             PageRequest::DismissChanges => self.changes = None,
+            _ => return Err(Error::new("this studio was started on rules of your own, so it has no gallery")),
         }
         Ok(json!({}))
     }
 
+    fn view(&self, until: Option<usize>) -> Json {
+        let mut view = screenplay::view(&self.run, self.changes.as_ref(), until);
+        (view["can_undo"], view["can_redo"]) = (self.history.can_undo().into(), self.history.can_redo().into());
+        (view["scene_failure"], view["store_fault"]) = (json!(self.scene_failure), json!(self.history.fault));
+        view
+    }
+
+    /// Scenes that do not load come first, and then dead rules.
+    fn findings(&self, page: usize) -> Json {
+        let (project, loaded) = (&self.project, &self.project.loaded);
+        let mut findings: Vec<_> = project.scene_faults.iter().chain(&loaded.findings).collect();
+        findings
+            .sort_by_key(|own| (own.severity() != Severity::Error, !is_fatal(own), own.severity() == Severity::Note));
+        let shown = findings.iter().skip(page.saturating_mul(FINDINGS_ON_A_PAGE)).take(FINDINGS_ON_A_PAGE);
+        let shown: Vec<_> = shown.map(|finding| with_source(finding, &loaded.inspection.sources)).collect();
+        json!({ "findings": shown, "pages": findings.len().div_ceil(FINDINGS_ON_A_PAGE) })
+    }
+
+    /// The plots of a character who was not sampled, and those of a shorter time, each take a replay.
+    fn mind(&mut self, who: &Name, zoom: Option<[f64; 2]>, rumour: Option<&str>) -> Result<Json, Error> {
+        let replayed = |run: &Run, [start, end]: [Nanos; 2]| {
+            let mut replay = run.replay(|world| Some(Series::following(world, Some(who.clone()), start..end)));
+            replay.advance(Position { time: end, ..Position::END });
+            replay
+        };
+        if self.run.series.as_ref().is_some_and(|series| !series.covers(self.run.world(), who)) {
+            self.run.series = replayed(&self.run, [0, Nanos::MAX]).series;
+        }
+        let mut mind = minds::mind(&self.run, who, rumour)?;
+        let Some([start, end]) = zoom else { return Ok(mind) };
+        let wanted = (who.clone(), [as_time(start)?, as_time(end)?.min(self.run.now())]);
+        let known = self.zoomed.take().filter(|(own, _)| *own == wanted).map(|(_, plots)| plots);
+        mind["series"] = known.unwrap_or_else(|| {
+            let replay = replayed(&self.run, wanted.1);
+            json!(replay.series.as_ref().map(|series| series.of(replay.world(), who)))
+        });
+        self.zoomed = Some((wanted, mind["series"].clone()));
+        Ok(mind)
+    }
+
+    /// It claims only what the run itself then shows.
     fn summon(
         &mut self,
         id: &str,
         line: Option<&str>,
-        parts: [Option<&str>; 2],
+        parts: [Option<Name>; 2],
         restarts: bool,
     ) -> Result<Json, Error> {
-        let loaded = &self.project.loaded;
-        let (rule, fresh) = (loaded.rule(id)?, World::new(&loaded.rulebook, self.options.seed));
-        let summon_in = |world| summon(loaded, world, rule, line, parts);
-        let recipe = match summon_in(if restarts { &fresh } else { self.run.world() }) {
+        let (loaded, rulebook) = (&self.project.loaded, self.project.loaded.rulebook.clone());
+        let rule = &rulebook.program.rules[loaded.rule(id)?.number];
+        let goal = Goal { rule, line: loaded.line_of(rule, line) };
+        let fresh = Run::of(new_script(&self.project, &self.options, None)?, &rulebook, false);
+        let recipe_in = |run: &Run| Summons { goal, recorder: &run.recorder, parts: parts.clone() }.recipe();
+        let recipe = match recipe_in(if restarts { &fresh } else { &self.run }) {
             Ok(recipe) => recipe,
-            Err(reason) => return Ok(json!({ "reason": reason, "can_restart": summon_in(&fresh).is_ok() })),
+            Err(reason) => {
+                let can_restart = !restarts && !self.run.done.is_empty() && recipe_in(&fresh).is_ok();
+                return Ok(json!({ "reason": reason, "can_restart": can_restart }));
+            }
         };
         if restarts {
             self.restart(None)?;
         }
-        for command in &recipe.commands {
-            self.run.take([command])?;
+        let (first_entry, first_step) = (self.run.entries.len(), self.run.done.len());
+        let outcome = self.run.insert(&recipe.commands);
+        self.note_change(false);
+        outcome?;
+        let entries = &self.run.entries;
+        let entry =
+            (first_entry..entries.len()).rfind(|at| entries[*at].line().is_some_and(|line| goal.is_met_by(line)));
+        let has_played = self.run.played.get(rule.id.as_str()).is_some_and(|step| *step >= first_step);
+        if entry.is_none() && (goal.line.is_some() || !has_played) {
+            return Ok(
+                json!({ "reason": "what worked on a copy of the world did not work in the run", "can_restart": false }),
+            );
         }
         let commands = recipe.commands.iter().map(command_text).collect::<Result<Vec<_>, _>>()?;
-        Ok(json!({ "commands": commands, "is_forced": recipe.is_forced }))
+        Ok(json!({ "commands": commands, "is_forced": recipe.is_forced, "entry": entry }))
     }
 
     /// What stays the same until a file changes.
@@ -176,13 +304,20 @@ impl Session {
         speakers.sort_by_key(|name| name.folded());
         speakers.dedup();
         let warnings = project.loaded.findings.iter().filter(|finding| finding.severity() != Severity::Note);
+        let mut broken_scenes: Vec<_> =
+            project.scene_faults.iter().filter(|own| own.severity() == Severity::Error).collect();
+        broken_scenes.dedup_by_key(|fault| fault.file());
+        let files = project.files.layers.iter().flatten().chain(&project.files.scenes);
         json!({
             "name": project.source.name(),
+            "is_example": project.source.home().is_none(),
             "rules": own_rules(program).count(),
             "has_minds": program.minds.is_some(),
             "events": self.events.list(program),
             "speakers": speakers.into_iter().map(Name::as_str).collect::<Vec<_>>(),
-            "scenes": project.scenes.iter().map(|scene| &scene.name).collect::<Vec<_>>(),
+            "scenes": project.scenes.iter().map(|(_, scene)| &scene.name).collect::<Vec<_>>(),
+            "broken_scenes": broken_scenes,
+            "files": files.filter(|(_, bytes)| bytes.is_ok()).map(|(name, _)| name).collect::<Vec<_>>(),
             "warnings": warnings.count() + project.scene_faults.len(),
             "errors": project.errors,
             "unread": project.files.unread,

@@ -170,13 +170,17 @@ impl<'b> Prover<'b> {
 
     /// Like [`Self::reach`], with more conditions that have to hold, such as that of one of the rule's lines.
     pub(crate) fn reach_while(&mut self, rule: &'b Rule, extra: &[Condition]) -> Reach<'b> {
+        self.reach_given(rule, extra.iter().cloned().map(Claim::from).collect())
+    }
+
+    /// The same, for claims that can be about other speakers.
+    pub(crate) fn reach_given(&mut self, rule: &'b Rule, extra: Vec<Claim<'b>>) -> Reach<'b> {
         if rule.is_only_jumped_to() {
             return Reach::JumpedTo;
         }
         self.within_budget(|prover, budget| {
             let mut requirements = requirements(rule, prover.program());
-            requirements
-                .extend(extra.iter().map(|own| Requirement { claim: own.clone().into(), cause: Cause::OnTheWay }));
+            requirements.extend(extra.into_iter().map(|claim| Requirement { claim, cause: Cause::OnTheWay }));
             let (claims, anywhere) = (claims_of(&requirements), prover.ground(Some(rule), Scope::Any));
             let outcome = match rule.reaction {
                 None => prover.search_dialogue(rule, &claims, budget),

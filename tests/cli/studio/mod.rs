@@ -1,5 +1,11 @@
 //! The studio's server. `studio/tests` drives its page.
 
+mod reasons;
+mod runs;
+mod sweep;
+mod views;
+mod writing;
+
 use serde_json::{Value, json};
 
 use crate::browser::Studio;
@@ -38,6 +44,11 @@ fn column<'v>(rows: &'v Value, pointer: &str) -> Vec<&'v str> {
     list(rows).iter().filter_map(|row| row.pointer(pointer)?.as_str()).collect()
 }
 
+/// The values of these keys, which have spaces between them.
+fn picked(object: &Value, keys: &str) -> Value {
+    keys.split(' ').map(|key| object[key].clone()).collect()
+}
+
 impl Studio {
     /// A request of the studio's own.
     fn own(&self, name: &str, mut request: Value) -> Value {
@@ -67,6 +78,12 @@ impl Studio {
         self.own("why", json!({ "entry": entry.unwrap()["number"] }))
     }
 
+    /// Asks about the first line that has these words, and gives the reply.
+    fn about(&self, request: &str, words: &str) -> Value {
+        let found = &self.own("search", json!({ "text": words }))["found"][0];
+        self.own(request, json!({"rule": found["rule"]["id"], "line": found["line"]["id"], "restarts": false}))
+    }
+
     fn keep(&self, name: &str, may_add: bool) -> Value {
         self.own("keep", json!({ "name": name, "may_add": may_add }))
     }
@@ -78,12 +95,12 @@ fn refusal(reply: &Value) -> &str {
 
 #[test]
 fn only_its_own_page_is_answered() {
-    let (_desk, studio) = inn();
+    let (desk, studio) = inn();
     let (host, port) = (studio.host.as_str(), studio.host.strip_prefix("127.0.0.1:").unwrap());
     let greet = r#"{"op": "respond", "on": "greet", "who": "ann"}"#;
-    let padded = |length: usize| format!("{greet}{}", " ".repeat(length - greet.len()));
+    let secret = &studio.secret;
     let post = |headers: String, body: &str| {
-        studio.send(&format!("POST /ask HTTP/1.1\r\n{headers}\r\nContent-Type: application/json"), body).0
+        studio.send(&format!("POST /{secret}/ask HTTP/1.1\r\n{headers}\r\nContent-Type: application/json"), body).0
     };
     for foreign in [
         format!("elsewhere.example:{port}"),
@@ -93,17 +110,25 @@ fn only_its_own_page_is_answered() {
     ] {
         assert_eq!(post(format!("Host: {foreign}"), greet), 403, "{foreign}");
         assert_eq!(post(format!("Host: {host}\r\nOrigin: http://{foreign}"), greet), 403, "{foreign}");
-        assert_eq!(studio.send(&format!("GET / HTTP/1.1\r\nHost: {foreign}"), "").0, 403);
+        assert_eq!(studio.send(&format!("GET /{secret}/ HTTP/1.1\r\nHost: {foreign}"), "").0, 403);
     }
     assert_eq!(post(format!("Host: {host}\r\nOrigin: null"), greet), 403);
-    assert_eq!(studio.send("GET / HTTP/1.0", "").0, 403);
-    assert_eq!(studio.send(&format!("POST /ask HTTP/1.1\r\nHost: {host}\r\nContent-Type: text/plain"), greet).0, 415);
-    assert_eq!(post(format!("Host: {host}"), &padded(65_537)), 413);
+    assert_eq!(studio.send(&format!("GET /{secret}/ HTTP/1.0"), "").0, 403);
+    assert_eq!(
+        studio.send(&format!("POST /{secret}/ask HTTP/1.1\r\nHost: {host}\r\nContent-Type: text/plain"), greet).0,
+        415
+    );
+    let other = open(&desk, "inn").secret.clone();
+    for start in [String::new(), format!("/{other}"), format!("/{}", &secret[1..])] {
+        let head = format!("POST {start}/ask HTTP/1.1\r\nHost: {host}\r\nContent-Type: application/json");
+        assert_eq!(studio.send(&head, greet).0, 403);
+        assert_eq!(studio.send(&format!("GET {start}/ HTTP/1.1\r\nHost: {host}"), "").0, 403);
+    }
     assert_eq!(studio.view()["total"], 0);
 
-    assert_eq!(post(format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}"), &padded(65_536)), 200);
+    assert_eq!(post(format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}"), greet), 200);
     assert_eq!(studio.said(), ["Hello."]);
-    let get = |path: &str| studio.send(&format!("GET {path} HTTP/1.1\r\nHost: {host}"), "");
+    let get = |path: &str| studio.send(&format!("GET /{secret}{path} HTTP/1.1\r\nHost: {host}"), "");
     assert!(get("/").1.contains("frame-ancestors 'none'") && get("/main.js").1.contains("text/javascript"));
     assert_eq!(["/inn.yaml", "/inn/inn.yaml", "/../package.json"].map(|path| get(path).0), [404; 3]);
 }
@@ -309,7 +334,7 @@ rules:
         ["ann", "bo"].map(|who| studio.why(&format!("says {who}"))["contest"]["question"]["who"].clone()),
         ["ann", "bo"]
     );
-    assert_eq!(studio.why("says cy")["is_forced"], true);
+    assert_eq!(studio.why("says cy")["origin"], "forced");
 
     studio.play(&["repeat 8 raise toss; wait 5s"]);
     let view = studio.view();
@@ -334,7 +359,7 @@ rules:
         "raise call who=ann",
         "wait 20s",
     ]);
-    assert!(studio.why("Me.")["contest"].is_null());
+    assert_eq!(studio.why("Me.")["origin"], "crowded");
 }
 
 #[test]
@@ -347,10 +372,7 @@ rules: [{on: fuse, duration: 1s, say: Hiss., then: {on: bang, after: 1234s}}, {o
     let studio = open(&desk, "inn.yaml");
     studio.play(&["raise fuse who=ann", "wait 2d"]);
     let series = &studio.own("mind", json!({"who": "ann"}))["series"];
-    assert!(
-        list(&series["lines"][0]["values"]).contains(&json!(5.0)) && list(&series["times"]).len() < 400,
-        "{series}"
-    );
+    assert!(list(&series["lines"][0]["highs"]).contains(&json!(5.0)) && list(&series["times"]).len() < 400, "{series}");
 }
 
 #[test]
@@ -375,7 +397,7 @@ fn a_line_is_explained_by_the_facts_of_its_moment() {
     );
     assert_eq!(studio.own("why_not", json!({"rule": "encore"}))["was_asked"], false);
     studio.play(&["force hello who=ann"]);
-    assert!(studio.why("Hello.")["is_forced"] == true && studio.why("Hello.")["contest"].is_null());
+    assert!(studio.why("Hello.")["origin"] == "forced" && studio.why("Hello.")["contest"].is_null());
 }
 
 #[test]
@@ -401,16 +423,18 @@ fn a_line_is_made_to_play_or_the_reason_is_given() {
         let found = &studio.own("search", json!({ "text": words }))["found"][0];
         studio.own("summon", json!({"rule": found["rule"]["id"], "line": found["line"]["id"], "restarts": restarts}))
     };
-    assert!(summon("again", false)["reason"].as_str().unwrap().contains("`first` has played"));
+    summon("again", false);
+    assert_eq!(studio.said(), ["Morning.", "Again."]);
+    studio.own("restart", json!({}));
     for words in ["One.", "Two.", "Three.", "Here.", "The usual?", "Morning.", "Again."] {
         let reply = summon(words, false);
         assert_eq!(studio.said().last().map(String::as_str), Some(words), "{reply}");
     }
-    assert_eq!(studio.ask(json!({"op": "get", "who": "ann", "fact": "drink"}))["value"], "tea");
+    assert_eq!(studio.ask(json!({"op": "get", "who": "ann", "fact": "drink"}))["value"], Value::Null);
     assert!(summon("never", false)["reason"].as_str().unwrap().contains("cannot both hold"));
     assert_eq!(summon("morning", false)["can_restart"], true);
     let reply = studio.own("summon", json!({"rule": "regular", "who": "cy", "from": "bo", "restarts": false}));
-    assert_eq!(reply["commands"], json!(["set who=cy visits=2", "raise greet who=cy from=bo luck=1"]));
+    assert_eq!(reply["commands"], json!(["raise greet who=cy from=bo visits=2 luck=1"]));
     summon("morning", true);
     assert_eq!(studio.said(), ["Morning."]);
 }
@@ -479,14 +503,17 @@ feelings: [{on: sell, as: doer, feel: {joy: 4}, expect: {pay: {timeout: 30s}}}]"
         mind["expectations"],
         json!([{"kind": "pay", "of": "bo", "until": 32.0, "ways": [{"event": "pay", "until": 32.0}]}])
     );
-    assert_eq!(mind["beliefs"], json!([{"through": [], "about": "bo", "fact": "rich", "value": false, "truth": true}]));
+    assert_eq!(
+        picked(&mind["beliefs"][0], "about fact value truth is_wrong"),
+        json!(["bo", "rich", false, true, true])
+    );
     assert_eq!(
         [&mind["roles"][0][0], &mind["goals"][0]["goal"], &mind["goals"][0]["steps"][0]],
         ["cook", "dine", "stew"]
     );
     assert_eq!(mind["liking"]["ties"], json!([{"from": "ann", "to": "bo", "value": -3.0}]));
     let joy = list(&mind["series"]["lines"]).iter().find(|line| line["name"] == "joy").unwrap();
-    let joy: Vec<_> = list(&joy["values"]).iter().filter_map(Value::as_f64).collect();
+    let joy: Vec<_> = list(&joy["highs"]).iter().filter_map(Value::as_f64).collect();
     let (now, peak) =
         (studio.ask(json!({"op": "get", "who": "ann", "fact": "joy"})), joy.iter().copied().fold(0.0, f64::max));
     assert!(
@@ -514,7 +541,7 @@ fn every_example_scene_plays_is_explained_and_saves_as_a_scene_that_passes() {
                 let why = studio.own("why", json!({ "entry": line["number"] }));
                 let first = &why["contest"]["rules"][0];
                 let is_explained =
-                    (first["rule"] == line["rule"] && first["outcome"] == "best") || why["is_forced"] == true;
+                    (first["rule"] == line["rule"] && first["outcome"] == "best") || why["origin"] == "forced";
                 assert!(is_explained || why["rule"]["kind"] == "task", "{example} {scene}: {line}\n{why}");
             }
             let kept = studio.keep("Again", false);
