@@ -17,7 +17,7 @@ interface Example {
   title: string;
   about: string;
   scene: number;
-  lines: { speaker: string | null; say: string | null; do: { action: string }[] }[];
+  lines: { speaker: string | null; text: string | null }[];
 }
 
 /** Lines of a file, from line `first`. */
@@ -36,11 +36,14 @@ interface Finding {
 }
 
 /** An event that the rules declare, answer or raise. */
-interface GameEvent { name: string; rules: number; is_spoken: boolean; is_felt: boolean; is_listed: boolean }
+interface GameEvent { name: string; rules: number; is_spoken: boolean; is_felt: boolean; is_listed: boolean; is_inner: boolean; reads: [from: boolean, to: boolean] }
 
 /** What stays the same until a file changes. */
 interface Project {
   name: string;
+  is_example: boolean;
+  files: string[];
+  broken_scenes: Finding[];
   rules: number;
   has_minds: boolean;
   events: GameEvent[];
@@ -60,6 +63,7 @@ interface Entry {
   who?: string | null;
   speaker?: string | null;
   rule?: string | null;
+  line?: string | null;
   actions?: string[];
   duration?: number;
   refusal?: string | null;
@@ -79,6 +83,10 @@ interface View {
   has_ahead: boolean;
   is_quiet: boolean;
   is_full: boolean;
+  can_undo: boolean;
+  can_redo: boolean;
+  scene_failure: { scene: string; file: string; line: number; cause: string } | null;
+  store_fault: string | null;
   total: number;
   entries: PresentEntry[];
   removed_last: Entry[];
@@ -91,6 +99,9 @@ interface View {
 /** A fact that a writer can edit, with the control that fits it. */
 interface Control {
   key: string;
+  /** For a fact that is read of someone else: how the rules name them, and who that is. */
+  of?: string;
+  owner?: string | null;
   arguments: number;
   control: "flag" | "number" | "text" | "choice" | "character" | "any";
   options: Value[];
@@ -114,6 +125,7 @@ interface Card {
   who: string[];
   words: string | null;
   is_dead: boolean;
+  is_conversation: boolean;
   has_played?: boolean;
   source?: Excerpt;
   findings?: Finding[];
@@ -122,7 +134,7 @@ interface Card {
 /** One term of a rule, and what it saw. */
 type Term = BareVerdict["terms"][0];
 
-/** How one rule fared, with the first thing that it says. */
+/** How one rule fared, with the words that were heard, or else the first that it has. */
 interface Verdict extends BareVerdict { words: string | null }
 
 /** One row of a decision's tree. */
@@ -134,6 +146,7 @@ interface Branch {
   misfit: number | null;
   score: number | null;
   is_chosen: boolean;
+  is_drawn?: boolean;
   parts?: [string, number][];
   note?: string;
 }
@@ -147,7 +160,9 @@ interface Question { on: string | null; who: string | null; from: string | null;
 /** Why an entry of the transcript came about. */
 interface Why {
   rule: Card | null;
-  is_forced: boolean;
+  place: Place | null;
+  origin: "asked" | "forced" | "planned" | "jumped" | "crowded" | "unasked";
+  draft: Draft | null;
   contest: { question: Question; rules: Verdict[]; more: number; obstacle: string | null; traces: Trace[] } | null;
   asked: (string | null)[];
   thoughts: Trace[];
@@ -163,17 +178,29 @@ interface WhyNot {
   has_played: boolean;
   verdict: Verdict;
   winner: Verdict | null;
-  obstacle: string | null;
+  place: Place;
 }
 
 /** The commands that made a rule play, or why none can. */
-interface Recipe { reason?: string; can_restart?: boolean; commands?: string[]; is_forced?: boolean }
+interface Recipe { reason?: string; can_restart?: boolean; commands?: string[]; is_forced?: boolean; entry?: number | null }
 
 /** The results of a search. */
 interface Found { found: { rule: Card; line: { id: string; words: string } | null }[]; total: number }
 
 /** A character's emotions, moods and needs over time. */
-interface Series { times: number[]; stretch: number; lines: { name: string; plot: string; values: number[] }[] }
+interface Series { times: number[]; stretch: number; lines: { name: string; plot: string; lows: number[]; highs: number[] }[] }
+
+/** What one character holds to be so, and how it came to. */
+interface Belief {
+  key: string;
+  through: Value[];
+  about: Value | null;
+  fact: string;
+  value: Value;
+  truth: Value | null;
+  is_wrong: boolean;
+  origin: { how: string; from: string | null; time: number } | null;
+}
 
 /** How the cast feel about one another. */
 interface Liking { cast: string[]; ties: { from: string; to: string; value: number }[] }
@@ -185,7 +212,9 @@ interface Mind {
   expectations: { kind: string; of: string; until: number | null; ways: { event: string; until: number }[] }[];
   roles: [string, number][];
   goals: { goal: string; is_suspended: boolean; is_running: boolean; steps: string[] }[];
-  beliefs: { through: Value[]; about: Value | null; fact: string; value: Value; truth: Value | null }[];
+  beliefs: Belief[];
+  spread: (Belief & { who: string })[] | null;
+  health: { signs: string[]; played: number; rules: number };
   liking: Liking;
   traces: Trace[];
   decisions: Decision[];
@@ -197,8 +226,39 @@ interface EventMap {
   before: { rule: Card }[];
   after: { rule: Card; leads: { event: string; key: string; rules: number }[] }[];
   counts: [number, number];
+  page: number;
   pages: number;
 }
 
 /** One page of diagnostics. */
 interface Findings { findings: Finding[]; pages: number }
+
+/** A file, and perhaps a line of it. */
+interface Place { file: string; line?: number }
+
+/** A file as it is stored. One that has yet to be made has no version. */
+interface FileText { text: string; version: string | null; is_pack: boolean }
+
+/** A new rule, to go before a line of a file or at its end, with the part of it to select. */
+interface Draft { file: string; line: number | null; text: string; select: string }
+
+/** A step, a choice, a rule or an event in a conversation. `line` is the id of one that is unheard, if any is. */
+interface ConversationNode {
+  kind: "rule" | "event" | "line" | "choice" | "flow";
+  text: string;
+  who: string | null;
+  rule: string | null;
+  line: string | null;
+  lines: number;
+  unheard: number;
+  is_taken: boolean;
+}
+
+/** All that can follow from one rule. An edge joins two positions among the nodes. */
+interface Conversation { nodes: ConversationNode[]; edges: { from: number; to: number; label: string; is_taken: boolean }[]; is_partial: boolean }
+
+/** What one character has for one event: lines, and live and dead rules. */
+interface Cell { lines: number; live: number; dead: number }
+
+/** One page of the table, with how many events each filter admits. */
+interface Coverage { everyone: (string | null)[]; columns: (string | null)[]; rows: { event: string; cells: Cell[] }[]; counts: number[]; pages: number }

@@ -1,6 +1,7 @@
 // What the writer can do.
 import { find } from "./dom.js";
-import { ask, explain, fetchProject, fetchView, forgetWorld, perform, show, state, tell } from "./state.js";
+import { closeAllFiles, showInEditor, unsavedFiles } from "./editor.js";
+import { ask, explain, factsOwner, fetchProject, fetchView, forgetWorld, look, parts, perform, show, state, tell } from "./state.js";
 
 const FRAME_SECONDS = 0.1;
 /** At a brisk pace, the pause after a line. */
@@ -9,7 +10,7 @@ const BREATH_SECONDS = 0.5;
 const LONGEST_LINE_SECONDS = 6;
 
 function playOut() {
-  state.until = null;
+  Object.assign(state, { until: null, wantsLatest: true });
   if (state.playsOut && state.clock === "paused") state.clock = "until_quiet";
 }
 
@@ -31,15 +32,14 @@ async function change(request) {
 export const cue = (request) => perform(() => change(request).then(playOut));
 
 export function raise() {
-  const { is_event, on, who, from, to } = state.cue;
+  const [{ is_event, on, who }, { from, to }] = [state.cue, parts()];
   const facts = Object.fromEntries(state.details);
-  return cue(is_event ? { op: "event", on, from: from || null, to: to || null, facts } : { op: "respond", on: on || null, who: who || null, from: from || null, facts });
+  return cue(is_event ? { op: "event", on, from, to, facts } : { op: "respond", on: on || null, who: who || null, from, facts: to ? { to, ...facts } : facts });
 }
 
 /** @param {string} key @param {Value | null} value */
-export function setFact(key, value) {
-  const request = { op: "set", who: state.cue.who || null, facts: { [key]: value } };
-  return perform(() => change(request));
+export function setFact(key, value, who = factsOwner()) {
+  return perform(() => change({ op: "set", who, facts: { [key]: value } }));
 }
 
 async function frame() {
@@ -66,17 +66,21 @@ export async function keepGoing() {
   }
 }
 
-export const toggleClock = () => show({ clock: state.clock === "paused" ? "running" : "paused", until: null });
+export const toggleClock = () => show({ clock: state.clock === "paused" ? "running" : "paused", until: null, wantsLatest: true });
 
 /** Pauses, and sends a request that moves the run to another moment. @param {object} request */
 export function moveTo(request) {
-  show({ clock: "paused", until: null });
-  return perform(() => ask(request).then(fetchView).then(explain));
+  show({ clock: "paused", until: null, message: null });
+  return perform(async () => {
+    await ask(request).then(fetchView);
+    Object.assign(state, { wantsLatest: true, recipe: null });
+    await explain();
+  });
 }
 
 /** @param {View | null} earlier */
 function offerUndo(earlier) {
-  if (earlier?.total || earlier?.time) tell("the earlier run was put aside", false, () => moveTo({ studio: "undo" }).then(() => show({ message: null })));
+  if (earlier?.total || earlier?.time) tell("the earlier run was put aside", false, () => moveTo({ studio: "undo" }));
 }
 
 /** With no scene, the stage is left empty. @param {number} [scene] */
@@ -87,24 +91,35 @@ export async function restart(scene) {
   offerUndo(earlier);
 }
 
-/** With none, it goes back to the gallery. @param {Example} [example] */
+/** With none, it goes back to the gallery. An example goes on with the run that it had. @param {Example} [example] */
 export async function open(example) {
-  await perform(() => ask({ studio: "open", example: example?.name }).then(forgetWorld).then(fetchProject));
-  if (example) await restart(example.scene);
+  if (unsavedFiles().length > 0 && !confirm("Leave this example, and lose the edits in the editor?")) return;
+  await perform(() => ask({ studio: "open", example: example?.name }).then(closeAllFiles).then(forgetWorld).then(fetchProject));
+  if (example && !state.view?.total && !state.view?.has_ahead) await restart(example.scene);
 }
 
-/** @param {import("./state.js").Subject | null} subject */
-export const examine = (subject) => perform(() => {
+/** Where the line or the rule in the side panel is written. */
+export const placeOfSubject = () => state.whyNot?.place ?? state.why?.place ?? null;
+
+/** If the editor is open, it turns to the subject. @param {import("./state.js").Subject | null} subject */
+export const examine = (subject) => perform(async () => {
   Object.assign(state, { subject, recipe: null });
-  return explain();
+  await explain();
+  const place = placeOfSubject();
+  if (state.isEditing && place) await showInEditor(place);
+  else state.isEditing = false;
 }).then(() => subject && find(".right > header")?.scrollIntoView({ block: matchMedia("(width < 980px)").matches ? "center" : "nearest" }));
+
+/** @param {Partial<typeof state.mapped>} what */
+export const showOnMap = (what) => look({ tab: "map", mapped: { ...state.mapped, page: 0, filter: "", who: null, rule: null, conversation: null, ...what } })
+  .then(() => find('.node[aria-pressed="true"], .node.first')?.scrollIntoView({ block: "center", inline: "center" }));
 
 /** @param {string} rule @param {string} [line] */
 export const askWhyNot = (rule, line) => examine({ rule, line, entry: state.subject?.entry });
 
 /** @param {string} text */
 export function search(text) {
-  show({ search: text });
+  show({ search: text, isSearching: true });
   return perform(async () => {
     // What was typed since has its own turn.
     if (text === state.search) show({ found: text.trim() ? await ask({ studio: "search", text }) : null });
@@ -123,8 +138,7 @@ export const summon = (rule, line, restarts) => perform(async () => {
   state.tab = "play";
   playOut();
   await fetchView();
-  const lastStep = state.view?.entries.at(-1)?.step;
-  const entry = state.view?.entries.findLast((one) => one.rule === rule && one.step === lastStep);
+  const entry = state.view?.entries.find(({ number }) => number === recipe.entry);
   state.subject = entry ? { entry } : { rule, line };
   await explain();
 });

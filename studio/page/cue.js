@@ -3,17 +3,21 @@ import { cue, raise } from "./actions.js";
 import { field, h } from "./dom.js";
 import { factsPanel } from "./facts.js";
 import { checkbox, iconButton, menu, segments, shown } from "./parts.js";
-import { cueEvents, look, show, speakers, state } from "./state.js";
+import { cueEvents, look, parts, show, speakers, state } from "./state.js";
 
 /** @param {Partial<typeof state.cue>} changes */
-export const changeCue = (changes) => look({ cue: { ...state.cue, ...changes } });
+const changeCue = (changes) => look({ cue: { ...state.cue, ...changes } });
 
 /** @returns {[string, string][]} */
 const people = () => [["", "nobody"], ...speakers().map(({ name, shown }) => /** @type {[string, string]} */ ([name, shown]))];
 
 /** @param {string} label @param {"who" | "from" | "to"} part */
-const person = (label, part) =>
-  h("label.field", { key: part }, h("span", null, label), menu(people(), state.cue[part] ?? "", (name) => changeCue({ [part]: name }), { "aria-label": label }));
+function person(label, part) {
+  const name = (part === "who" ? state.cue.who : parts()[part]) ?? "";
+  const hasPlayer = part === "who" || people().some(([own]) => own === "player");
+  const options = hasPlayer ? people() : [...people(), /** @type {[string, string]} */ (["player", "player"])];
+  return h("label.field", { key: part }, h("span", null, label), menu(options, name, (own) => changeCue({ [part]: own }), { "aria-label": label }));
+}
 
 /** @param {() => unknown} act */
 const onSubmit = (act) => (/** @type {Event} */ event) => {
@@ -47,10 +51,11 @@ export function cuePanel(project) {
     h("form.cue", { onsubmit: onSubmit(raise) },
       project.has_minds && segments("Kind of cue", [[false, "Ask someone"], [true, "Something happens"]], is_event, (wanted) => wanted !== is_event && changeCue({ is_event: wanted, on: state.cue.otherOn, otherOn: on })),
       h("label.field", null, h("span", null, "Event"), menu(events.length > 0 ? events : [["", "any"]], on, pickEvent, { "aria-label": "Event" })),
-      h("div.pair", null, is_event ? [person("From", "from"), person("To", "to")] : [person("Speaker", "who"), person("From", "from")]),
-      details(),
+      h("div.pair", null, !is_event && person("Speaker", "who"), person("From", "from"), person("To", "to")),
       h("button.primary", { type: "submit" }, "Raise event"),
-      checkbox("Let what follows play out", state.playsOut, (playsOut) => show({ playsOut }))),
-    factsPanel(people(), (who) => changeCue({ who })),
+      checkbox("Let what follows play out", state.playsOut, (playsOut) => show({ playsOut })),
+      // A value is added as its box loses the focus. Above the button, that would move it out from under the click.
+      details()),
+    factsPanel(people()),
     commandLine());
 }

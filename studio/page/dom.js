@@ -12,7 +12,8 @@ const described = new WeakMap();
 
 /**
  * @param {string} selector A tag with any classes, as in `button.quiet`.
- * @param {Record<string, unknown> | null} props Attributes, `on…` handlers, a `style` object, and a `key` among siblings.
+ * @param {Record<string, unknown> | null} props Attributes, `on…` handlers, a `style` object, a `key` among siblings, and an
+ * element of a library's that it `holds` in place of children.
  * @param {...Child} children
  * @returns {Description}
  */
@@ -43,11 +44,13 @@ function update(element, next) {
     const value = next.props[name];
     if (name.startsWith("on")) Reflect.set(element, name, value ? handler(/** @type {Handler} */ (value)) : null);
     else if (name === "style") for (const [key, part] of Object.entries(value ?? {})) element.style.setProperty(key, part);
-    else if (name === "key" || name === "value" || name === "checked" || value === old[name]) continue;
+    else if (name === "key" || name === "holds" || name === "value" || name === "checked" || value === old[name]) continue;
     else if (value === null || value === undefined || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
   }
-  render(element, next.children);
+  const { holds } = next.props;
+  if (!(holds instanceof Element)) render(element, next.children);
+  else if (holds.parentNode !== element) element.replaceChildren(holds);
   if ("checked" in next.props) Reflect.set(element, "checked", next.props.checked);
   // What is being typed is left alone, and so is what is being dragged, until its view has a new value for it.
   const isInUse = element.matches("input:focus") && (next.props.type !== "range" || old.value === next.props.value);

@@ -1,14 +1,14 @@
 // The example worlds.
 import { open } from "./actions.js";
 import { h } from "./dom.js";
-import { icon } from "./parts.js";
+import { icon, prose } from "./parts.js";
 import { state } from "./state.js";
 
 /** @param {Example} example */
 const card = (example) => h("button.example", { key: example.name, onclick: () => open(example) },
-  h("span.excerpt", null, example.lines.map((line) => h("span", null, h("b", null, line.speaker), line.say ?? `(${line.do[0]?.action})`))),
+  h("span.excerpt", null, example.lines.map((line) => h("span", null, h("b", null, line.speaker), line.text))),
   h("span.title", null, example.title),
-  h("span.muted", null, example.about),
+  h("span.muted", null, prose(example.about)),
   h("span.go", null, icon("play"), "Play a scene"));
 
 export const gallery = () => h("main.gallery.scroll", null,

@@ -1,15 +1,17 @@
 // The Map tab: what leads to an event, the rules that answer it, and what those raise in turn.
 import { askWhyNot } from "./actions.js";
+import { conversationStage } from "./conversation.js";
 import { arrowsAmong, field, h } from "./dom.js";
+import { edit } from "./editor.js";
 import { counted, empty, pager, source, where } from "./parts.js";
-import { look, show, state } from "./state.js";
+import { look, show, shownName, state } from "./state.js";
 import { reasons, sidePanel } from "./why.js";
 
 const MOST_LISTED = 100;
 const [ROW, GAP] = [84, 26];
 
 /** @param {string} event */
-const visit = (event) => look({ mapped: { ...state.mapped, event, page: 0 } });
+const visit = (event) => look({ mapped: { ...state.mapped, event, page: 0, who: null, conversation: null } });
 
 /** @param {Project} project */
 function eventList({ events }) {
@@ -25,10 +27,10 @@ function eventList({ events }) {
       found.length > MOST_LISTED && h("p.muted", null, `${counted(found.length - MOST_LISTED, "more event")}. Type above to find one.`)));
 }
 
-/** @typedef {{x: number, y: number, width: number}} Spot */
+/** `of` is the width of the whole graph, which is squeezed to fit the window. @typedef {{x: number, y: number, width: number, of: {width: number}}} Spot */
 
 /** @param {Spot} spot */
-const placed = ({ x, y, width }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px` });
+const placed = ({ x, y, width, of }) => ({ left: `${(100 * x) / of.width}%`, top: `${y}px`, width: `${(100 * width) / of.width}%` });
 
 /** @param {Card} card @param {Spot} spot @param {string} key @param {string} note */
 function ruleNode(card, spot, key, note) {
@@ -48,8 +50,8 @@ const eventNode = (event, spot, key, note, look) =>
   h("button.node.event", { key, class: look, style: placed(spot), title: event, onclick: () => visit(event) }, h("code", null, event), h("span.muted", null, note));
 
 /** It lies over the foot of a rule that leads here. @param {Card} card @param {Spot} spot */
-const wayBack = ({ id, on: [event], has_played, is_dead }, { x, y, width }) =>
-  h("button.link.back", { key: `back ${id}`, title: event, style: { left: `${x + 11}px`, top: `${y + 10}px`, "max-width": `${has_played && !is_dead ? width - 22 : width / 2 - 16}px` }, onclick: () => visit(event) }, `on ${event}`);
+const wayBack = ({ id, on: [event], has_played, is_dead }, spot) =>
+  h("button.link.back", { key: `back ${id}`, title: event, style: placed({ ...spot, x: spot.x + 12, y: spot.y + 10, width: has_played && !is_dead ? spot.width - 24 : spot.width * 0.35 }), onclick: () => visit(event) }, `on ${event}`);
 
 /** @param {Spot} from @param {Spot} to */
 function edge(from, to) {
@@ -61,12 +63,12 @@ function edge(from, to) {
 function graph({ event, before, after, counts }) {
   const later = [...new Map(after.flatMap(({ leads }) => leads).map((lead) => [lead.event, lead])).values()];
   const [ruleWidth, eventWidth] = before.length > 0 && later.length > 0 ? [204, 120] : [250, 160];
-  let right = 0;
+  const whole = { width: -GAP };
   /** Each stands level with the first that it is joined to, or below the one before it. @param {number[]} rows @param {number} width */
   const column = (rows, width) => {
     let row = -1;
-    const spots = rows.map((wanted) => ({ x: right, y: ((row = Math.max(wanted, row + 1)) + 0.5) * ROW, width }));
-    right += spots.length > 0 ? width + GAP : 0;
+    const spots = rows.map((wanted) => ({ x: whole.width + GAP, y: ((row = Math.max(wanted, row + 1)) + 0.5) * ROW, width, of: whole }));
+    whole.width += spots.length > 0 ? width + GAP : 0;
     return spots;
   };
   const beforeSpots = column(before.map(() => 0), ruleWidth);
@@ -74,8 +76,8 @@ function graph({ event, before, after, counts }) {
   const afterSpots = column(after.map(() => 0), ruleWidth);
   const laterSpots = column(later.map((lead) => after.findIndex(({ leads }) => leads.some((own) => own.event === lead.event))), eventWidth);
   const height = Math.max(...[centre, ...beforeSpots, ...afterSpots, ...laterSpots].map(({ y }) => y)) + ROW / 2;
-  return h("div.graph", { style: { width: `${right - GAP}px`, height: `${height}px` } },
-    h("svg", { width: right - GAP, height, "aria-hidden": true },
+  return h("div.graph", { style: { "max-width": `${whole.width}px`, height: `${height}px` } },
+    h("svg", { viewBox: `0 0 ${whole.width} ${height}`, preserveAspectRatio: "none", width: "100%", height, "aria-hidden": true },
       beforeSpots.map((spot) => edge(spot, centre)),
       after.map(({ leads }, place) => [edge(centre, afterSpots[place]), leads.map((lead) => edge(afterSpots[place], laterSpots[later.findIndex((own) => own.event === lead.event)]))])),
     before.map(({ rule }, place) => [ruleNode(rule, beforeSpots[place], `before ${rule.id}`, ""), rule.on.length > 0 && wayBack(rule, beforeSpots[place])]),
@@ -87,7 +89,7 @@ function graph({ event, before, after, counts }) {
 function findingsPanel() {
   const { findings, pages } = state.findings ?? { findings: [], pages: 0 };
   const finding = (/** @type {Finding} */ one) => h("section.finding", null,
-    h("p.beside", null, where(one), one.rule !== null && h("button.link", { onclick: () => askWhyNot(one.rule ?? "") }, one.rule)),
+    h("p.links", null, where(one), h("button.link", { onclick: () => edit(one) }, "Edit"), one.rule !== null && h("button.link", { onclick: () => askWhyNot(one.rule ?? "") }, one.rule)),
     source(one.source, [one]));
   return sidePanel("Findings",
     findings.length === 0 && empty("Nothing found", h("code", null, "quip check"), " has no complaint about these rules. Click a rule to see its source."),
@@ -97,12 +99,13 @@ function findingsPanel() {
 
 /** @param {Project} project */
 export function map(project) {
-  const { map, mapped } = state;
+  const { map, mapped, conversation } = state;
+  if (mapped.conversation && conversation) return [conversationStage(mapped.conversation, conversation), reasons(findingsPanel)];
   return [
     eventList(project),
     h("main.stage", { "aria-label": "Map" },
       h("header", null,
-        h("h2", null, map?.event ? `${counted(map.counts[0], "rule")} before ${map.event}, and ${map.counts[1].toLocaleString("en")} on it` : "Map"),
+        h("h2", null, map?.event ? `${counted(map.counts[0], "rule")} before ${map.event}, and ${map.counts[1].toLocaleString("en")} on it${mapped.who ? ` for ${shownName(mapped.who)}` : ""}` : "Map"),
         pager(mapped.page, map?.pages ?? 0, (page) => look({ mapped: { ...mapped, page } }))),
       h("div.scroll.board", { key: map?.event }, project.events.length === 0 ? empty("No events yet", "Give a rule an ", h("code", null, "on"), ", and its event shows up here.") : map && graph(map)),
       h("footer.muted", null, h("span.badge.bad", null, "dead"), " can never play ", h("span.badge.warn", null, "never played"), " by this run or by any scene")),

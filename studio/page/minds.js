@@ -1,9 +1,10 @@
 // The Minds tab: one character, at the present moment of the run.
-import { likingGraph, plot } from "./charts.js";
-import { changeCue } from "./cue.js";
+import { beliefs } from "./beliefs.js";
 import { arrowsAmong, h } from "./dom.js";
-import { clockTime, empty, shown } from "./parts.js";
-import { shownName, state } from "./state.js";
+import { likingGraph } from "./liking.js";
+import { clockTime, empty, sentence, shown } from "./parts.js";
+import { plot } from "./plot.js";
+import { look, shownName, state } from "./state.js";
 import { decisionTree, thoughts } from "./thoughts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -12,7 +13,7 @@ const LATEST_THOUGHTS = 12;
 /** In a plot of more lines than this, the flat ones are only listed. */
 const MOST_AT_REST = 6;
 
-/** @param {string} title @param {Child} content @param {string} ifNone */
+/** @param {string} title @param {Child} content @param {Child} ifNone */
 const card = (title, content, ifNone) => h("section.card", { key: title, "aria-label": title }, h("h3", null, title), content || h("p.muted", null, ifNone));
 
 /** @param {Mind["expectations"]} open @param {number} now */
@@ -28,17 +29,9 @@ const pursuits = ({ roles, goals }) => roles.length + goals.length > 0 && [
     h("ol.steps", null, steps.map((step, place) => h("li", { class: place === 0 && is_running && "now" }, step)))))),
 ];
 
-/** @param {Mind["beliefs"]} held */
-function beliefs(held) {
-  const row = (/** @type {Mind["beliefs"][0]} */ { through, about, fact, value, truth }) => {
-    const isWrong = typeof value === "number" ? false : value !== truth;
-    return h("tr", null,
-      h("th", { scope: "row" }, through.map((other) => h("span.muted", null, `that ${shownName(other)} believes `)), about !== null && `${shownName(about)}: `, h("code", null, fact)),
-      h("td.amount", { class: isWrong && "wrong" }, shown(value), isWrong && " (wrong)"),
-      h("td.amount", null, shown(truth)));
-  };
-  return held.length > 0 && h("table", null, h("thead", null, h("tr", null, h("th", null, "about"), h("th.amount", null, "believed"), h("th.amount", null, "in truth"))), h("tbody", null, held.map(row)));
-}
+/** @param {Mind["health"]} health */
+const health = ({ signs, played, rules }) =>
+  h("ul.items", null, [...signs, `${played} of ${rules} rules have played or applied`].map((sign) => h("li", null, sentence(sign))));
 
 /** @param {Project} project @param {View} view */
 export function minds(project, view) {
@@ -46,27 +39,27 @@ export function minds(project, view) {
   if (!project.has_minds) return h("main.wide", null, empty("These rules have no minds", "Add ", h("code", null, "use: occ"), " to a rule file, and some ", h("code", null, "feelings"), ". Emotions, expectations and plans then show up here."));
   if (view.cast.length === 0) return h("main.wide", null, empty("Nobody is here yet", "Declare some ", h("code", null, "characters"), ", or spawn one from the Play tab."));
   if (!mind) return h("main.wide", null);
-  const pick = (/** @type {string} */ who) => changeCue({ who });
+  const pick = (/** @type {string} */ who) => look({ mindOf: who });
   const name = shownName(mind.who);
   const chart = (/** @type {string} */ title, /** @type {string} */ which) => {
     const { times, stretch } = mind.series;
     // In the order in which they first stirred, so that each keeps its colour.
-    const stirred = (/** @type {Series["lines"][0]} */ { values }) => values.findIndex((value) => value !== 0);
+    const stirred = (/** @type {Series["lines"][0]} */ { lows, highs }) => lows.findIndex((low, at) => low !== 0 || highs[at] !== 0);
     const all = mind.series.lines.filter((line) => line.plot === which).sort((left, right) => stirred(left) - stirred(right));
-    const moving = all.filter(({ values }) => values.some((value) => value !== values[0]));
+    const moving = all.filter(({ lows, highs }) => [...lows, ...highs].some((value) => value !== lows[0]));
     const lines = all.length > MOST_AT_REST && moving.length > 0 ? moving : all;
-    const resting = all.filter((line) => !lines.includes(line)).map(({ name, values }) => `${name} ${shown(values[0])}`);
+    const resting = all.filter((line) => !lines.includes(line)).map(({ name, lows }) => `${name} ${shown(lows[0])}`);
     const content = all.length > 0 && [
-      // Beside peaks, the present value would look like a sudden fall.
-      plot(title, times, lines, stretch > 1 && times.length > 1 ? -1 : times.length),
+      plot(title, times, lines),
       resting.length > 0 && h("p.muted.caption", null, `Unchanged: ${resting.join(", ")}`),
-      stretch > 1 && h("p.muted.caption", null, `Each point is the ${which === "needs" ? "lowest" : "peak"} over ${shown(stretch)} s.`),
+      stretch > 1 && h("p.muted.caption", null, `The band runs from the lowest to the highest in each ${shown(stretch)} s.`),
     ];
-    return (all.length > 0 || which === "emotions") && card(title, content, `${name} has felt nothing yet. Raise an event, or play a scene.`);
+    const ifNone = state.zoom ? [`${name} felt nothing in this stretch. `, h("button.link", { onclick: () => look({ zoom: null }) }, "Show the whole run")] : `${name} has felt nothing yet. Raise an event, or play a scene.`;
+    return (all.length > 0 || which === "emotions") && card(title, content, ifNone);
   };
   return [
     h("nav.left.list", { "aria-label": "Characters", onkeydown: arrowsAmong(".list button") }, h("h2", null, "Characters"),
-      h("div.scroll", null, view.cast.map((one) => h("button", { key: one.name, "aria-pressed": one.name === mind.who, onclick: () => pick(one.name) }, h("span", null, one.shown), h("span.muted", null, one.kind))))),
+      h("div.scroll", null, view.cast.map((one) => h("button", { key: one.name, "aria-pressed": one.name === mind.who, tabindex: one.name === mind.who ? 0 : -1, onclick: () => pick(one.name) }, h("span", null, one.shown), h("span.muted", null, one.kind))))),
     h("main.wide.scroll", { "aria-label": `The mind of ${name}` },
       h("h1", null, name, h("span.muted", null, ` at ${clockTime(view.time)}`)),
       h("div.cards", null,
@@ -77,7 +70,8 @@ export function minds(project, view) {
           card("Decisions", mind.decisions.length > 0 && mind.decisions.map(decisionTree), `${name} has made no plan yet.`)),
         h("div", null,
           card("Who likes whom", mind.liking.ties.length > 0 && likingGraph(mind.liking, mind.who, pick), "Nobody likes or dislikes anybody yet."),
-          card("Beliefs", beliefs(mind.beliefs), `${name} holds no beliefs about hidden facts or about others' traits.`),
+          card("Beliefs", beliefs(mind), `${name} holds no beliefs about hidden facts or about others' traits.`),
+          view.time > 0 && card("Health of the run", health(mind.health), null),
           card("Latest thoughts", mind.traces.length > 0 && thoughts(mind.traces.slice(-LATEST_THOUGHTS).reverse()), "None yet.")))),
   ];
 }

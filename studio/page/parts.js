@@ -9,6 +9,8 @@ const ICONS = {
   step: "M3.5 3.5l6 4.5-6 4.5zM12.5 3.5v9",
   start: "M12.5 3.5l-6 4.5 6 4.5zM3.5 3.5v9",
   rewind: "M3 3v3.5h3.5M3.3 6.3A5 5 0 1 1 3 8.5",
+  undo: "M6 3L2.5 6.5 6 10M2.5 6.5H10a3.5 3.5 0 0 1 0 7H8",
+  redo: "M10 3l3.5 3.5L10 10M13.5 6.5H6a3.5 3.5 0 0 0 0 7h2",
   close: "M4 4l8 8M12 4l-8 8",
   yes: "M3.5 8.5l3 3 6-7",
   theme: "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM8 2.5v11M10 4v8M12 5.5v5",
@@ -26,8 +28,11 @@ export const prose = (text) => text.split("`").map((part, place) => (place % 2 ?
 /** @param {string} text */
 export const sentence = (text) => prose(text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : "."));
 
+/** To thousandths, or where that would hide it, to two figures. @param {number} number */
+const rounded = (number) => (Math.abs(number) < 0.01 ? Number(number.toPrecision(2)) : Math.round(number * 1000) / 1000);
+
 /** @param {Value | null} value */
-export const shown = (value) => (value === null ? "unset" : typeof value === "number" ? String(Math.round(value * 1000) / 1000).replace("-", "−") : String(value));
+export const shown = (value) => (value === null ? "unset" : typeof value === "number" ? String(rounded(value)).replace("-", "−") : String(value));
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,8 +1,18 @@
 // The transcript, and what the player or the game is being asked for.
-import { cue, examine, moveTo, restart } from "./actions.js";
-import { arrowsAmong, h } from "./dom.js";
+import { cue, examine, moveTo, placeOfSubject, restart } from "./actions.js";
+import { arrowsAmong, find, h } from "./dom.js";
+import { edit } from "./editor.js";
 import { checkbox, clockTime, counted, empty, iconButton, prose } from "./parts.js";
 import { ask, look, perform, show, shownName, state } from "./state.js";
+
+export const focusTranscript = () => look({ tab: "play" }).then(() => (find('.entry-body[tabindex="0"]') ?? find(".play .stage button"))?.focus());
+
+/** @param {PresentEntry} entry */
+async function editEntry(entry) {
+  await examine({ entry });
+  const place = placeOfSubject();
+  if (place) await edit(place);
+}
 
 /** @param {Entry} entry */
 function body({ kind, speaker, text, actions, refusal }) {
@@ -24,9 +34,13 @@ function present(entry, previous, takesTab) {
   const isSelected = state.subject?.entry?.number === number;
   const hasReason = !["cue", "choice", "aside"].includes(kind);
   const rewind = () => moveTo(kind === "cue" ? { studio: "rewind", steps: step } : { studio: "rewind", steps: step + 1, time });
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key === "Backspace") rewind();
+    if (event.key === "e" && hasReason) editEntry(entry);
+  };
   return h(`li.${kind}`, { key: number, class: [entry.is_new && "new", isSelected && "selected"].filter(Boolean).join(" ") },
     h("span.time", null, entry.is_new ? "new" : previous?.time !== time && clockTime(time)),
-    h("button.entry-body", { tabindex: takesTab ? 0 : -1, "aria-pressed": hasReason ? isSelected : null, onclick: () => hasReason && examine({ entry }), onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Backspace" && rewind() }, body(entry)),
+    h("button.entry-body", { tabindex: takesTab ? 0 : -1, "aria-pressed": hasReason ? isSelected : null, onclick: () => hasReason && examine({ entry }), ondblclick: () => hasReason && editEntry(entry), onkeydown }, body(entry)),
     iconButton("rewind", kind === "cue" ? "Rewind to before this" : "Rewind to here", rewind, { tabindex: -1 }));
 }
 
@@ -41,12 +55,12 @@ function prompts({ choices, reports }) {
 }
 
 /** @param {View} view */
-function changesBanner({ changes }) {
+function changesBanner({ changes, has_ahead }) {
   if (!changes) return null;
   const { added, removed, first } = changes;
   const showFirst = () => look({ until: (first ?? 0) + 100, showsThoughts: true }).then(() => document.querySelector(".new, .removed")?.scrollIntoView({ block: "center" }));
   return h("div.changes", { role: "status" },
-    h("span", null, h("b", null, "Reloaded and replayed. "), first === null ? "The run is the same." : `${added} new, ${removed} gone.`),
+    h("span", null, h("b", null, "Reloaded and replayed. "), first === null ? `The run is the same${has_ahead ? " up to here" : ""}.` : `${added} new, ${removed} gone.`),
     first !== null && h("button.link", { onclick: showFirst }, "Show the first"),
     iconButton("close", "Dismiss the changes", () => perform(() => ask({ studio: "dismiss_changes" }))));
 }
@@ -63,6 +77,7 @@ function blank({ rules, scenes }, { has_ahead }) {
 
 /** @param {Project} project @param {View} view */
 export function screenplay(project, view) {
+  if (project.rules === 0 && project.errors.length > 0) return h("main.stage", { "aria-label": "Transcript" }, empty("The rules have not loaded", "Mend the errors above, and your run is played again."));
   const entries = view.entries.filter((entry) => state.showsThoughts || entry.kind !== "thought");
   const [first, end] = [view.entries[0]?.number ?? 0, (view.entries.at(-1)?.number ?? -1) + 1];
   const tabStop = entries.find((entry) => entry.number === state.subject?.entry?.number) ?? entries.at(-1);

@@ -1,8 +1,10 @@
 // What stands round every tab: the search, the clock, the notices and the dialog for saving.
 import { askWhyNot, keep, moveTo, open, restart, search, toggleClock } from "./actions.js";
 import { arrowsAmong, field, find, h } from "./dom.js";
-import { clockTime, counted, icon, iconButton, menu, segments, sentence, source, where } from "./parts.js";
-import { look, show, state } from "./state.js";
+import { edit } from "./editor.js";
+import { clockTime, counted, icon, iconButton, menu, prose, segments, sentence, source, where } from "./parts.js";
+import { focusTranscript } from "./screenplay.js";
+import { look, show, state, tell } from "./state.js";
 
 /** @type {[string, string][]} */
 const PACES = [["brisk", "Skip pauses"], ["1", "Real time"], ["10", "10× as fast"], ["100", "100×"], ["3600", "An hour a second"]];
@@ -13,15 +15,30 @@ function toggleTheme() {
   localStorage.setItem("theme", (document.documentElement.dataset.theme = isDark ? "light" : "dark"));
 }
 
+/** The editor is in two of the tabs. @param {Place} place */
+function editBeside(place) {
+  show({ tab: state.tab === "map" ? "map" : "play" });
+  return edit(place);
+}
+
+/** @param {{file: string, line: number}} place */
+const editLink = (place) => h("p.line", null, where(place), h("button.link", { onclick: () => editBeside(place) }, "Edit"));
+
 function searchBox() {
-  const { found } = state;
+  const found = state.isSearching ? state.found : null;
   const pick = (/** @type {Found["found"][0]} */ { rule, line }) => {
-    show({ found: null, tab: state.tab === "minds" ? "play" : state.tab });
-    askWhyNot(rule.id, line?.id).then(() => find(".right .primary")?.focus({ preventScroll: true }));
+    look({ isSearching: false, tab: state.tab === "map" ? "map" : "play" });
+    askWhyNot(rule.id, line?.id).then(() => find(".right .primary")?.focus());
   };
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key === "Enter" && event.target instanceof HTMLInputElement && found?.found[0]) pick(found.found[0]);
-    if (event.key === "Escape") show({ found: null });
+    if (event.key === "Escape") {
+      // The browser would empty the box, which is a search in itself.
+      event.preventDefault();
+      find(".search input")?.focus();
+      if (!state.isSearching) find(".search input")?.blur();
+      show({ isSearching: false });
+    }
     arrowsAmong(".search input, .results button")(event);
   };
   const result = (/** @type {Found["found"][0]} */ one) => h("button", { onclick: () => pick(one) },
@@ -38,23 +55,31 @@ function searchBox() {
 export function masthead() {
   const { project, status } = state;
   /** @type {[typeof state.tab, import("./dom.js").Child][]} */
-  const tabs = [["play", "Play"], ["minds", "Minds"], ["map", ["Map", Boolean(project?.warnings) && h("span.badge.warn", { title: "Warnings from check" }, project?.warnings)]]];
+  const tabs = [["play", "Play"], ["minds", "Minds"], ["map", ["Map", Boolean(project?.warnings) && h("span.badge.warn", { title: "Warnings from check" }, project?.warnings)]], ["table", "Table"]];
   return h("header.masthead", null,
+    project && h("button.skip", { onclick: focusTranscript }, "Go to the transcript (T)"),
     h("div.brand", null, h("img", { src: "icon.svg", alt: "", width: 22, height: 22 }),
       project && status?.has_gallery ? h("button.link", { onclick: () => open() }, "Examples") : h("b", null, "Quipwright"),
       h("span.muted", null, project ? `/ ${project.name}` : "Studio")),
-    project && segments("View", tabs, state.tab, (tab) => look({ tab, subject: tab === "map" ? null : state.subject })),
+    project && segments("View", tabs, state.tab, (tab) => look({ tab, subject: tab === "map" ? null : state.subject, recipe: null })),
     h("span.spacer", null),
     project && searchBox(),
     iconButton("theme", "Switch between light and dark", toggleTheme));
 }
 
 /** @param {Project} project @param {View} view */
-export function transport({ scenes }, view) {
+export function transport({ scenes, broken_scenes }, view) {
   const isPaused = state.clock === "paused";
   const hasSteps = view.total > 0 || view.time > 0;
   const seek = (/** @type {Event} */ event) => moveTo({ studio: "rewind", time: Number(field(event).value) + 0.1 > view.end ? view.end : Number(field(event).value) });
   const listed = scenes.map((name, scene) => /** @type {[string, string]} */ ([String(scene), name]));
+  const broken = broken_scenes.map(({ file }, at) => /** @type {[string, string]} */ ([String(scenes.length + at), `${file.split(/[\\/]/).at(-1)} (has an error)`]));
+  const pickScene = (/** @type {string} */ picked) => {
+    const fault = broken_scenes[Number(picked) - scenes.length];
+    if (!fault) return restart(Number(picked));
+    tell(`${fault.message}, at line ${fault.line}`, true);
+    return editBeside(fault);
+  };
   return h("footer.transport", { "aria-label": "Time" },
     iconButton("start", "Rewind to the start", () => moveTo({ studio: "rewind", steps: 0 }), { disabled: !hasSteps }),
     h("button.run", { onclick: toggleClock, title: "Run or pause (P)" }, icon(isPaused ? "play" : "pause"), isPaused ? "Run" : "Pause"),
@@ -63,18 +88,23 @@ export function transport({ scenes }, view) {
     h("input", { type: "range", "aria-label": "Moment", min: 0, max: view.end, step: "any", value: view.time, disabled: view.end === 0, onpointerdown: () => show({ clock: "paused" }), onchange: seek }),
     h("span.clock.muted", null, clockTime(view.end)),
     menu(PACES, state.pace, (pace) => show({ pace }), { "aria-label": "Pace" }),
-    scenes.length > 0 && menu([["", "Play a scene…"], ...listed], "", (scene) => restart(Number(scene)), { "aria-label": "Play a scene", class: "scenes" }),
+    listed.length + broken.length > 0 && menu([["", "Play a scene…"], ...listed, ...broken], "", pickScene, { "aria-label": "Play a scene", class: "scenes" }),
+    iconButton("undo", "Undo: bring back the run that was put aside", () => moveTo({ studio: "undo" }), { disabled: !view.can_undo }),
+    iconButton("redo", "Redo: go on to the later run", () => moveTo({ studio: "redo" }), { disabled: !view.can_redo }),
     h("button", { disabled: !hasSteps && !view.has_ahead, onclick: () => restart() }, "Clear"),
     h("button", { disabled: !hasSteps, onclick: () => show({ saving: { name: "" }, clock: "paused" }) }, "Save as scene"));
 }
 
 export function notices() {
-  const { project, isCutOff } = state;
+  const { project, view, isCutOff } = state;
+  const failure = view?.scene_failure;
   return h("div.notices", null,
-    isCutOff && h("div.banner", { role: "alert" }, h("b", null, "The studio has stopped. "), "Run ", h("code", null, "quip studio"), " again, and this page picks it up."),
+    isCutOff && h("div.banner", { role: "alert" }, h("b", null, "The studio has stopped. "), "Run ", h("code", null, "quip studio"), " again, and open the address that it prints. Your run is kept."),
+    view?.store_fault && h("div.banner", { role: "status" }, h("b", null, "This run will be lost when the studio stops. "), sentence(view.store_fault)),
+    failure && h("div.banner.broken.failure", { role: "status" }, h("b", null, `The scene “${failure.scene}” fails. `), editLink(failure), h("p.cause", null, prose(failure.cause))),
     project && project.errors.length > 0 && h("div.banner.broken", { role: "alert" },
       h("p", null, h("b", null, "The rule files have errors. "), project.rules > 0 ? "The last good rules stay in force until you mend them." : "Mend them and save, and the rules load."),
-      project.errors.map((error) => h("div", null, where(error), source(error.source, [error])))),
+      project.errors.map((error) => h("div", null, editLink(error), source(state.isEditing ? undefined : error.source, [error])))),
     project?.rules === 0 && project.errors.length === 0 && Boolean(state.view?.total) && h("div.banner", { role: "status" }, "These files hold no rules now."),
     project?.unread.map((name) => h("div.banner", { role: "status" }, h("code", null, name), " is a link that leads out of the rule folder, so it is not read. Give its target with ", h("code", null, "--layer"), ".")));
 }

@@ -1,18 +1,22 @@
 // All that the page knows, and how it is kept level with the server.
 
-/** @typedef {{entry: PresentEntry, asked?: string | null} | {rule: string, line?: string, entry?: PresentEntry}} Subject */
+/** @typedef {{entry: PresentEntry, asked?: string | null} | {rule: string, line?: string, entry?: PresentEntry, asked?: string | null}} Subject */
 
 /** What belongs to one open world. */
 const forOneWorld = () => ({
   project: /** @type {Project | null} */ (null),
   view: /** @type {View | null} */ (null),
-  tab: /** @type {"play" | "minds" | "map"} */ ("play"),
+  tab: /** @type {"play" | "minds" | "map" | "table"} */ ("play"),
   /** Where the page of the transcript ends, unless it follows the latest. */
   until: /** @type {number | null} */ (null),
   clock: /** @type {"paused" | "running" | "until_quiet"} */ ("paused"),
   pace: "brisk",
-  /** `otherOn` is the event for the kind of cue that is not in use. */
-  cue: { is_event: false, on: "", otherOn: "", who: /** @type {string | null} */ (null), from: "", to: "" },
+  /** `otherOn` is the event for the kind of cue that is not in use. A part that is null is cast as the event needs. */
+  cue: { is_event: false, on: "", otherOn: "", who: /** @type {string | null} */ (null), from: /** @type {string | null} */ (null), to: /** @type {string | null} */ (null) },
+  /** Whose facts are shown, unless that is the speaker. */
+  factsOf: /** @type {string | null} */ (null),
+  /** The writer has just done something, so the transcript scrolls to what comes of it. */
+  wantsLatest: false,
   /** The facts that go with the next cue alone. */
   details: /** @type {Map<string, Value>} */ (new Map()),
   editsDetails: false,
@@ -25,8 +29,23 @@ const forOneWorld = () => ({
   recipe: /** @type {Recipe | null} */ (null),
   search: "",
   found: /** @type {Found | null} */ (null),
+  isSearching: false,
+  /** The side panel has the editor, in place of the reasons. */
+  isEditing: false,
+  editedFile: /** @type {string | null} */ (null),
+  mindOf: /** @type {string | null} */ (null),
   mind: /** @type {Mind | null} */ (null),
-  mapped: { event: "", page: 0, filter: "" },
+  /** The times between which the plots are drawn. */
+  zoom: /** @type {[number, number] | null} */ (null),
+  /** How far across a plot the pointer is, and where its drag began. */
+  pointer: /** @type {{plot: string, share: number, anchor?: number} | null} */ (null),
+  /** The key of the belief whose spread is shown. */
+  rumour: /** @type {string | null} */ (null),
+  /** `rule` is one whose page is to be found, and `conversation` one that is drawn in place of the event. */
+  mapped: { event: "", page: 0, filter: "", who: /** @type {string | null} */ (null), rule: /** @type {string | null} */ (null), conversation: /** @type {string | null} */ (null) },
+  conversation: /** @type {Conversation | null} */ (null),
+  table: { show: /** @type {"all" | "few" | "holes" | "dead"} */ ("all"), event: "", who: /** @type {string | null} */ (null), page: 0 },
+  coverage: /** @type {Coverage | null} */ (null),
   map: /** @type {EventMap | null} */ (null),
   findingsPage: 0,
   findings: /** @type {Findings | null} */ (null),
@@ -45,14 +64,13 @@ export const state = {
 
 export const forgetWorld = () => Object.assign(state, forOneWorld());
 
-let draw = () => {};
-/** @param {() => void} how */
-export const drawWith = (how) => (draw = how);
+/** What the rest of the page does at these points, which it cannot be imported for. */
+export const hooks = { draw: () => {}, afterWork: () => {}, afterReload: async () => {} };
 
 /** For a change that the server has no part in. @param {Partial<typeof state>} changes */
 export function show(changes) {
   Object.assign(state, changes);
-  draw();
+  hooks.draw();
 }
 
 let messageTimer = 0;
@@ -67,8 +85,9 @@ export function tell(text, isError = false, undo) {
 export async function ask(request) {
   const sent = fetch("ask", { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request) });
   const response = await sent.catch(() => null);
-  state.isCutOff = !response;
-  if (!response?.ok) throw new Error(response ? await response.text() : "the studio has stopped");
+  // Another studio on the same port has another secret.
+  state.isCutOff = !response || response.status === 403;
+  if (!response?.ok) throw new Error(response && !state.isCutOff ? await response.text() : "the studio has stopped");
   const reply = await response.json();
   if (reply.error) throw new Error(reply.error.message);
   return reply;
@@ -87,21 +106,43 @@ export const shownName = (name) => state.view?.cast.find((one) => one.name === n
 
 /** @param {GameEvent} event */
 const suitsCue = ({ is_felt, is_spoken, is_listed }) => (state.cue.is_event ? is_felt : is_spoken) || (is_listed && !is_felt && !is_spoken);
-export const cueEvents = () => (state.project?.events ?? []).filter(suitsCue);
+export const cueEvents = () => (state.project?.events ?? []).filter((event) => !event.is_inner && suitsCue(event));
 
-/** After a reload or a rewind, the side panel follows its entry to wherever that now stands. */
-export async function explain() {
+/** Who is `from` and who is `to`. Where the writer has not said, and the event needs someone, it is the first who is free. */
+export function parts() {
+  const { is_event, on, who, from: givenFrom, to: givenTo } = state.cue;
+  const [readsFrom, readsTo] = state.project?.events.find(({ name }) => name === on)?.reads ?? [];
+  const other = (/** @type {(string | null)[]} */ ...taken) => state.view?.cast.find(({ name }) => !taken.includes(name))?.name;
+  const from = givenFrom ?? (is_event ? other(givenTo) : readsFrom && (other(who) ?? "player"));
+  const to = givenTo ?? (is_event ? other(from || null) : readsTo && (other(who, from || null) ?? other(who) ?? "player"));
+  return { from: from || null, to: to || null };
+}
+
+export const factsOwner = () => (state.factsOf ?? state.cue.who) || null;
+
+/** An entry stays the same while the run goes on. An edit can move or reword it, and a rewind can take it away.
+ * @param {PresentEntry} old @param {View} view @param {boolean} isReloaded */
+function followEntry(old, view, isReloaded) {
+  const alike = view.entries.filter((entry) => entry.kind === old.kind && entry.who === old.who);
+  if (!isReloaded) {
+    const isOffPage = old.number < view.total && !view.entries.some(({ number }) => number === old.number);
+    return isOffPage ? old : alike.find((entry) => entry.number === old.number && entry.rule === old.rule && entry.time === old.time);
+  }
+  const distance = (/** @type {PresentEntry} */ entry) => Math.abs(entry.number - old.number) + (entry.rule === old.rule ? 0 : 3);
+  const candidates = alike.filter((entry) => entry.rule === old.rule || (entry.step === old.step && entry.is_new));
+  return candidates.toSorted((left, right) => distance(left) - distance(right))[0];
+}
+
+/** Fetches what the side panel is about. */
+export async function explain(isReloaded = false) {
   const { subject, view } = state;
-  const old = subject?.entry;
-  if (subject && old && view) {
-    const alike = view.entries.filter((entry) => entry.kind === old.kind && entry.who === old.who && entry.step === old.step);
-    const distance = (/** @type {PresentEntry} */ entry) => Math.abs(entry.number - old.number) + (entry.rule === old.rule ? 0 : 3);
-    const entry = alike.toSorted((left, right) => distance(left) - distance(right)).find((near) => old.number < view.total || near.rule === old.rule);
+  if (subject?.entry && view) {
+    const entry = followEntry(subject.entry, view, isReloaded);
     state.subject = entry || "rule" in subject ? /** @type {Subject} */ ({ ...subject, entry }) : null;
   }
   const now = state.subject;
   const asksWhyNot = now && "rule" in now;
-  const whyNot = asksWhyNot ? ask({ studio: "why_not", rule: now.rule, line: now.line, entry: now.entry?.number, who: state.cue.who || null }) : null;
+  const whyNot = asksWhyNot ? ask({ studio: "why_not", rule: now.rule, line: now.line, entry: now.entry?.number, asked: now.asked, who: state.cue.who || null }) : null;
   // A rule that has been edited away has nothing left to explain.
   state.whyNot = /** @type {WhyNot | null} */ (await whyNot?.catch(() => null)) ?? null;
   state.why = now && !asksWhyNot ? await ask({ studio: "why", entry: now.entry.number, asked: now.asked }) : null;
@@ -111,18 +152,32 @@ export async function explain() {
 async function fetchTab() {
   const { cue, mapped, project, view } = state;
   if (!project || !view) return;
-  if (!cue.on && !cue.otherOn && project.has_minds && project.events[0]?.is_felt) cue.is_event = !project.events[0].is_spoken;
-  for (const part of /** @type {const} */ (["from", "to"])) if (!speakers().some((one) => one.name === cue[part])) cue[part] = "";
+  const first = project.events.find((event) => !event.is_inner);
+  if (!cue.on && !cue.otherOn && project.has_minds && first?.is_felt) cue.is_event = !first.is_spoken;
+  const isGone = (/** @type {string | null} */ name) => name && name !== "player" && !speakers().some((one) => one.name === name);
+  for (const part of /** @type {const} */ (["from", "to"])) if (isGone(cue[part])) cue[part] = null;
+  if (isGone(state.factsOf)) state.factsOf = null;
   if (!cueEvents().some((event) => event.name === cue.on)) cue.on = cueEvents()[0]?.name ?? "";
   if (cue.who !== "" && !speakers().some((one) => one.name === cue.who)) cue.who = speakers()[0]?.name ?? null;
   if (state.tab === "play") {
-    state.controls = await ask({ studio: "controls", who: cue.who || null, on: cue.on, filter: state.filter });
+    // What a line's rules read of their speaker says nothing about anyone else.
+    const on = cue.is_event || factsOwner() === (cue.who || null) ? cue.on : null;
+    state.controls = await ask({ studio: "controls", who: factsOwner(), ...parts(), on, filter: state.filter });
   } else if (state.tab === "minds") {
-    const who = project.has_minds && (view.cast.find((one) => one.name === cue.who) ?? view.cast[0])?.name;
-    state.mind = who ? /** @type {Mind} */ ({ ...(await ask({ studio: "mind", who })), ...(await ask({ op: "explain_mind", who })) }) : null;
+    const who = project.has_minds && (view.cast.find((one) => one.name === (state.mindOf ?? cue.who)) ?? view.cast[0])?.name;
+    if (state.zoom && state.zoom[0] >= view.time) state.zoom = null;
+    const request = { studio: "mind", who, zoom: state.zoom, rumour: state.rumour };
+    state.mind = who ? /** @type {Mind} */ ({ ...(await ask(request)), ...(await ask({ op: "explain_mind", who })) }) : null;
+  } else if (state.tab === "table") {
+    state.coverage = await ask({ studio: "coverage", ...state.table });
   } else {
     if (!project.events.some((event) => event.name.toLowerCase() === mapped.event.toLowerCase())) mapped.event = cue.on || (project.events[0]?.name ?? "");
-    state.map = await ask({ studio: "map", event: mapped.event, page: mapped.page });
+    /** @type {EventMap} */
+    const map = await ask({ studio: "map", event: mapped.event, page: mapped.page, rule: mapped.rule, who: mapped.who });
+    Object.assign(mapped, { page: map.page, rule: null });
+    // A rule that has been edited away has no conversation left.
+    const conversation = mapped.conversation ? await ask({ studio: "conversation", rule: mapped.conversation }).catch(() => null) : null;
+    Object.assign(state, { map, conversation });
     state.findings = await ask({ studio: "findings", page: state.findingsPage });
   }
 }
@@ -135,12 +190,12 @@ export async function fetchView() {
 export async function fetchProject() {
   /** @type {Status} */
   const status = await ask({ studio: "poll" });
-  if (status.version === state.status?.version) return status.run !== (state.view?.stamp ?? null) && fetchView().then(explain);
+  if (status.version === state.status?.version) return status.run !== (state.view?.stamp ?? null) && fetchView().then(() => explain());
   if (status.run) state.project = await ask({ studio: "project" });
   else forgetWorld();
   if (!status.run) state.examples = /** @type {{examples: Example[]}} */ (await ask({ studio: "gallery" })).examples;
   Object.assign(state, { status, until: null, findingsPage: 0, recipe: null, mapped: { ...state.mapped, page: 0 } });
-  if (status.run) await fetchView().then(explain);
+  if (status.run) await fetchView().then(() => explain(true)).then(hooks.afterReload);
   return true;
 }
 
@@ -159,7 +214,8 @@ export function perform(work) {
     const outcome = await Promise.resolve().then(work).catch(report);
     if (outcome === false && wasCutOff === state.isCutOff) return;
     if (state.project && !state.isCutOff) await fetchView().then(fetchTab).catch(report);
-    draw();
+    hooks.draw();
+    hooks.afterWork();
   });
   return queue;
 }

@@ -27,6 +27,7 @@ export function decisionTree({ goal, time, tree, out_of_reach }) {
   const row = (/** @type {Branch} */ branch) => h("tr", { class: branch.is_chosen && "chosen" },
     h("th", { scope: "row", style: { "--depth": Math.min(branch.depth, 12) } },
       h("span.dot", { role: "img", "aria-label": branch.is_chosen ? "chosen" : "not chosen" }), h("code", null, branch.label),
+      branch.is_drawn && [" ", h("span.badge", null, "drawn by chance")],
       (branch.parts || branch.note) && h("div.muted", null, workings(branch.parts ?? []), " ", branch.note)),
     columns.map(([key]) => h("td.amount", null, branch[key] === null ? "" : key === "probability" ? `${Math.round(branch[key] * 100)}%` : shown(branch[key]))));
   return h("div.decision", { key: goal },

@@ -1,13 +1,24 @@
 // The side panel: why a line played, or why a rule did not.
-import { askWhyNot, cue, examine, summon } from "./actions.js";
+import { askWhyNot, cue, examine, placeOfSubject, showOnMap, summon } from "./actions.js";
 import { h } from "./dom.js";
-import { clockTime, counted, empty, icon, iconButton, prose, segments, sentence, shown, source, where } from "./parts.js";
-import { look, shownName, state } from "./state.js";
+import { edit, editorPanel, startRule } from "./editor.js";
+import { clockTime, counted, empty, icon, iconButton, menu, prose, segments, sentence, shown, source, where } from "./parts.js";
+import { look, show, shownName, speakers, state } from "./state.js";
 import { decisionTree, thoughts } from "./thoughts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
 const OPEN_RIVALS = 4;
+
+/** What to say where no rules competed. @type {Record<Why["origin"], string | null>} */
+const ORIGINS = {
+  asked: null,
+  planned: null,
+  forced: "This line was forced, so no rule competed with it.",
+  jumped: "A `goto` or a `call` led to this rule, so none competed with it.",
+  crowded: "Too many were asked at that moment for the studio to keep this question.",
+  unasked: "No question led to this, so no rules competed.",
+};
 
 /** @param {Term} term */
 function term({ key, text, holds, weight, saw }) {
@@ -21,7 +32,8 @@ function term({ key, text, holds, weight, saw }) {
 
 /** @param {Verdict} verdict @param {boolean} isOpen @param {Child} [footer] */
 function verdictCard(verdict, isOpen, footer) {
-  const { rule, outcome, score, priority, words, because, terms } = verdict;
+  const { rule, reason, score, priority, words, because, terms } = verdict;
+  const outcome = verdict.outcome === "best" && !["plays", "ties", "comes_later"].includes(reason) ? "unheard" : verdict.outcome;
   return h(`details.verdict.${outcome}`, { key: rule, open: isOpen },
     h("summary", null,
       h("span.line", null, h("code.id", null, rule), h("span.badge", null, outcome), h("span.score", null, priority !== 0 && `priority ${shown(priority)} · `, `score ${shown(score)}`)),
@@ -41,24 +53,26 @@ const part = (title, ...content) => h("section", { key: title }, h("h4", null, t
 
 /** @param {Card} card */
 function ruleSource(card) {
-  const onMap = () => look({ tab: "map", mapped: { event: card.on[0], page: 0, filter: "" } });
+  const onMap = () => showOnMap({ event: card.on[0], rule: card.id });
+  const asGraph = () => showOnMap({ event: card.on[0] ?? "", conversation: card.id });
   return part("Source", source(card.source, card.findings ?? []),
-    h("p.beside", null, where(card), card.on.length > 0 && card.kind !== "influence" && h("button.link", { onclick: onMap }, "Show on the map")));
+    h("p.links", null, where(card), h("button.link", { onclick: () => edit(placeOfSubject() ?? card) }, "Edit this"),
+      card.is_conversation && h("button.link", { onclick: asGraph }, "Show the conversation"),
+      card.on.length > 0 && card.kind !== "influence" && h("button.link", { onclick: onMap }, "Show on the map")));
 }
 
 /** @param {PresentEntry} entry @param {Why} why */
-function whyPanel(entry, { contest, rule, is_forced, asked: others, decisions, thoughts: latest }) {
+function whyPanel(entry, { contest, rule, origin, draft, asked: others, decisions, thoughts: latest }) {
   const rival = (/** @type {Verdict} */ verdict, /** @type {number} */ place) =>
     verdictCard(verdict, place < OPEN_RIVALS, verdict.rule === rule?.id ? undefined : h("button.link", { onclick: () => askWhyNot(verdict.rule) }, "Why not this one?"));
   const behind = entry.kind === "thought" || rule?.kind !== "dialogue" ? latest : contest?.traces ?? [];
   return [
     h("blockquote", null, entry.speaker && h("b", null, entry.speaker), entry.kind === "line" ? entry.text ?? entry.actions?.join("; ") : prose(entry.text ?? "")),
-    is_forced && h("p", null, "This line was forced, so no rule competed with it."),
+    h("p", null, prose(ORIGINS[origin] ?? "")),
     contest && h("p", null, `At ${clockTime(contest.question.time)}, `, asked(contest.question), "."),
     others.length > 1 && segments("Who was asked", others.map((who) => [who, shownName(who)]), contest?.question.who ?? null, (asked) => examine({ entry, asked })),
-    contest && contest.question.who !== others[0] && h("p.notice", null, `This is the best that ${shownName(contest.question.who)} had. Where only one may answer, the best of all speaks, and a tie is drawn.`),
-    !contest && !is_forced && rule?.kind === "dialogue" && h("p.muted", null, "Too many were asked at that moment for the studio to keep this question."),
-    contest?.obstacle && h("p.notice", null, "But ", prose(contest.obstacle), "."),
+    contest?.obstacle && h("p.notice", null, sentence(contest.obstacle)),
+    draft && h("button.primary", { onclick: () => startRule(draft) }, "Start a rule for this"),
     behind.length > 0 && entry.kind === "thought" && part("In that mind", thoughts(behind)),
     contest && part("The rules that competed", contest.rules.map(rival),
       contest.rules.length === 0 && h("p.muted", null, "No rule is for this event."),
@@ -66,50 +80,60 @@ function whyPanel(entry, { contest, rule, is_forced, asked: others, decisions, t
     decisions.length > 0 && part("It is a step of a plan", decisions.map(decisionTree)),
     behind.length > 0 && entry.kind !== "thought" && part(contest ? "Behind those values" : "In that mind", thoughts(behind)),
     rule && ruleSource(rule),
-    !rule && !contest && h("p.muted", null, "No question led to this, so there is nothing more to show."),
   ];
 }
 
 /** @param {Card} card @param {string | undefined} line @param {Question} question */
 function remedies({ id, kind }, line, { who, from }) {
-  const { reason, can_restart } = state.recipe ?? {};
+  const { reason, can_restart, commands } = state.recipe ?? {};
+  if (commands) return null;
   if (!reason) return kind !== "influence" && kind !== "task" && h("button.primary", { onclick: () => summon(id, line, false) }, "Make it play");
   return h("div.notice", { role: "status" },
-    h("p", null, "No facts would make it play now. ", sentence(reason)),
+    h("p", null, "It cannot be made to play now. ", sentence(reason)),
     can_restart && h("button", { onclick: () => summon(id, line, true) }, "Start again and make it play"),
     kind === "dialogue" && h("button", { onclick: () => cue({ op: "force", id: line ?? id, who, from }).then(() => look({ tab: "play" })) }, "Force it anyway"));
 }
 
-/** @param {WhyNot} whyNot @param {string | undefined} line */
-function whyNotPanel({ rule, words, question, was_asked, has_played, verdict, winner, obstacle }, line) {
-  const isDealt = verdict.outcome === "best" && line && !verdict.terms.some(({ key }) => key === "line" || key === "choice");
+/** @param {WhyNot} whyNot @param {{rule: string, line?: string, entry?: PresentEntry}} subject */
+function whyNotPanel({ rule, words, question, was_asked, has_played, verdict, winner }, subject) {
+  const { line } = subject;
+  const names = [...new Set([question.who ?? "", ...speakers().map(({ name }) => name)])];
+  const people = names.map((name) => /** @type {[string, string]} */ ([name, shownName(name || null)]));
   return [
     h("blockquote", null, h("b", null, rule.id), words ?? rule.words),
-    has_played && h("p.notice.good", null, "This rule has played in this run."),
+    has_played && h("p.notice.good", null, line ? "This line has been heard in this run." : `This rule has ${rule.kind === "dialogue" ? "played" : "applied"} in this run.`),
     rule.kind !== "task" && [
-      h("p", null, was_asked ? `At ${clockTime(question.time)}, ` : "Its event has not come up for anyone that it is for. If it did now: ", asked(question), "."),
+      people.length > 1 && h("label.line", null, h("span.muted", null, "For"), menu(people, question.who ?? "", (who) => examine({ ...subject, asked: who || null }), { "aria-label": "Character" })),
+      h("p", null, was_asked ? `At ${clockTime(question.time)}, ` : "Its event has not come up for this character. If it did now: ", asked(question), "."),
       verdictCard({ ...verdict, words: null }, true),
     ],
-    isDealt && h("p", null, "Nothing bars this line. If another was heard instead, it was drawn by luck, or another character had the better answer."),
-    obstacle && h("p.notice", null, "But ", prose(obstacle), "."),
     remedies(rule, line, question),
     winner && part("The best rule", verdictCard(winner, true)),
     ruleSource(rule),
   ];
 }
 
-/** @param {string} title @param {...Child} content */
-export const sidePanel = (title, ...content) => h("aside.right", { "aria-label": title },
-  h("header", null, h("h2", null, title), state.subject && iconButton("close", "Close", () => examine(null))),
-  h("div.scroll", { key: `${title} ${state.subject?.entry?.number} ${state.whyNot?.rule.id}` }, ...content));
+/** @param {string} title */
+function panelHeader(title) {
+  const pick = (/** @type {boolean} */ isEditing) => {
+    const place = placeOfSubject() ?? { file: state.editedFile ?? state.project?.files[0] ?? "" };
+    return isEditing ? edit(place) : show({ isEditing });
+  };
+  const close = () => examine(null);
+  return h("header", null, segments("Side panel", [[false, title], [true, "Edit"]], state.isEditing, pick), (state.subject || state.isEditing) && iconButton("close", "Close", close));
+}
+
+/** The editor takes the place of the content while it is open. @param {string} title @param {...Child} content */
+export const sidePanel = (title, ...content) => h("aside.right", { "aria-label": state.isEditing ? "Editor" : title }, panelHeader(title),
+  state.isEditing && state.project ? editorPanel(state.project) : h("div.scroll", { key: `${title} ${state.subject?.entry?.number} ${state.whyNot?.rule.id}` }, ...content));
 
 /** @param {() => Child} [otherwise] */
 export function reasons(otherwise) {
   const { subject, why, whyNot, recipe } = state;
-  if (subject && "rule" in subject && whyNot) return sidePanel("Why not this one?", whyNotPanel(whyNot, subject.line));
-  if (!subject?.entry || !why) return otherwise ? otherwise() : sidePanel("Why", empty("Ask why", "Click a line to see the rules that competed for it. For a line that did not play, search for it above."));
   const done = recipe?.commands && h("div.notice.good", { role: "status" },
-    h("p", null, recipe.is_forced ? "These let it win, but luck picked another, so it was forced:" : "These made it play:"),
+    h("p", null, recipe.is_forced ? "Its rule can win here, but this would not have been heard just now, so it was forced:" : "These made it play:"),
     recipe.commands.map((command) => h("div", null, h("code", null, command))));
+  if (subject && "rule" in subject && whyNot) return sidePanel("Why not this one?", done, whyNotPanel(whyNot, subject));
+  if (!subject?.entry || !why) return otherwise ? otherwise() : sidePanel("Why", empty("Ask why", "Click a line to see the rules that competed for it, or double-click to edit it. For a line that did not play, search for it above."));
   return sidePanel("Why", done, whyPanel(subject.entry, why));
 }
