@@ -1,20 +1,24 @@
 // Starts `quip studio` in a scratch folder, and opens it in headless Chromium.
+import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 const QUIP = process.env.QUIP ?? join(checkout, "target/debug/quip");
 
-export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The first of these programs that is installed. */
+export function installed(...names) {
   const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return chromium.launch({ executablePath: paths.find((path) => existsSync(path)) });
+  return paths.find((path) => existsSync(path));
 }
+
+export const launch = () => chromium.launch({ executablePath: installed("chromium", "chromium-browser", "google-chrome") });
 
 /** A scratch folder, with the studio that serves it and the page that shows it. */
 export class Fixture {
@@ -44,11 +48,17 @@ export class Fixture {
     return spawnSync(QUIP, words, { cwd: this.folder, encoding: "utf8", maxBuffer: Infinity });
   }
 
-  async open(browser, rules, options) {
-    this.server = spawn(QUIP, ["studio", ...rules, "--port", "0"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
+  /** Starts the studio, and gives its address. */
+  async serve(rules) {
+    const env = { ...process.env, XDG_STATE_HOME: join(this.folder, ".state") };
+    this.server = spawn(QUIP, ["studio", ...rules, "--port", "0"], { cwd: this.folder, env, stdio: ["ignore", "pipe", "ignore"] });
     const stopped = once(this.server, "exit").then(() => ["about:blank"]);
-    const address = String(await Promise.race([once(this.server.stdout, "data"), stopped])).trim();
-    this.page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+    return String(await Promise.race([once(this.server.stdout, "data"), stopped])).trim();
+  }
+
+  async open(browser, rules, options) {
+    const address = await this.serve(rules);
+    this.page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
     this.page.on("pageerror", (error) => this.faults.push(String(error)));
     this.page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     this.page.on("request", (request) => request.url().includes(address.slice(0, -1)) || this.faults.push(request.url()));
@@ -58,10 +68,30 @@ export class Fixture {
 
   async close() {
     await this.page?.close();
-    this.server?.kill();
+    if (this.server?.kill()) await once(this.server, "exit");
     rmSync(this.folder, { recursive: true });
   }
 }
+
+/** Gives a browser, and a way to declare tests that each have a fixture of their own. */
+export async function desk(start = launch) {
+  const browser = await start();
+  after(() => browser.close());
+  const atDesk = (name, use, options = {}) => test(name, options, async () => {
+    const fixture = new Fixture();
+    try {
+      await use(fixture);
+      assert.deepEqual(fixture.faults, []);
+    } finally {
+      await fixture.close();
+    }
+  });
+  return { browser, atDesk };
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+export const goTo = (page, tab) => page.locator(".masthead").getByRole("button", { name: new RegExp(`^${tab}`) }).click();
 
 /** Steps until the transcript has these words. */
 export async function stepTo(page, words) {

@@ -1,27 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { checkout, Fixture, launch, playTheSnub } from "./harness.js";
+import { button, checkout, desk, goTo, playTheSnub, sees } from "./harness.js";
 
-const browser = await launch();
-after(() => browser.close());
-
-function atDesk(name, use, options = {}) {
-  test(name, options, async () => {
-    const fixture = new Fixture();
-    try {
-      await use(fixture);
-      assert.deepEqual(fixture.faults, []);
-    } finally {
-      await fixture.close();
-    }
-  });
-}
-
-const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
-const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-const goTo = (page, tab) => page.locator(".masthead").getByRole("button", { name: tab }).click();
+const { browser, atDesk } = await desk();
 
 async function save(page, name) {
   await button(page, "Save as scene").click();
@@ -133,7 +115,7 @@ atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and re
   await sees(page, ".notice.good", "raise talk");
   await press(await page.locator(".option", { hasText: "The streets." }).locator("kbd").innerText());
   await sees(page, ".words", "The streets.");
-  for (let tabs = 0; tabs < 200 && (await page.locator(".entry-body:focus").count()) === 0; tabs++) await press("Tab");
+  await press("t");
   await sees(page, ".entry-body:focus", "Two ways");
   await press("Escape");
   await sees(page, ".right", "Ask why");
