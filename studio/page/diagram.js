@@ -20,9 +20,13 @@ function arrange(boxes, arrows, direction) {
   // The ways out of a box stand in the order that they were written in.
   const constraints = arrows.slice(1).flatMap(({ from, to }, at) => (from === arrows[at].from && to === arrows[at].to + 1 ? [{ left: String(to - 1), right: String(to) }] : []));
   layout(graph, { constraints });
-  const { width, height } = graph.graph();
   const routes = arrows.map(({ from, to }, at) => graph.edge(String(from), String(to), String(at)));
-  const arranged = { width, height, centres: boxes.map((_, at) => graph.node(String(at))), routes };
+  const centres = boxes.map((_, at) => graph.node(String(at)));
+  // The library's own size leaves out an arrow that goes round the side.
+  const xs = routes.flatMap(({ points }) => points.map((/** @type {Point} */ { x }) => x));
+  const [left, right] = [Math.min(0, ...xs.map((x) => x - 4)), Math.max(graph.graph().width, ...xs.map((x) => x + 4))];
+  for (const point of [...centres, ...routes, ...routes.flatMap(({ points }) => points)]) point.x -= left;
+  const arranged = { width: right - left, height: graph.graph().height, centres, routes };
   latest = { key, layout: arranged };
   return arranged;
 }
