@@ -327,11 +327,33 @@ rules:
 }
 
 #[test]
+fn a_goto_with_release_frees_those_who_have_spoken_on_the_way() {
+    for (releases, wanted) in [(true, Some("La la.")), (false, None)] {
+        let mut world = world(&format!(
+            "
+characters: {{al: {{}}, bo: {{}}}}
+rules:
+  - {{id: start, on: talk, steps: [Hello., {{ask: bo, on: aside}}, {{goto: hub, release: {releases}}}]}}
+  - {{id: hub, steps: [choices: [Bye.]]}}
+  - {{on: aside, say: Psst.}}
+  - {{on: hum, say: La la.}}"
+        ));
+        assert_eq!(talk(&mut world), "al: Hello. / bo: Psst. / [Bye.]");
+        world.load(&world.save()).unwrap();
+        assert_eq!(world.respond(Query::on("hum").who("bo")).unwrap().text(), wanted);
+        assert_eq!(world.respond(Query::on("hum").who("al")).unwrap().text(), None);
+        assert_eq!(world.choices("al").unwrap().len(), 1);
+    }
+}
+
+#[test]
 fn slips_in_flow_are_refused_with_their_cause() {
     for (steps, code) in [
         ("[{goto: nowhere}]", "unknown-rule"),
         ("[{label: a}, {label: A}]", "duplicate-name"),
         ("[{goto: r, call: r}]", "conflict"),
+        ("[{call: r, release: true}]", "conflict"),
+        ("[{label: a}, A., {goto: a, release: true}]", "conflict"),
         ("[{if: x}]", "missing-key"),
         ("[{else: [A]}]", "missing-key"),
         ("[{wait: soon}]", "bad-value"),

@@ -41,6 +41,7 @@ mod norms;
 mod packs;
 mod patches;
 mod patterns;
+mod places;
 mod planner;
 mod practices;
 mod quality;

@@ -137,6 +137,8 @@ pub struct Cast {
     /// How many members there have ever been.
     arrivals: u64,
     vacancies: usize,
+    /// The facts that are declared with `limits_earshot`, each with its default.
+    place_facts: Vec<(Name, Option<Value>)>,
 }
 
 impl Cast {
@@ -152,7 +154,13 @@ impl Cast {
             kinds: Mentions::default(),
             arrivals: 0,
             vacancies: 0,
+            place_facts: Vec::new(),
         };
+        for (fact, declaration) in &program.vocabulary.facts {
+            if declaration.limits_earshot {
+                cast.place_facts.push((fact.clone(), declaration.default.clone()));
+            }
+        }
         cast.add(None);
         for (name, character) in declared {
             cast.add(Some(name)).set_kind(character.kind.clone(), program);
@@ -226,6 +234,15 @@ impl Cast {
         self.get_or_add(who).earshot = earshot;
     }
 
+    /// Takes everyone out of a conversation, apart from those who `stay`.
+    pub(crate) fn release(&mut self, conversation: u64, stay: impl Fn(Option<&Name>) -> bool) {
+        for member in &mut self.members {
+            if member.conversation == conversation && !stay(member.name.as_ref()) {
+                member.conversation = 0;
+            }
+        }
+    }
+
     /// Call it when facts have been stored with no write.
     pub fn recount_mentions(&mut self) {
         self.mentions = Mentions::default();
@@ -265,8 +282,25 @@ impl Cast {
     }
 
     pub fn can_hear(&self, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
-        let earshot = self.get(speaker).and_then(|speaker| speaker.earshot.as_ref());
-        listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
+        let earshot = self.get(speaker).and_then(Member::earshot);
+        let is_listed = || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)));
+        listener == speaker || (is_listed() && !self.are_in_different_places(listener, speaker))
+    }
+
+    /// Whether nothing can keep the speaker from being heard by all who are present.
+    pub fn is_heard_everywhere(&self, speaker: Option<&Name>) -> bool {
+        self.place_facts.is_empty() && self.get(speaker).and_then(Member::earshot).is_none()
+    }
+
+    /// Someone with no value for such a fact, as a narrator has none, is in every place.
+    fn are_in_different_places(&self, one: Option<&Name>, other: Option<&Name>) -> bool {
+        self.place_facts.iter().any(|(fact, default)| {
+            let place_of = |who| {
+                let stored = self.get(who).and_then(|member| member.blackboard.facts().get(fact, &[]));
+                stored.map(|stored| &stored.value).or(default.as_ref())
+            };
+            matches!((place_of(one), place_of(other)), (Some(here), Some(there)) if here != there)
+        })
     }
 
     /// Everyone who has not been removed.
@@ -303,7 +337,9 @@ impl Cast {
 
     /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
     pub fn listeners(&self, speaker: Option<&Name>) -> PooledVec<Name> {
-        let listens = |name: &&Name| Some(*name) != speaker && self.is_present(Some(name));
+        let listens = |name: &&Name| {
+            Some(*name) != speaker && self.is_present(Some(name)) && !self.are_in_different_places(Some(name), speaker)
+        };
         let Some(earshot) = self.get(speaker).and_then(Member::earshot) else {
             return self.names().filter(listens).cloned().collect();
         };

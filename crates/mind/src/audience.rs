@@ -65,7 +65,7 @@ impl Audience {
     ) -> Self {
         let (cast, holders) = (&engine.state.cast, || engine.program.minds().rule_holders(on, Participation::Witness));
         let mut listed: PooledVec<_> = targets.map(|target| (target.clone(), Participation::Target)).collect();
-        let reaches_everyone = witnesses.is_none() && cast.get(doer).and_then(Member::earshot).is_none();
+        let reaches_everyone = witnesses.is_none() && cast.is_heard_everywhere(doer);
         let mut search = None;
         if spares && reaches_everyone && !holders().any(|holders| holders.is_everyone) {
             let names = holders().flat_map(|holders| holders.named.keys());

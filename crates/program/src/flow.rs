@@ -77,6 +77,8 @@ pub struct Jump {
     pub to: Target,
     /// It ends all that has called its rule, so that the talk never comes back there.
     pub unwinds: bool,
+    /// It frees those who have spoken so far, apart from the one who was asked and `from`.
+    pub releases: bool,
 }
 
 /// A label in the same rule, or the start of any rule.

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
 const MARK: &[u8] = b"\x89QUIP\r\n\0";
 /// Raise the last part with any change to what is packed or to what it means. A test has a pack to notice that by.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 9)");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 10)");
 
 /// What has to be known before anything else can be read.
 #[derive(Serialize, Deserialize)]

@@ -244,6 +244,8 @@ forms! {
         TYPE = "type": OneOf(&["number", "flag", "text", "character"]),
         /// The only values that it can hold.
         ONE_OF = "one_of": List(&Text(ANY_TEXT)),
+        /// It holds one of the `things` of this kind.
+        FACT_KIND = "kind": Text(ANY_TEXT),
         /// Its value while it is unset.
         DEFAULT = "default": Text(ANY_TEXT),
         /// Whole numbers such as 1..6, drawn for each query.
@@ -258,6 +260,8 @@ forms! {
         ARGS = "args": VARIABLES,
         /// With true, setting it for one of a pair sets it for the other.
         MUTUAL = "mutual": Text(FLAG),
+        /// With true, characters hear one another only while it is the same for both, as for the room that each is in.
+        LIMITS_EARSHOT = "limits_earshot": Text(FLAG),
         /// Works it out while it is unset.
         FORMULA = "formula": List(&Either(&[Text(CONDITION), form(Case)])),
         ANY,
@@ -383,6 +387,8 @@ forms! {
         CALL = "call": Either(&[Text(JUMP_TARGET), form(BestRule)]),
         /// With true, a goto also ends all that has called this rule.
         UNWIND = "unwind": Text(FLAG),
+        /// With true, a goto also frees the others who have spoken so far, so that they are no longer busy.
+        RELEASE = "release": Text(FLAG),
         /// With true, goes back to whatever called this.
         RETURN = "return": Text(FLAG),
         /// With true, ends this rule and all that called it.

@@ -72,6 +72,6 @@ fn read_branch<'t>(reader: &mut Reader, flow: &mut FlowReader<'t>, choice: &Fiel
         flow.read_steps(reader, choice.get(keys::STEPS));
     }
     if let Some(target) = choice.get(keys::GOTO) {
-        flow.read_jump(reader, target, keys::GOTO, false);
+        flow.read_jump(reader, target, keys::GOTO, None);
     }
 }

@@ -16,6 +16,7 @@ pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
             characters.push((name, body));
         }
     }
+    things::declare_kinds(reader, &outline.things);
     for (section, is_resource) in [(&outline.facts, false), (&outline.resources, true)] {
         for (text, key, body) in section.named() {
             let name = names::declare_name(reader, text, key, if is_resource { "a resource" } else { "a fact" });

@@ -81,6 +81,10 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
             reader.error("bad-value", list, "`one_of` needs at least one option");
         }
     }
+    if let Some(kind) = fields.get(keys::FACT_KIND) {
+        fields.refuse_all(&[keys::TYPE, keys::ONE_OF], "does not go with `kind`", &mut reader.report);
+        holds = super::things::read_kind_as_type(reader, kind).unwrap_or_default();
+    }
     let setters = [("game", SetBy::Game), ("rules", SetBy::Rules), ("function", SetBy::Game)];
     let set_by = fields.one_of(keys::SET_BY, &setters, &mut reader.report);
     let is_function = is_function(fields.node);
@@ -136,6 +140,15 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         let because = "is for a character's fact about one other, as in `dating($from)`";
         fields.refuse(keys::MUTUAL, because, &mut reader.report);
     }
+    let limits_earshot = fields.flag(keys::LIMITS_EARSHOT, &mut reader.report);
+    if limits_earshot {
+        let others = [keys::ARGS, keys::MUTUAL, keys::FORMULA, keys::ROLL, keys::HALF_LIFE, keys::DRIFTS, keys::DRAINS];
+        fields.refuse_all(&others, "does not go with `limits_earshot`", &mut reader.report);
+        if is_function || name.is_world_fact() {
+            let because = "is for a fact that each character holds, such as the room that it is in";
+            fields.refuse(keys::LIMITS_EARSHOT, because, &mut reader.report);
+        }
+    }
     if roll.is_some() {
         fields.refuse(keys::FORMULA, "does not go with `roll`", &mut reader.report);
     }
@@ -154,6 +167,7 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         heeds_overlays: is_hidden,
         arguments,
         is_mutual,
+        limits_earshot,
         set_by: set_by.unwrap_or_default(),
         custom: is_function.then_some(Custom::Computed),
         ..Declaration::default()

@@ -179,13 +179,12 @@ impl<'t> FlowReader<'t> {
             fields.refuse(other, &format!("does not go with `{key}`; give it a step of its own"), &mut reader.report);
         }
         if key != keys::GOTO {
-            fields.refuse(keys::UNWIND, "is for a `goto`", &mut reader.report);
+            fields.refuse_all(&[keys::UNWIND, keys::RELEASE], "is for a `goto`", &mut reader.report);
         }
         let read = |flow: &mut Self, reader: &mut Reader| {
             let Some(node) = fields.verbatim(key) else { return };
             if key == keys::GOTO || key == keys::CALL {
-                let unwinds = fields.flag(keys::UNWIND, &mut reader.report);
-                flow.read_jump(reader, node, key, unwinds);
+                flow.read_jump(reader, node, key, Some(fields));
             } else if node.is_missing() || fields.flag(key, &mut reader.report) {
                 flow.has_jumped = true;
                 flow.add(if key == keys::END { Step::End } else { Step::Return }, fields.node);
@@ -199,14 +198,16 @@ impl<'t> FlowReader<'t> {
         });
     }
 
-    /// Where it leads is settled once all rules have been read.
-    pub(super) fn read_jump(&mut self, reader: &mut Reader, node: Node<'t>, key: Key, unwinds: bool) {
+    /// Where it leads is settled once all rules have been read. `step` has its options, if it is a step of its own.
+    pub(super) fn read_jump(&mut self, reader: &mut Reader, node: Node<'t>, key: Key, step: Option<&Fields<'t>>) {
+        let [unwinds, releases] =
+            [keys::UNWIND, keys::RELEASE].map(|option| step.is_some_and(|step| step.flag(option, &mut reader.report)));
         let jump = if node.shape() == Shape::Map {
             let Some(name) = read_event_of_jump(reader, node) else { return };
-            Jump { name, to: Target::Best, unwinds }
+            Jump { name, to: Target::Best, unwinds, releases }
         } else {
             let Some(name) = node.expect_id(key.quoted, &mut reader.report) else { return };
-            Jump { name: reader.intern(name), to: Target::Label(0), unwinds }
+            Jump { name: reader.intern(name), to: Target::Label(0), unwinds, releases }
         };
         self.has_jumped = true;
         self.add(if key == keys::CALL { Step::Call(jump) } else { Step::Goto(jump) }, node);

@@ -30,12 +30,10 @@ impl<'t> Jumps<'t> {
                 continue;
             }
             if let Some(label) = labels.get(&jump.name) {
-                if jump.unwinds {
-                    reader.error(
-                        "conflict",
-                        nodes[position],
-                        "`unwind` is for a jump to another rule, and this is a label",
-                    );
+                if jump.unwinds || jump.releases {
+                    let key = if jump.unwinds { "unwind" } else { "release" };
+                    let message = format!("`{key}` is for a jump to another rule, and this is a label");
+                    reader.error("conflict", nodes[position], message);
                 }
                 jump.to = Target::Label(*label);
                 reader.mark_node(Role::Named(Space::Labels(rule.number)), nodes[position]);

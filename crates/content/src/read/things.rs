@@ -1,6 +1,6 @@
 //! Reads `things`, and the `scales` that put things, actions and plans on the same scales as characters.
 
-use quipwright_lang::facts::{FactType, Name, did_you_mean, offer};
+use quipwright_lang::facts::{FactType, Name, Value, did_you_mean, offer};
 use quipwright_lang::{Condition, Mention, is_word};
 use quipwright_program::mind::agency::{Rating, Thing, TraitScale};
 
@@ -11,18 +11,38 @@ use crate::map::{Role, Space};
 use crate::packs;
 use crate::yaml::{Node, Shape};
 
-pub(super) fn declare_things(reader: &mut Reader, things: &Section<'_>) {
-    for (text, key, body) in things.named() {
-        let Some(name) = names::declare_name(reader, text, key, "a thing") else { continue };
+/// Sorts the things into their kinds. This comes before the facts, which can hold a kind.
+pub(super) fn declare_kinds(reader: &mut Reader, things: &Section<'_>) {
+    for (text, _, body) in things.named() {
         reader.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
         for kind in values::read_names(reader, body.get(keys::KIND), keys::KIND.quoted) {
-            reader.things.entry(kind).or_default().push(name.clone());
+            let name = reader.intern(text);
+            reader.things.entry(kind).or_default().push(name);
         }
-        declare_scales(reader, body);
     }
     for names in reader.things.values_mut() {
         names.sort_by(|left, right| left.folded().cmp(right.folded()));
     }
+}
+
+pub(super) fn declare_things(reader: &mut Reader, things: &Section<'_>) {
+    for (text, key, body) in things.named() {
+        if names::declare_name(reader, text, key, "a thing").is_some() {
+            declare_scales(reader, body);
+        }
+    }
+}
+
+/// The type of a fact that holds one of the things of a kind.
+pub(super) fn read_kind_as_type(reader: &mut Reader, node: Node<'_>) -> Option<FactType> {
+    let kind = reader.read_name_as(Role::Named(Space::Words), node, "a kind")?;
+    if let Some(things) = reader.things.get(&kind) {
+        return Some(FactType::OneOf(things.iter().cloned().map(Value::Text).collect()));
+    }
+    let hint = did_you_mean(kind.as_str(), reader.things.keys().map(Name::as_str));
+    let hint = hint.unwrap_or_else(|| "for a fact that holds a character, write `type: character`".to_owned());
+    reader.error("bad-value", node, format!("nothing under `things` is of the kind `{kind}`")).hint(hint);
+    None
 }
 
 pub(super) fn read_things(reader: &mut Reader, things: &Section<'_>) {

@@ -94,7 +94,7 @@ fn declared(body: Node<'_>) -> DeclaredFact {
     let (written, has) = (body.get(keys::TYPE).unwrap_or(body), |key| body.get(key).is_some());
     let holds = if written.is_word("flag") {
         Type::Flag
-    } else if written.is_word("text") || written.is_word("character") {
+    } else if written.is_word("text") || written.is_word("character") || has(keys::FACT_KIND) {
         Type::Text
     } else if written.is_word("number") || has(keys::RANGE) {
         Type::Number

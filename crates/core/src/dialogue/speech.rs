@@ -146,6 +146,9 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
             if jump.unwinds {
                 end_callers(engine, number, &mut speech.thread);
             }
+            if jump.releases {
+                release_others(engine, number, &speech.query);
+            }
             jump_to(engine, number, &speech, &jump, happenings);
         }
         Some(Step::Call(jump)) if speech.thread.depth >= limits::CALLS => {
@@ -168,6 +171,14 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
         }
         _ => endings::complete_speech(engine, number, &mut speech),
     }
+}
+
+/// Lets everyone leave a conversation but the two that it is between, and anyone whose line is still playing.
+fn release_others(engine: &mut Engine, number: u64, query: &ResolvedQuery) {
+    let conversation = engine.state.conversations.get(number);
+    engine.state.cast.release(number, |who| {
+        who == query.who.as_ref() || who == query.from.as_ref() || conversation.is_some_and(|own| own.is_speaking(who))
+    });
 }
 
 /// Ends all that has led to a speech by `call`.

@@ -45,6 +45,8 @@ pub struct Declaration {
     pub arguments: Option<RangeInclusive<usize>>,
     /// Writing `a->it(b)` writes `b->it(a)` too.
     pub is_mutual: bool,
+    /// Characters who hold different values of it cannot hear one another.
+    pub limits_earshot: bool,
     /// The flags that are unset when this one is set.
     pub excludes: Vec<Name>,
     /// It has a formula, or a trait shifts it. Its place among the vocabulary's derivations.

@@ -2,6 +2,7 @@
 
 use quipwright_core::control;
 use quipwright_lang::Error;
+use quipwright_lang::facts::Name;
 
 use super::save::restore::restore_character;
 use super::{NameArg, World};
@@ -65,6 +66,23 @@ impl World {
     /// ```
     pub fn set_earshot<'a>(&mut self, who: impl Into<NameArg<'a>>, listeners: Option<&[&str]>) -> Result<(), Error> {
         control::set_earshot(&mut self.engine, who.into(), listeners)
+    }
+
+    /// Whether a line of the speaker's would reach the listener, by [`set_earshot`](Self::set_earshot) and by any fact
+    /// that is declared with `limits_earshot`. Use it to show the player only what can be heard.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("facts: {room: {type: text, limits_earshot: true}}")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.set("ann", "room", "hall")?;
+    /// world.set("bob", "room", "cellar")?;
+    /// assert!(!world.can_hear("ann", "bob"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn can_hear(&self, listener: &str, speaker: &str) -> bool {
+        let (cast, listener) = (&self.engine.state.cast, Name::from(listener));
+        cast.is_present(Some(&listener)) && cast.can_hear(Some(&listener), Some(&Name::from(speaker)))
     }
 
     /// Switches every rule and line with this tag off, or on again.
