@@ -244,6 +244,27 @@ fn a_number_takes_the_choice_that_was_shown_with_it() {
 }
 
 #[test]
+fn play_as_a_character_shows_only_the_words_that_reach_them() {
+    let rules = "facts: {room: {type: text, limits_earshot: true}}
+characters: {ann: {name: Ann, facts: {room: hall}}, bob: {name: Bob, facts: {room: attic}}, me: {facts: {room: hall}}}
+rules: [{on: hum, say: '[b]La[/b] la.', do: sway}]";
+    let desk = Desk::new(&[("r.yaml", rules)]);
+    let run = desk.feed("play r.yaml --as me", "hum who=ann\nhum who=bob\nset me->room=attic\nhum who=bob\n");
+    assert_eq!(run.out, "Ann: La la.\nBob: La la.\n");
+    assert_eq!(desk.feed("play r.yaml --as mee", "").status, 2);
+}
+
+#[test]
+fn coverage_lists_the_lines_that_no_scene_hears() {
+    let rules = "rules: [{id: hi, on: greet, order: in_order, say: ['Hello. {#first}', 'You again. {#second}']}]";
+    let desk = Desk::new(&[("r.yaml", rules), ("r.scene.yaml", "[{name: Once, steps: [raise greet who=a]}]")]);
+    let out = desk.quip("test r.yaml --coverage").out;
+    assert!(out.contains("1 of 2 lines heard\n  never heard: You again.  # second\n"), "{out}");
+    let summary = json_lines(&desk.quip("test r.yaml --json").out).pop().unwrap();
+    assert_eq!(summary["never_heard"], serde_json::json!(["second"]));
+}
+
+#[test]
 fn a_scene_about_minds_cannot_pass_by_a_slip() {
     let rules = "use: [occ, perception]\ncharacters: {ann: {facts: {position.x: 5, position.y: 0}}, bosun: {facts: {position.x: 0, position.y: 0}}}\nfeelings: [{id: cowed, on: flog, feel: {fear: 8}}]";
     for (steps, cause) in [

@@ -6,7 +6,7 @@ use std::time::Duration;
 use quipwright_content::Loader;
 use quipwright_core::tick;
 use quipwright_lang::Error;
-use quipwright_lang::facts::Name;
+use quipwright_lang::facts::{Name, did_you_mean, with_hint};
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::protocol::{Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Tracer, World};
@@ -33,6 +33,9 @@ pub(super) struct Play {
     /// Let time pass only on `wait`, as in a scene
     #[arg(long)]
     paused: bool,
+    /// Show only the words that this character can hear, as a player would have them
+    #[arg(long = "as", value_name = "NAME")]
+    listener: Option<String>,
 }
 
 /// The world that is being played, and what `why` needs to explain its last event.
@@ -48,7 +51,13 @@ impl Play {
         let loader = self.rules.loader()?;
         let mut files = loader.contents();
         let world = world_options.world(&self.rules.load(console)?, console)?;
+        if let Some(listener) = self.listener.as_deref().filter(|listener| !world.has_character(*listener)) {
+            let cast = world.rulebook().program.vocabulary.characters.iter().map(Name::as_str);
+            let message = format!("`--as` takes a declared character, and `{listener}` is not one");
+            return Err(Failure::WrongCall(with_hint(message, did_you_mean(listener, cast))));
+        }
         let mut session = Session { recorder: Recorder::of(world), last: None, is_paused: self.paused };
+        session.recorder.listener = self.listener;
         console.remark("Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.");
         let (sender, typed) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
@@ -73,7 +82,7 @@ impl Play {
                 Ok(line) => line.map_err(Error::new).and_then(|line| session.run_line(&line)),
             };
             let reply = reply.map_err(|error| console.remark(format_args!("error: {error}"))).unwrap_or_default();
-            for line in session.recorder.log.transcript.drain(..).map(|entry| entry.to_string()).chain(reply) {
+            for line in session.take_transcript().into_iter().chain(reply) {
                 console.result(&serde_json::json!({ "text": line.trim() }), &line)?;
             }
             console.flush()?;
@@ -82,6 +91,14 @@ impl Play {
 }
 
 impl Session {
+    fn take_transcript(&mut self) -> Vec<String> {
+        let entries = self.recorder.log.transcript.drain(..);
+        match self.recorder.listener {
+            Some(_) => entries.filter_map(|entry| entry.kind.for_player()).collect(),
+            None => entries.map(|entry| entry.to_string()).collect(),
+        }
+    }
+
     fn reload(&mut self, loader: &Loader, console: &Console) {
         match loader.load() {
             Ok(rulebook) => {

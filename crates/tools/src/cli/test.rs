@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use quipwright_content::{encoding, files};
+use quipwright_lang::Template;
+use quipwright_program::Program;
 use serde_json::json;
 
 use super::Rules;
 use super::console::{Console, Failure};
 use super::output::Writer;
-use crate::rules::own_rules;
+use crate::rules::{lines_of, own_rules};
 use crate::scene::{SceneResult, read_scenes};
 
 /// The arguments of `quip test`.
@@ -20,7 +22,7 @@ pub(super) struct Test {
     /// Write each scene file's transcript beside it, as NAME.scene.txt, if its scenes pass. Later runs compare with it
     #[arg(long)]
     record: bool,
-    /// List every rule that no scene plays
+    /// List every rule that no scene plays, and every line that none hears
     #[arg(long)]
     coverage: bool,
     /// Also play each conversation down every path of choices, and list the steps that none comes to
@@ -34,6 +36,7 @@ struct Tally {
     passed: usize,
     failed: usize,
     rules_played: HashSet<String>,
+    lines_heard: HashSet<String>,
 }
 
 impl Test {
@@ -57,7 +60,7 @@ impl Test {
         if self.paths {
             tally.failed += super::paths::walk_all(&rulebook, &mut tally.rules_played, console)?;
         }
-        let Tally { passed, failed, rules_played } = tally;
+        let Tally { passed, failed, rules_played, lines_heard } = tally;
         if passed + failed == 0 && !self.paths {
             console.remark("warning: there are no scenes; they are the files `*.scene.yaml` beside the rule files");
         }
@@ -69,8 +72,22 @@ impl Test {
             let more = if listed.len() < unplayed.len() { ", … (--coverage lists all)" } else { "" };
             coverage += &format!("; never played: {}{more}", listed.join(", "));
         }
-        let summary =
-            json!({ "passed": passed, "failed": failed, "rules_played": played.len(), "never_played": unplayed });
+        let (heard, unheard): (Vec<_>, Vec<_>) =
+            worded_lines(&rulebook.program).into_iter().partition(|(id, _)| lines_heard.contains(*id));
+        if self.coverage {
+            coverage += &format!("\n{} of {} lines heard", heard.len(), heard.len() + unheard.len());
+            for (id, words) in &unheard {
+                coverage += &format!("\n  never heard: {words}  # {id}");
+            }
+        }
+        let summary = json!({
+            "passed": passed,
+            "failed": failed,
+            "rules_played": played.len(),
+            "never_played": unplayed,
+            "lines_heard": heard.len(),
+            "never_heard": unheard.iter().map(|(id, _)| id).collect::<Vec<_>>(),
+        });
         let shown = console.result(&summary, format_args!("{coverage}\n{passed} passed, {failed} failed"));
         if failed > 0 { Err(Failure::Reported) } else { shown }
     }
@@ -98,7 +115,8 @@ impl Test {
                 }
             }
         }
-        for (name, SceneResult { transcript, rules_played, failure, .. }) in outcomes {
+        for (name, SceneResult { transcript, rules_played, lines, failure }) in outcomes {
+            tally.lines_heard.extend(lines.iter().filter_map(|line| line.line()).map(str::to_owned));
             tally.rules_played.extend(rules_played);
             let Some((line, cause)) = failure else {
                 tally.passed += 1;
@@ -114,6 +132,13 @@ impl Test {
         }
         Ok(())
     }
+}
+
+/// The id and the words of each line or choice in the writer's own rules. A shared line is listed once.
+fn worded_lines(program: &Program) -> Vec<(&str, &Template)> {
+    let mut listed = HashSet::new();
+    let lines = own_rules(program).flat_map(|rule| lines_of(rule, program));
+    lines.filter_map(|line| Some((&*line.id, line.text.as_ref()?))).filter(|(id, _)| listed.insert(*id)).collect()
 }
 
 fn first_difference(recorded: &str, now: &str) -> Option<String> {

@@ -51,6 +51,8 @@ pub(crate) struct Recorder {
     pub(crate) log: Log,
     /// Why the last event got no answer.
     pub(crate) silence: Option<Silence>,
+    /// If there is one, the transcript leaves out the lines that this character cannot hear.
+    pub(crate) listener: Option<String>,
     last_event: Option<Name>,
     /// The choices as they were last numbered. Others may have come to apply since.
     shown: Vec<Choice>,
@@ -68,7 +70,7 @@ impl Recorder {
     pub(crate) fn of(mut world: World) -> Self {
         MindLog::start(&mut world.engine);
         let (log, silence, last_event, shown, speakers, earlier_questions) = Default::default();
-        Self { world, log, silence, last_event, shown, speakers, earlier_questions }
+        Self { world, log, silence, listener: None, last_event, shown, speakers, earlier_questions }
     }
 
     /// A copy to try things on, with an empty log.
@@ -102,7 +104,9 @@ impl Recorder {
             self.log.applied.push(line.rule().to_owned());
             return self.log.openings.push(line);
         }
-        self.record(line.time(), EntryKind::Line(line.clone()));
+        if self.listener.as_deref().zip(line.who()).is_none_or(|(listener, who)| self.world.can_hear(listener, who)) {
+            self.record(line.time(), EntryKind::Line(line.clone()));
+        }
         self.log.lines.push(line);
     }
 

@@ -35,6 +35,20 @@ pub(crate) enum EntryKind {
     Note { text: String, is_fault: bool },
 }
 
+impl EntryKind {
+    /// As a game would show it to a player, who sees no rules, actions or thoughts.
+    pub(crate) fn for_player(&self) -> Option<String> {
+        match self {
+            Self::Line(line) => {
+                let words = line.plain_text().filter(|words| !words.is_empty())?;
+                Some(line.speaker_name().map_or_else(|| words.to_owned(), |speaker| format!("{speaker}: {words}")))
+            }
+            Self::CutOff(_) | Self::Thought(..) | Self::Note { is_fault: false, .. } => None,
+            _ => Some(self.to_string()),
+        }
+    }
+}
+
 impl fmt::Display for EntryKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
