@@ -23,9 +23,13 @@ fn run_session(desk: &Desk, session: &str) {
 
 #[test]
 fn the_examples_in_the_manual_work() {
-    let pages = checkout().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/recipes"].map(|folder| checkout().join(folder).read_dir().unwrap());
+    let pages = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let (mut examples, mut faults) = (0, String::new());
-    for path in pages.filter(|path| path.extension().unwrap() == "md").chain([checkout().join("README.md")]) {
+    for path in pages
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([checkout().join("README.md")])
+    {
         let desk = Desk::new(&[]);
         desk.copy("rules");
         for (language, body) in blocks(&std::fs::read_to_string(&path).unwrap()) {
