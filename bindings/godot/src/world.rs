@@ -50,6 +50,12 @@ impl QuipNativeWorld {
         self.world.has_character(&who)
     }
 
+    /// Whether a line of the speaker's would reach the listener.
+    #[func]
+    fn can_hear(&self, listener: String, speaker: String) -> bool {
+        self.world.can_hear(&listener, &speaker)
+    }
+
     /// A character's fact, or null. It is quick enough to ask in every frame.
     #[func]
     fn fact(&self, who: String, fact: String) -> Variant {

@@ -55,3 +55,28 @@ func test_a_voice_plays_the_take_of_a_wording_where_there_is_one():
 	var many = add_character("Otis").respond("count", null, {"crows": 3})
 	equal([one.take, voice.find_recording(one)], ["count+one", "res://voice/count+one.wav"])
 	equal([many.take, voice.find_recording(many)], ["count+other", "res://voice/count.wav"])
+
+
+func test_a_listener_sees_and_is_told_why_of_only_the_lines_in_its_room():
+	var hero = add_character("Hero", Vector2(300, 300))
+	var mara = add_character("Mara", Vector2(400, 300))
+	var bubbles = add_to_screen(QuipBubbles.new())
+	var overlay = QuipDebugOverlay.new()
+	bubbles.listener = hero
+	overlay.listener = hero
+	add_child(overlay)
+	hero.set_fact("room", "hall")
+	for room in ["attic", "hall"]:
+		mara.set_fact("room", room)
+		var line = mara.respond("count", null, {"crows": 1})
+		await wait(0.1)
+		equal(bubbles.get_bubbles()[0].visible, room == "hall")
+		equal(overlay.list.item_count, 1 if room == "hall" else 0)
+		if room == "hall":
+			equal([overlay.list.get_item_text(0), "it wins" in overlay.details.text], [str(line), true])
+		await wait(3)
+
+
+func test_a_peek_gives_a_line_that_is_not_said():
+	equal(world.peek("count", "mara", "", {"crows": 1}).id, "count")
+	equal([world.peek("nothing_at_all", "mara"), heard, world.get_lines()], [null, [], []])

@@ -11,6 +11,7 @@ facts:
   can_see: {type: flag, args: other, set_by: function}
   world.nearest: {type: character, set_by: function}
   is_home: flag
+  room: {type: text, limits_earshot: true, set_by: game}
 
 actions:
   walk: {remember: is_home = true}

@@ -133,7 +133,8 @@ func _process(delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if talk_action.is_empty() or not world or not QuipInput.presses(event, talk_action):
 		return
-	var near: Array[QuipCharacter] = get_listeners()
+	update_earshot()
+	var near: Array[QuipCharacter] = get_listeners().filter(func(other: QuipCharacter) -> bool: return other.can_hear(id))
 	near.sort_custom(func(a: QuipCharacter, b: QuipCharacter) -> bool: return distance_to(a) < distance_to(b))
 	if world.is_in_dialogue():
 		return
@@ -234,7 +235,14 @@ func distance_to(other: QuipCharacter) -> float:
 	return 0.0
 
 
-## The other characters' nodes that are in its earshot.
+## Whether it would hear the character with this id, by that one's [member earshot] and by any fact that the rules
+## declare with [code]limits_earshot[/code]. A line that is nobody's is always heard.
+func can_hear(who: String) -> bool:
+	var native: QuipNativeWorld = world.get_native()
+	return who.is_empty() or (native != null and native.can_hear(id, who))
+
+
+## The other characters' nodes that are within its [member earshot].
 func get_listeners() -> Array[QuipCharacter]:
 	var listeners: Array[QuipCharacter] = []
 	for other: QuipCharacter in get_tree().get_nodes_in_group(group_of(world)):

@@ -149,6 +149,13 @@ func talk(on: String, who: String = "", from: String = "", facts: Dictionary = {
 	return line
 
 
+## The line that [method respond] would give, or null. Nothing is said, and nothing changes. Use it to have the rules
+## write what a journal or a sign shows.
+func peek(on: String, who: String = "", from: String = "", facts: Dictionary = {}) -> QuipLine:
+	var answer: Dictionary = _ask(on, who, from, facts, "peek")
+	return null if answer.get("rule") == null else QuipLine.new(answer)
+
+
 ## Tells minds what has happened. All in earshot of the doer perceive it.
 func raise(on: String, from: String = "", to: PackedStringArray = [], facts: Dictionary = {}) -> void:
 	var event: Dictionary = {"op": "event", "on": on, "to": Array(to), "facts": facts}
@@ -292,9 +299,9 @@ func see_off(who: String) -> void:
 		_client.request({"op": "present", "who": who, "value": false})
 
 
-func _ask(on: String, who: String, from: String, facts: Dictionary) -> Dictionary:
+func _ask(on: String, who: String, from: String, facts: Dictionary, op: String = "respond") -> Dictionary:
 	_update_characters([who, from])
-	var query: Dictionary = {"op": "respond", "on": on, "facts": facts}
+	var query: Dictionary = {"op": op, "on": on, "facts": facts}
 	query.merge({"who": QuipValues.to_name(who), "from": QuipValues.to_name(from)})
 	return _client.request(query)
 

@@ -64,7 +64,8 @@ func _place(bubble: QuipBubble, taken: Array[Rect2]) -> void:
 	var body: Node = character.get_parent() if character else null
 	var has_place: bool = body is Node2D or body is Node3D
 	var point: Vector2 = _point_above(body) if has_place else Vector2(screen.get_center().x, 0.0)
-	bubble.visible = screen.grow(most_width / 2.0).has_point(point) and _is_heard(character)
+	var is_heard: bool = not is_instance_valid(listener) or listener.can_hear(bubble.line.who)
+	bubble.visible = is_heard and screen.grow(most_width / 2.0).has_point(point)
 	if not bubble.visible:
 		return
 	bubble.reset_size()
@@ -88,9 +89,3 @@ func _point_above(body: Node) -> Vector2:
 	if camera == null or camera.is_position_behind(head):
 		return Vector2.INF
 	return camera.unproject_position(head)
-
-
-func _is_heard(speaker: QuipCharacter) -> bool:
-	if not is_instance_valid(listener) or not speaker or speaker.earshot <= 0.0:
-		return true
-	return speaker.distance_to(listener) <= speaker.earshot

@@ -13,11 +13,17 @@ const HEIGHT: float = 0.5
 @export var toggle_key: Key = KEY_F3
 ## Whether it also works in a game that is exported for release.
 @export var works_in_release: bool = false
+## If it is set, the list has the lines that this character has heard, in place of every query and note.
+@export var listener: QuipCharacter
 
 ## The queries, faults and notes, the latest first. Each item's metadata is its explanation.
 var list: ItemList = ItemList.new()
 ## The explanation of the one that is selected.
 var details: RichTextLabel = RichTextLabel.new()
+
+## The explanation of the latest query that each rule has won, and of the latest line that was heard.
+var _why_by_rule: Dictionary[String, String] = {}
+var _why_last_line: String = ""
 
 @onready var _world: QuipWorld = QuipWorld.find_for(self)
 
@@ -32,7 +38,8 @@ func _ready() -> void:
 	set_process_unhandled_key_input(is_on)
 	if is_on:
 		_world.faulted.connect(func(message: String) -> void: _add("fault: " + message, message))
-		_world.noted.connect(func(message: String) -> void: _add(message, message))
+		_world.noted.connect(_on_noted)
+		_world.line_started.connect(_on_line_started)
 		_world.restarted.connect(_take_queries)
 		_take_queries()
 
@@ -79,12 +86,34 @@ func _take_queries() -> void:
 	if not is_instance_valid(_world) or not _world.is_running():
 		return
 	for query: Dictionary in JSON.parse_string(_world.get_native().take_explanations(true)):
-		var answer: String = "nothing" if query.best.is_empty() else ", ".join(query.best)
-		if query.obstacle:
-			answer = "nothing, since %s" % query.obstacle
-		var who: String = QuipValues.to_text(query.who)
-		var on: String = QuipValues.to_text(query.on)
-		_add("%.1fs  %s on %s: %s" % [query.time, who, on, answer], QuipValues.with_project_paths(query.why))
+		var why: String = QuipValues.with_project_paths(query.why)
+		for rule: String in query.best:
+			_why_by_rule[rule] = why
+		if not listener:
+			_add(_title_of(query), why)
+
+
+func _title_of(query: Dictionary) -> String:
+	var answer: String = "nothing" if query.best.is_empty() else ", ".join(query.best)
+	if query.obstacle:
+		answer = "nothing, since %s" % query.obstacle
+	return "%.1fs  %s on %s: %s" % [query.time, QuipValues.to_text(query.who), QuipValues.to_text(query.on), answer]
+
+
+func _on_noted(message: String) -> void:
+	if not listener:
+		_add(message, message)
+
+
+func _on_line_started(line: QuipLine) -> void:
+	if not listener or line.text.is_empty() or not listener.can_hear(line.who):
+		return
+	_take_queries()
+	if _why_by_rule.has(line.rule):
+		_why_last_line = _why_by_rule[line.rule]
+		_add(str(line), _why_last_line)
+	else:
+		_add(str(line), "The talk went on to `%s` from an earlier rule.\n\n%s" % [line.rule, _why_last_line])
 
 
 func _add(title: String, why: String) -> void:
