@@ -279,3 +279,15 @@ proptest! {
         prop_assert!(dead.is_disjoint(&played) && (!is_monotone || dead.len() + played.len() == links.len()), "{dead:?} {played:?}\n{yaml}");
     }
 }
+
+#[test]
+fn a_rule_whose_speakers_start_in_different_rooms_is_reached_once_they_meet() {
+    let rules = "facts: {room: {type: text, limits_earshot: true, set_by: game}}
+characters: {ann: {facts: {room: hall}}, bob: {facts: {room: attic}}}
+rules: [{id: duet, on: sing, who: ann, steps: [La., bob: La la.]}]";
+    let desk = Desk::new(&[("r.yaml", rules)]);
+    assert_eq!(
+        desk.quip("reach r.yaml duet").out,
+        "duet: it wins only when `bob` is in earshot; then sing --who ann\n"
+    );
+}

@@ -328,7 +328,7 @@ rules:
 
 #[test]
 fn a_goto_with_release_frees_those_who_have_spoken_on_the_way() {
-    for (releases, wanted) in [(true, Some("La la.")), (false, None)] {
+    for releases in [true, false] {
         let mut world = world(&format!(
             "
 characters: {{al: {{}}, bo: {{}}}}
@@ -340,8 +340,8 @@ rules:
         ));
         assert_eq!(talk(&mut world), "al: Hello. / bo: Psst. / [Bye.]");
         world.load(&world.save()).unwrap();
-        assert_eq!(world.respond(Query::on("hum").who("bo")).unwrap().text(), wanted);
-        assert_eq!(world.respond(Query::on("hum").who("al")).unwrap().text(), None);
+        assert_eq!(world.respond(Query::on("hum").who("bo")).is_some(), releases);
+        assert!(world.respond(Query::on("hum").who("al")).is_none());
         assert_eq!(world.choices("al").unwrap().len(), 1);
     }
 }

@@ -292,6 +292,11 @@ impl Cast {
         self.place_facts.is_empty() && self.get(speaker).and_then(Member::earshot).is_none()
     }
 
+    /// Lets everyone hear one another wherever they are. It is for a copy of the world in which things are only supposed.
+    pub(crate) fn ignore_places(&mut self) {
+        self.place_facts.clear();
+    }
+
     /// Someone with no value for such a fact, as a narrator has none, is in every place.
     fn are_in_different_places(&self, one: Option<&Name>, other: Option<&Name>) -> bool {
         self.place_facts.iter().any(|(fact, default)| {

@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::solve::{Setting, Unknown};
-use quipwright_lang::{Builtin, Facts, Location};
+use quipwright_lang::{Builtin, Facts, Location, Owner};
 use quipwright_matcher::Rank;
 use quipwright_program::{Program, Rule, RuleId};
 
@@ -44,9 +44,25 @@ fn supposed_query(engine: &Engine, setting: &Setting) -> ResolvedQuery {
     ResolvedQuery { on, from, facts: facts.collect(), ..ResolvedQuery::by(who) }
 }
 
-/// A copy of this world in which these characters have come, and the setting's rules have played.
+/// Those who are sure to speak in a rule, but cannot hear the one who is asked in this setting.
+pub fn out_of_earshot<'r>(engine: &Engine, setting: &Setting, rule: &'r Rule) -> Vec<&'r Name> {
+    let asked = setting.named_by(engine.program.vocabulary.builtin_name(Builtin::Who));
+    let mut missing = Vec::new();
+    for step in rule.says().filter(|step| step.is_sure) {
+        if let Owner::Character(who) = &*step.who
+            && !engine.state.cast.can_hear(Some(who), asked)
+            && !missing.contains(&who)
+        {
+            missing.push(who);
+        }
+    }
+    missing
+}
+
+/// A copy of this world in which these characters have come, all are in one place, and the setting's rules have played.
 pub fn supposing(engine: &Engine, setting: &Setting, newcomers: &[(Name, Option<Name>)]) -> Engine {
     let (mut world, program, query) = (engine.clone(), &engine.program, supposed_query(engine, setting));
+    world.state.cast.ignore_places();
     for (name, kind) in newcomers {
         world.state.cast.set_kind(Some(name), kind.clone(), program);
     }

@@ -169,6 +169,8 @@ impl<'b> Prover<'b> {
                 Err(end) => return end,
             };
             let mut witness = Witness::of(&setting, &self.ground(own, scope));
+            let missing = own.map(|own| hypothetical::out_of_earshot(&self.world.engine, &setting, own));
+            witness.needs.extend(missing.iter().flatten().map(|who| format!("`{who}` is in earshot")));
             let mut later = (!witness.needs.is_empty())
                 .then(|| hypothetical::supposing(&self.world.engine, &setting, &witness.newcomers));
             let engine = later.as_mut().unwrap_or(&mut self.world.engine);
