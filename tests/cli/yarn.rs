@@ -68,3 +68,12 @@ fn check_reach_why_and_scenes_point_into_the_script() {
         assert!(told.contains("gate.yarn:6") && told.contains("world.gold is 0"), "{told}");
     }
 }
+
+#[test]
+fn a_node_for_one_speaker_needs_no_fallback_and_a_group_does() {
+    let solo = "title: Solo\nwho: mae\n---\nLa.\n===\n";
+    let group = "title: Gate\nsubtitle: rich\nwhen: $gold > 1\n---\n<<declare $gold = 0>>\nPass.\n===\n";
+    let desk = Desk::new(&[("cast.yaml", "characters: {mae: {}, ivo: {}}"), ("solo.yarn", solo), ("gate.yarn", group)]);
+    let notes = desk.quip("check . --fallbacks").out;
+    assert!(notes.contains("`Gate` has no fallback") && !notes.contains("Solo"), "{notes}");
+}

@@ -1,5 +1,6 @@
 //! Follow-ups that nothing answers, and events that can meet with silence.
 
+use quipwright_content::files::FileKind;
 use quipwright_content::map::{Role, Space, Use};
 use quipwright_lang::facts::{Name, NameMap, nearest, offer};
 use quipwright_lang::solve::{Claim, solve};
@@ -122,11 +123,15 @@ impl Checker<'_> {
                 !answered.contains_key(&event.name) || minds.reacted_to.keys().any(is_of_its_kind)
             });
 
-            if is_for_minds || allowed.contains_key(&event.name) {
+            let first = answered.get(&event.name).copied().unwrap_or(event);
+            // A Yarn node's title is an event only as a way to start that one node.
+            let is_a_title = first.rule.map(|rule| &program.rules[rule]).is_some_and(|rule| {
+                rule.id == event.name && FileKind::of(&program.files[rule.file as usize]) == Some(FileKind::Yarn)
+            });
+            if is_for_minds || is_a_title || allowed.contains_key(&event.name) {
                 continue;
             }
             let Some(silence) = self.prover.find_unanswered_query(&event.name) else { continue };
-            let first = answered.get(&event.name).copied().unwrap_or(event);
             self.report.rule = first.rule;
             let message = format!("`{}` has no fallback: the query `{silence}` gets silence", event.name);
             self.report
