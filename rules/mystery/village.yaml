@@ -93,7 +93,7 @@ facts:
   keepsake: {kind: belonging, note: what someone has lost}
   owns: {kind: tool, note: the tool that someone keeps}
   pal: {type: character, note: someone's best friend}
-  world.engaged: {type: character, note: whom the inspector is questioning}
+  world.engaged: {type: character, note: whom the inspector is talking to}
 
   # All who are in a place see what happens there.
   mind.perceives: {replace: true, type: flag, formula: true}
@@ -104,7 +104,6 @@ events: [arrive_on_foot]
 actions:
   walk:
     args: {spot: spot}
-    when: place != ?spot
     needs: world.engaged != self
     remember: place = ?spot
     duration: 2s

@@ -39,7 +39,7 @@ feelings:
   - {id: resents_the_notice, on: squeeze.notice, as: target, appraise: {good_for_me: -9, praise: -7}}
   - {id: resents_the_insult, on: squeeze.insult, as: target, appraise: {good_for_me: -6, praise: -10}}
 
-  # By morning each has told their pal, and from there it is gossip.
+  # Each tells their pal on the way home, and from there it is gossip.
   - id: confides_the_grievance
     on: strike
     when: world.hour == 14 and has grievance

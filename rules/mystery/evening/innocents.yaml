@@ -87,8 +87,12 @@ feelings:
     when: world.hour == 12 and not was_in_company and pal->was_at in (inn, church)
     remember: wants.ask_for_alibi($pal) = true
 
-  - id: goes_home_to_bed
-    on: strike
-    who: [suspect, landlord]
-    when: world.hour == 13 and place != $home
+  # One: of each pair of pals, the bolder sees the other home, and they talk.
+  - id: goes_home
+    <<: &going_home {on: strike, who: [suspect, landlord], group: going_home}
+    when: world.hour >= 13
     remember: wants.walk($home) = true
+  - id: sees_a_pal_home
+    <<: *going_home
+    when: world.hour == 13 and nerve > $pal->nerve
+    remember: wants.walk($pal->home) = true

@@ -38,8 +38,16 @@ feelings:
     who: suspect
     any: {other: suspect}
     when: world.hour == 7 and pal != ?other
-    chance: 35%
+    chance: 25%
     remember: attitude(?other) = -7
+
+  # This much dislike only turns a wave into a nod.
+  - id: is_cool_toward_someone
+    on: strike
+    who: suspect
+    any: {other: suspect}
+    when: world.hour == 8 and attitude(?other) == 0
+    remember: attitude(?other) = -4
 
   - id: mislays_something
     on: strike
