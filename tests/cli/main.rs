@@ -12,6 +12,7 @@ mod importer;
 mod limits;
 mod lines;
 mod lsp;
+mod mystery;
 mod paths;
 mod proofs;
 mod round_trips;

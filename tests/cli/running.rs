@@ -13,6 +13,7 @@ fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
     for (world, scenes) in [
         ("survivors", 29),
         ("bar", 16),
+        ("mystery", 7),
         ("prisoners", 6),
         ("tales", 4),
         ("rumours", 5),

@@ -178,6 +178,7 @@ soaks! {
     bar: "bob", None, 100;
     homestead: "tam", Some("settler"), 100;
     inquest: "pim", None, 100;
+    mystery: "gander", None, 100;
     prisoners: "mark", None, 100;
     rumours: "dot", None, 100;
     school: "ollie", None, 100;
