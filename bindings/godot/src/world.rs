@@ -110,10 +110,10 @@ impl QuipNativeWorld {
     /// `goes_on`, it records the next ones.
     #[func]
     fn take_explanations(&mut self, goes_on: bool) -> String {
-        let moments = self.world.take_moments(usize::MAX);
+        let moments = self.world.take_moments();
         self.world.engine.trace = goes_on.then(Tracer::default);
-        let explained = moments.iter().filter(|moment| !moment.is_reaction).map(|moment| {
-            let (query, explanation) = (&moment.asked, moment.world.explain_asked(&moment.asked));
+        let explained = moments.iter().filter(|moment| moment.mode.is_some()).map(|moment| {
+            let (query, explanation) = (&moment.asked, moment.explain());
             let [on, who, from] =
                 [&query.on, &query.who, &query.from].map(|name| name.as_ref().map(|own| own.as_str()));
             let best: Vec<_> = explanation.best.iter().map(|verdict| &verdict.rule).collect();
