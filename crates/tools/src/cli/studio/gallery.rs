@@ -1,13 +1,19 @@
 //! The example worlds: each folder of `rules/` that has a README.
 
+use std::time::Duration;
+
 use include_dir::Dir;
 use quipwright_content::Loader;
 use quipwright_lang::Error;
+use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::Response;
 use serde_json::{Value as Json, json};
 
 use super::file_source::FileSource;
-use crate::scene::{Recorder, Scene, read_scenes};
+use crate::scene::{Instruction, Recorder, Scene, read_scenes};
+
+const LINES: usize = 3;
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 /// Its title, and the paragraph after that.
 fn blurb(folder: &'static Dir<'static>) -> Option<(&'static str, &'static str)> {
@@ -26,16 +32,31 @@ fn excerpt(line: &Response) -> Json {
     json!({ "speaker": line.speaker_name(), "text": line.plain_text().map(str::to_owned).or_else(deed) })
 }
 
+/// Plays no more of a scene than a card shows, since some scenes run for days.
+fn play_opening(scene: &Scene, recorder: &mut Recorder) {
+    for instruction in scene.instructions() {
+        if let Instruction::Once(Command::Tick { seconds, .. }) = instruction
+            && seconds.duration().is_ok_and(|wait| wait > LONGEST_WAIT)
+        {
+            _ = recorder.follow(&Instruction::Once(Command::tick(LONGEST_WAIT)));
+            return;
+        }
+        let has_failed = recorder.follow(instruction).is_err();
+        if has_failed || recorder.log.lines.iter().filter(|line| line.text().is_some()).count() >= LINES {
+            return;
+        }
+    }
+}
+
 /// With the opening of the scene in which the most characters speak.
 fn card(folder: &'static Dir<'static>) -> Option<Json> {
-    const LINES: usize = 3;
     let ((title, about), source) = (blurb(folder)?, FileSource::Example(folder, Default::default()));
     let files = source.read();
     let rulebook = Loader::of_layers(files.layers).load().ok()?;
     let scenes = files.scenes.into_iter().flat_map(|file| read_scenes(file, &rulebook).unwrap_or_default());
     let opening = |scene: Scene| {
         let mut recorder = Recorder::new(&rulebook, scene.seed.unwrap_or_default());
-        _ = scene.instructions().try_for_each(|instruction| recorder.follow(instruction));
+        play_opening(&scene, &mut recorder);
         let has_words = recorder.log.lines.iter().any(|line| line.text().is_some());
         recorder.log.lines.retain(|line| line.text().is_some() || (!has_words && line.actions().len() > 0));
         recorder.log.lines.truncate(LINES);
