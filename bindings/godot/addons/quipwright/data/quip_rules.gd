@@ -3,8 +3,8 @@ class_name QuipRules
 extends Resource
 ## The rule files of one folder, and of the folders below it.
 ##
-## Save this resource in that folder, as [code]rules.tres[/code]. A game that is run from the
-## editor reads the files themselves. An exported game carries them compiled.
+## Save this resource in that folder, as [code]rules.tres[/code], or else set [member folder]. A game that is run from
+## the editor reads the files themselves. An exported game carries them compiled.
 
 const NOT_SAVED: String = "this QuipRules is not a file of its own; save it in the folder of rule files, as rules.tres"
 const NOT_EXPORTED: String = (
@@ -12,13 +12,17 @@ const NOT_EXPORTED: String = (
 	+ " rules, and export again"
 )
 
+## Where the rule files are, starting from the folder that this resource is saved in. It can lead out of the project,
+## as [code]../../story[/code] does.
+@export var folder: String = ""
+
 var _native: QuipNativeRulebook = QuipNativeRulebook.new()
 var _has_been_read: bool = false
 
 
 ## The folder that holds the rule files.
 func get_folder() -> String:
-	return resource_path.get_base_dir()
+	return resource_path.get_base_dir().path_join(folder) if folder else resource_path.get_base_dir()
 
 
 ## Where an exported game has the compiled rules.

@@ -134,7 +134,9 @@ func _unhandled_input(event: InputEvent) -> void:
 	if talk_action.is_empty() or not world or not QuipInput.presses(event, talk_action):
 		return
 	update_earshot()
-	var near: Array[QuipCharacter] = get_listeners().filter(func(other: QuipCharacter) -> bool: return other.can_hear(id))
+	var near: Array[QuipCharacter] = get_listeners().filter(
+		func(other: QuipCharacter) -> bool: return other.can_hear(id)
+	)
 	near.sort_custom(func(a: QuipCharacter, b: QuipCharacter) -> bool: return distance_to(a) < distance_to(b))
 	if world.is_in_dialogue():
 		return
