@@ -1,6 +1,6 @@
 # The notebook has no state of its own. A game peeks at these rules, and shows what they would say.
 # The events that begin `page.` are about the suspect who is passed as `from`.
-events: [page.alibi, page.grudge, page.tool, page.habit, page.talk, clue.way_in, clue.goose]
+events: [page.alibi, page.grudge, page.tool, page.habit, page.talk, clue.way_in, clue.goose, clue.verdict]
 allow: no-fallback # A page starts blank.
 
 rules:
@@ -94,3 +94,8 @@ rules:
         rules:
           - {id: notes.goose.missing, say: The goose has not been found.}
           - {id: notes.goose, when: world.has_goose, say: "It was hidden at {world.goose_at}, and the thief left {world.trace} with it."}
+      - on: clue.verdict
+        rules:
+          - {id: notes.confessed, when: world.verdict == confessed, say: "Case closed. {world.theft.thief} took the Silver Goose, and has said so."}
+          - {id: notes.unproved, when: world.verdict == unproved, say: "Not proven. It was {world.theft.thief}, but you could not make it stick."}
+          - {id: notes.mistaken, when: world.verdict == mistaken, say: "Wrong! You accused {world.accused}, and it was {world.theft.thief}."}

@@ -24,7 +24,8 @@ rules:
     who: tansy
     resume: true
     steps:
-      - {end: true, when: has world.verdict}
+      - if: has world.verdict
+        steps: [{ask: notebook, on: clue.verdict}, end: true]
       - choices:
           - text: Question somebody.
             steps:
