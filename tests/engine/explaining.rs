@@ -75,3 +75,10 @@ rules:
     }
     assert_eq!(held("greet", "hello").1, ["line: \"New here?\" plays once, and has played"]);
 }
+
+#[test]
+fn a_rule_that_is_only_jumped_to_is_no_near_miss() {
+    let world = world("rules: [{on: greet, steps: [call: bow]}, {id: bow, say: Sir.}, {id: shy, on: greet, when: timid}]");
+    let explanation = world.explain(Query::on("greet")).unwrap().to_string();
+    assert!(explanation.contains("shy") && !explanation.contains("bow ("), "{explanation}");
+}

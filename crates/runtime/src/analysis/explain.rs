@@ -229,7 +229,10 @@ impl World {
     pub(crate) fn explain_asked(&self, resolved: &ResolvedQuery, mode: AnswerMode) -> Explanation {
         let program = &self.engine.program;
         let scan = Scan::new(self.engine.context(resolved), false);
-        let is_miss = |at: &usize| !scan.statuses[*at].1.misses_event && !scan.statuses[*at].1.can_answer();
+        let is_miss = |at: &usize| {
+            let (rule, status) = &scan.statuses[*at];
+            !status.misses_event && !status.can_answer() && !rule.is_only_jumped_to()
+        };
         let mut misses: Vec<_> = (0..program.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
             let status = &scan.statuses[*at].1;
