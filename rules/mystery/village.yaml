@@ -109,3 +109,6 @@ actions:
     duration: 2s
     uses: legs
     script: raise("arrive_on_foot")
+
+# Play with `--locale en-XA` to see how a longer language would fit.
+translations: {en-XA: pseudo}

@@ -66,3 +66,16 @@ fn a_guesser_is_seldom_right_and_never_gets_a_confession() {
     assert_eq!(count(&games, "confessed"), 0);
     assert!(count(&games, "mistaken") * 4 > SEEDS * 3);
 }
+
+#[test]
+fn every_voice_has_a_recording_script_and_every_word_can_be_translated() {
+    let desk = Desk::new(&[]);
+    desk.copy("rules/mystery");
+    let script = desk.quip("lines script rules/mystery").out;
+    for who in SUSPECTS.map(|(who, _)| who).into_iter().chain(["tansy", "crale"]) {
+        assert!(script.contains(&format!("\n== {who}: ")) || script.starts_with(&format!("== {who}: ")), "{who}");
+    }
+    let keys = format!("play\n{}", "1\n".repeat(9));
+    let shown = desk.feed("play rules/mystery --as inspector --locale en-XA", &keys).out;
+    assert!(shown.lines().count() > 30 && shown.lines().all(|line| line.ends_with('»')), "{shown}");
+}

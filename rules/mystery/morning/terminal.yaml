@@ -15,7 +15,7 @@ rules:
   - id: title
     who: tansy
     steps:
-      - {speaker: Long Dimity, text: "[b]The Silver Goose[/b]. Type a number to choose."}
+      - notebook: The case of the Silver Goose. Type a number to choose.
       - choices: [Get off the bus.]
       - call: begins
       - goto: village
