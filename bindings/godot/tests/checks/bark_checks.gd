@@ -78,5 +78,5 @@ func test_a_listener_sees_and_is_told_why_of_only_the_lines_in_its_room():
 
 
 func test_a_peek_gives_a_line_that_is_not_said():
-	equal(world.peek("count", "mara", "", {"crows": 1}).id, "count")
+	equal(world.peek("count", "mara", "", {"crows": 1}).text, "A crow.")
 	equal([world.peek("nothing_at_all", "mara"), heard, world.get_lines()], [null, [], []])
