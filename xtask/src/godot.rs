@@ -41,9 +41,11 @@ impl Godot {
     pub fn scratch(&self, shell: &Shell) -> Result<Scratch> {
         let outside = shell.create_temp_dir()?;
         let inside = outside.path().to_owned();
-        let Some(debian) = &self.debian else { return Ok(Scratch { here: inside.clone(), inside, _outside: outside }) };
-        let here = shell.create_dir(debian.join(inside.strip_prefix("/")?))?;
-        Ok(Scratch { here, inside, _outside: outside })
+        let here = match &self.debian {
+            Some(debian) => shell.create_dir(debian.join(inside.strip_prefix("/")?))?,
+            None => inside.clone(),
+        };
+        Ok(Scratch { project: Project { here, inside }, _outside: outside })
     }
 
     /// The export template to name in a preset. With no text, Godot uses the one that it has installed.
@@ -69,19 +71,38 @@ impl Godot {
     }
 
     /// Runs Godot on a project with no window, and returns all that it prints.
-    pub fn run(&self, shell: &Shell, project: &Scratch, arguments: &[&str]) -> Result<String> {
+    pub fn run(&self, shell: &Shell, project: &Project, arguments: &[&str]) -> Result<String> {
         let command = self.editor(shell, &[])?.args(["--headless", "--path"]).arg(&project.inside);
         printed_by(command.args(arguments))
     }
 }
 
 /// A folder by its two paths.
-pub struct Scratch {
+pub struct Project {
     pub here: PathBuf,
     /// As Godot sees it.
     pub inside: PathBuf,
+}
+
+impl Project {
+    pub fn subfolder(&self, path: &str) -> Self {
+        Self { here: self.here.join(path), inside: self.inside.join(path) }
+    }
+}
+
+/// A project that is deleted when it is dropped.
+pub struct Scratch {
+    project: Project,
     /// It reserves the name.
     _outside: TempDir,
+}
+
+impl std::ops::Deref for Scratch {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.project
+    }
 }
 
 impl Drop for Scratch {

@@ -2,6 +2,7 @@
 
 mod api;
 mod bindings;
+mod book;
 mod dist;
 mod footprint;
 mod fuzz;
@@ -22,12 +23,16 @@ use xshell::Shell;
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
 enum Chore {
+    /// Build the Godot addon for x86-64 Linux, and put it in a project's folder
+    Addon { project: PathBuf },
     /// Write the library's public API to xtask/api.txt
     Api {
         /// Compare with that file, and leave it as it is
         #[arg(long)]
         check: bool,
     },
+    /// Build the manual as a book with search, in the folder `book`, and check its links
+    Book,
     /// Write the archives and packages of a release to target/dist, and try each
     Dist,
     /// Check which crates a game links when it turns on no features
@@ -49,7 +54,7 @@ enum Chore {
     /// Test the bindings and systems that are named, or all of them
     Test {
         parts: Vec<bindings::Part>,
-        /// Also draw the Godot addon's screens into this folder
+        /// Also draw the screens of the Godot addon and the example game into this folder
         #[arg(long)]
         screenshots: Option<PathBuf>,
     },
@@ -60,8 +65,10 @@ fn main() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(support::root());
     match chore {
+        Chore::Addon { project } => bindings::install_addon(&shell, &shell.current_dir().join(project)),
         Chore::Api { check: true } => api::check(&shell),
         Chore::Api { check: false } => api::write(&shell),
+        Chore::Book => book::build(&shell),
         Chore::Dist => dist::make(&shell),
         Chore::Footprint => footprint::check(&shell),
         Chore::Fuzz { target, seconds } => fuzz::run(&shell, target, seconds),

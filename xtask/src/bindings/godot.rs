@@ -1,4 +1,5 @@
 //! Tests the addon in the real Godot: in the editor, in a game that is run from there, and in an exported game.
+//! It also plays the example game through.
 
 use std::path::Path;
 
@@ -6,12 +7,13 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::{built, source};
-use crate::godot::{Godot, Scratch, printed_by, write_addon};
+use crate::godot::{Godot, Project, printed_by, write_addon};
 use crate::platform::Platform;
-use crate::support::{files_in, from_manual, need_from_debian, require_equal, tools};
+use crate::support::{files_in, from_manual, need_from_debian, require_equal, root, tools};
 
 /// Frames follow one another with no wait, and each counts as a sixtieth of a second.
 const FIXED_FRAMES: [&str; 2] = ["--fixed-fps", "60"];
+const PLAYTHROUGH: &str = "res://tests/playthrough.tscn";
 
 pub fn test(shell: &Shell, screenshots: Option<&Path>) -> Result<()> {
     lint(shell)?;
@@ -20,17 +22,43 @@ pub fn test(shell: &Shell, screenshots: Option<&Path>) -> Result<()> {
     write_addon(shell, &project.here, &[(Platform::Linux, built("libquipwright_godot.so"))])?;
     test_addon(shell, &godot, &project)?;
     if let Some(folder) = screenshots {
-        let command = godot.editor(shell, &["xvfb-run", "-a"])?.args(["--audio-driver", "Dummy"]);
-        printed_by(command.args(FIXED_FRAMES).arg("--path").arg(&project.inside).args(["--", "--screenshots"]))?;
-        for picture in files_in(shell, &project.here, "png")? {
-            shell.copy_file(picture, shell.create_dir(folder)?)?;
-        }
+        take_screenshots(shell, &godot, &project, &[], folder)?;
+    }
+    play_example(shell, &godot, screenshots)
+}
+
+pub fn install_addon(shell: &Shell, project: &Path) -> Result<()> {
+    let _folder = shell.push_dir("bindings");
+    cmd!(shell, "cargo build --locked --package quipwright-godot").env("CARGO_TARGET_DIR", source("target")).run()?;
+    write_addon(shell, project, &[(Platform::Linux, built("libquipwright_godot.so"))])
+}
+
+/// Plays a whole case in a copy of the example game, which finds its rules two folders up.
+fn play_example(shell: &Shell, godot: &Godot, screenshots: Option<&Path>) -> Result<()> {
+    let copy = godot.scratch(shell)?;
+    let here = &copy.here;
+    let _folder = shell.push_dir(root());
+    cmd!(shell, "cp -r --parents examples/godot rules/mystery {here}").run()?;
+    let project = copy.subfolder("examples/godot");
+    write_addon(shell, &project.here, &[(Platform::Linux, built("libquipwright_godot.so"))])?;
+    require_no_errors(&godot.run(shell, &project, &["--import", "--frame-delay", "1000"])?)?;
+    let printed = godot.run(shell, &project, &[PLAYTHROUGH, "--fixed-fps", "30"])?;
+    require_no_errors(&printed)?;
+    require_passes(&printed)?;
+    screenshots.map_or(Ok(()), |folder| take_screenshots(shell, godot, &project, &[PLAYTHROUGH], folder))
+}
+
+fn take_screenshots(shell: &Shell, godot: &Godot, project: &Project, scene: &[&str], folder: &Path) -> Result<()> {
+    let command = godot.editor(shell, &["xvfb-run", "-a"])?.args(["--audio-driver", "Dummy"]).args(scene);
+    printed_by(command.args(FIXED_FRAMES).arg("--path").arg(&project.inside).args(["--", "--screenshots"]))?;
+    for picture in files_in(shell, &project.here, "png")? {
+        shell.copy_file(picture, shell.create_dir(folder)?)?;
     }
     Ok(())
 }
 
 /// Adds the tests to a folder that has the addon, and runs them.
-pub fn test_addon(shell: &Shell, godot: &Godot, project: &Scratch) -> Result<()> {
+pub fn test_addon(shell: &Shell, godot: &Godot, project: &Project) -> Result<()> {
     let (tests, here) = (source("godot/tests"), &project.here);
     let _folder = shell.push_dir(here);
     cmd!(shell, "cp -r {tests}/. .").run()?;
@@ -76,8 +104,9 @@ fn lint(shell: &Shell) -> Result<()> {
         cmd!(shell, "{tools}/bin/pip install --quiet gdtoolkit==4.5.0").run()?;
     }
     let _folder = shell.push_dir(source("godot"));
-    cmd!(shell, "{tools}/bin/gdformat --check addons tests").run()?;
-    Ok(cmd!(shell, "{tools}/bin/gdlint addons tests").run()?)
+    let folders = ["addons", "tests", "../../examples/godot/scripts", "../../examples/godot/tests"];
+    cmd!(shell, "{tools}/bin/gdformat --check {folders...}").run()?;
+    Ok(cmd!(shell, "{tools}/bin/gdlint {folders...}").run()?)
 }
 
 /// Godot goes on after a script has failed to compile, and ends as if all were well.

@@ -16,7 +16,7 @@ use xshell::{Shell, cmd};
 use crate::platform::Platform;
 use crate::support::{from_manual, require_equal, root};
 pub use csharp::check_nuget_quick_start;
-pub use godot::test_addon;
+pub use godot::{install_addon, test_addon};
 use replay::Reference;
 
 /// A binding, or another system.
