@@ -142,3 +142,18 @@ rules:
     studio.play(&["wait 1m"]);
     assert_eq!(column(&studio.view()["entries"], "/rule").last(), Some(&"stub"));
 }
+
+#[test]
+fn each_line_of_a_rule_that_a_jump_picked_is_explained_by_that_contest() {
+    let (_desk, studio) = at_desk(
+        "
+rules:
+  - {id: host, on: enter, steps: [Come in., call: {on: remark}]}
+  - {id: plain, on: remark, say: Nice day.}
+  - {id: wet, on: remark, when: world.rain, steps: [Wet out., Wipe your feet.]}",
+    );
+    studio.play(&["set world.rain=true", "raise enter who=ann", "wait 10s"]);
+    for words in ["Wet out.", "Wipe your feet."] {
+        assert_eq!(column(&studio.why(words)["contest"]["rules"], "/rule"), ["wet", "plain"], "{words}");
+    }
+}

@@ -107,13 +107,27 @@ impl Visit {
     fn of_opening(run: &Run, entry: &Entry, rule: &Rule, asked: &Option<Name>) -> Option<Self> {
         let time_of = |line: &Response| line.time().as_nanos() as Nanos;
         let is_earlier = |(step, line): &&(usize, Response)| {
-            line.data().rule == rule.number && (*step, time_of(line)) <= (entry.step, entry.time)
+            let is_same_talk = entry.line().is_some_and(|own| own.conversation() == line.conversation());
+            line.data().rule == rule.number && is_same_talk && (*step, time_of(line)) <= (entry.step, entry.time)
         };
         run.openings.iter().rev().filter(is_earlier).take(MOST_REVISITS).find_map(|(step, line)| {
             let visit = Self::at(run, *step, time_of(line), None).0;
             let cause = visit.moments.iter().rposition(|moment| went_to(moment, rule) && moment.asked.who == *asked)?;
             Some(Self { cause: Some(cause), ..visit })
         })
+    }
+
+    /// The instant at which a jump to an event picked the rule of a later step. That is when the rule's first line played.
+    fn of_jump(run: &Run, number: usize, rule: &Rule, loaded: &LoadedRules) -> Option<Self> {
+        if rule.on.is_empty() {
+            return None;
+        }
+        let conversation = run.entries[number].line()?.conversation();
+        let is_its_line = |line: &Response| line.data().rule == rule.number && line.conversation() == conversation;
+        let mut earlier = (0..number).rev().filter(|at| run.entries[*at].line().is_some_and(is_its_line));
+        let mut candidates: Vec<_> = earlier.by_ref().take(MOST_REVISITS).collect();
+        candidates.extend(earlier.next_back());
+        candidates.into_iter().map(|at| Self::of_entry(run, at, loaded)).find(|visit| visit.cause.is_some())
     }
 
     /// A later step of a speech, a choice, and a deed that was put off each go back to an earlier instant. `after` is
@@ -127,7 +141,10 @@ impl Visit {
                 && (&chooser, by.map(|by| by.number)) == (&who, Some(rule.number))
         };
         let earlier = match line.continues() {
-            Some(speech) => Self::of_opening(run, entry, rule, &speech.asked),
+            Some(_) if own.cause.is_some() => return own,
+            Some(speech) => {
+                Self::of_opening(run, entry, rule, &speech.asked).or_else(|| Self::of_jump(run, number, rule, loaded))
+            }
             None if own.cause.is_some() || rule.is_dialogue() || rule.is_task() => return own,
             None => run.entries[..number].iter().rposition(chose).map(|earlier| Self::of_entry(run, earlier, loaded)),
         };
