@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use quipwright::Choice;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -17,6 +18,9 @@ pub const SUSPECTS: [(&str, &str); 6] = [
     ("jem", "Jem"),
 ];
 const PLACES: [&str; 9] = ["church", "manor", "lodge", "school", "fairground", "inn", "spinney", "pond", "forge"];
+const WRONGS: [&str; 3] = ["rent", "notice", "insult"];
+const TOOLS: [&str; 3] = ["ladder", "crowbar", "keys"];
+const TRACES: [&str; 3] = ["crumbs", "peppermint", "ash"];
 const LEAVE: [&str; 2] = ["That's all for now", "Carry on"];
 const A_WHILE: Duration = Duration::from_secs(30);
 
@@ -103,9 +107,17 @@ impl<'a> Sleuth<'a> {
 
     fn press(&mut self, who: &str) {
         self.game.talk_to(who);
-        for question in
-            ["apology", "is yours", "You weren't", "Think again", "people saying", "people saying", "Who told you"]
-        {
+        for question in [
+            "apology",
+            "is yours",
+            "You weren't",
+            "Think again",
+            "You were seen",
+            "No quarrel",
+            "people saying",
+            "people saying",
+            "Who told you",
+        ] {
             self.ask(question);
         }
         self.leave();
@@ -145,11 +157,11 @@ impl<'a> Sleuth<'a> {
             (alibi.contains("really was"), -100),
             (alibi.contains("Lied") || alibi.contains("did not see"), 10),
             (alibi.contains("Nobody has confirmed"), 6),
-            (grudge.contains("given"), 3),
-            (share(&way_in, &tool, &["ladder", "crowbar", "keys"]), 6),
+            (grudge.contains("from Mr Crale"), 3),
+            (share(&way_in, &tool, &TOOLS), 6),
             (tool.contains("Denies it") || tool.contains("without being told"), 20),
             (tool.contains("odd job"), -20),
-            (share(&goose, &habit, &["crumbs", "peppermint", "ash"]), 15),
+            (share(&goose, &habit, &TRACES), 15),
         ];
         weights.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum()
     }
@@ -164,14 +176,20 @@ impl<'a> Sleuth<'a> {
     }
 
     fn accuse(&mut self, (who, name): (&'static str, &str)) -> &'static str {
+        let notes = ["page.grudge", "clue.way_in", "clue.goose"].map(|entry| self.game.note(entry, who)).join(" ");
         self.game.consult();
         self.say("accusation");
         self.say(name);
-        // The points that can be made come first, and closing the case comes last.
-        while let Some(point) = self.game.menu().first() {
-            self.game.choose(point);
+        // It gives the answer that its notes bear out, or else the first.
+        loop {
+            let menu = self.game.menu();
+            let is_noted = |choice: &&Choice| {
+                let words = choice.text.to_lowercase();
+                [WRONGS, TOOLS, TRACES].concat().iter().any(|word| words.contains(word) && notes.contains(word))
+            };
+            let Some(answer) = menu.iter().find(is_noted).or(menu.first()) else { return who };
+            self.game.choose(answer);
         }
-        who
     }
 
     /// Takes the choice that has these words, if there is one.

@@ -10,7 +10,7 @@
     - choose Who does it belong to?
     - wait 40s
     - choose Where do I start?
-    - wait 20s
+    - wait 30s
     - choose Search somewhere.
     - wait 1s
     - choose The manor.
@@ -56,13 +56,13 @@
     - wait 15s
     - choose I accuse Gideon.
     - wait 15s
-    - choose Mr Crale wronged you yesterday, and you wanted to pay him back.
-    - wait 10s
-    - choose The thief used a certain tool, and you had it.
-    - wait 10s
-    - choose You lied about ten o'clock, and nothing shows where you were.
-    - wait 10s
-    - choose That is my case.
+    - choose He was full of insults.
+    - wait 15s
+    - choose With the forge crowbar.
+    - wait 15s
+    - choose The alibi is a lie, and nothing has taken its place.
+    - wait 15s
+    - choose I have not found the goose.
     - wait 3m
     - expect: {facts: world.verdict=confessed world.theft.thief=gideon}
 
@@ -83,7 +83,7 @@
     - wait 15s
     - choose I accuse Gideon.
     - wait 15s
-    - choose That is my case.
+    - repeat 4 choose 1; wait 15s
     - wait 3m
     - expect: {facts: world.verdict=unproved}
 
@@ -100,7 +100,7 @@
     - wait 15s
     - choose I accuse Jem.
     - wait 15s
-    - choose That is my case.
+    - repeat 4 choose 1; wait 15s
     - wait 3m
     - expect: {facts: world.verdict=mistaken}
     - expect: {that: tansy->played(tells.jem_night) and tansy->played(tells.slur)}

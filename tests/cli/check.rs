@@ -292,8 +292,9 @@ fn every_example_world_is_clean_and_each_query_from_reach_wins() {
     {
         let check = desk.quip(&format!("check {world}"));
         assert_eq!((check.status, check.out.as_str()), (0, ""), "{world}");
-        let is_query =
-            |line: &&str| !["it wins only when", "leads to it", "  choose"].iter().any(|other| line.contains(other));
+        let is_query = |line: &&str| {
+            !["it wins only when", "leads to it", "  choose", "cannot tell"].iter().any(|other| line.contains(other))
+        };
         for line in desk.quip(&format!("reach {world}")).out.lines().filter(is_query) {
             let (rule, query) = line.split_once(": ").unwrap();
             let answer = json_lines(&desk.quip(&format!("ask {world} {query} --json --why-not {rule}")).out).remove(0);

@@ -78,7 +78,8 @@ rules:
 
 #[test]
 fn a_rule_that_is_only_jumped_to_is_no_near_miss() {
-    let world = world("rules: [{on: greet, steps: [call: bow]}, {id: bow, say: Sir.}, {id: shy, on: greet, when: timid}]");
+    let world =
+        world("rules: [{on: greet, steps: [call: bow]}, {id: bow, say: Sir.}, {id: shy, on: greet, when: timid}]");
     let explanation = world.explain(Query::on("greet")).unwrap().to_string();
     assert!(explanation.contains("shy") && !explanation.contains("bow ("), "{explanation}");
 }

@@ -101,14 +101,19 @@ func follow_up_lies():
 
 
 func accuse(who):
+	var notes = game.notebook.read("page.grudge", who.to_lower()) + game.notebook.read("clue.way_in")
 	await press_key(KEY_T)
 	await say("accusation")
 	await say(who)
 	await read_on()
+	await frames(60)
 	await shoot("accusation")
-	while box.menu.get_offer():
-		await say("")
-		await read_on()
+	for word in ["rent", "notice", "insult", "ladder", "crowbar", "keys"]:
+		if word in notes:
+			await say(word)
+	await say("is a lie")
+	await say("not found")
+	await read_on()
 	await shoot("ending")
 	check(game.cover.visible and "Case closed" in game.notebook.read("clue.verdict"), "the thief confesses")
 	await press_key(KEY_ENTER)

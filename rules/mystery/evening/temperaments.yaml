@@ -17,7 +17,7 @@ feelings:
       set("nerve", 3 * random());
       set("scruples", 10 * random());
       set("debts", 3 * random());
-      set("is_tidy", random() < 0.25);
+      set("is_tidy", random() < 0.15);
       set("is_unobservant", random() < 0.15);
       for tool in ["ladder", "crowbar", "keys"] { set(`clumsiness(${tool})`, random(1, 9)); }
 

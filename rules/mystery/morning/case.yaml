@@ -14,6 +14,7 @@ facts:
   case.haunt_showed: {one_of: [signs, nothing]}
   case.has_recanted: flag
   case.denied_quarrel: flag
+  case.admitted_quarrel: flag
   case.denied_tool: flag
   case.explained_tool: flag
   case.let_slip: flag

@@ -2,6 +2,7 @@
 facts:
   world.accused: {type: character, note: whom the inspector has accused}
   world.proofs: {type: number, default: 0}
+  world.claim: {type: text, note: what the inspector has just answered}
 
 patterns:
   theft:
@@ -100,7 +101,7 @@ rules:
             say: It began at {world.theft.wrong.place}, when Mr Crale doubled the rent on {world.theft.thief}, and stayed for tea.
           - id: tells.notice
             when: world.theft.wrong.on == "squeeze.notice"
-            say: It began at {world.theft.wrong.place}, when Mr Crale gave {world.theft.thief} a month to get out, and measured for curtains.
+            say: It began at {world.theft.wrong.place}, when Mr Crale gave {world.theft.thief} a month to get out, and marked the day on the calendar.
           - id: tells.insult
             when: world.theft.wrong.on == "squeeze.insult"
             say: It began at {world.theft.wrong.place}, when Mr Crale told {world.theft.thief} a few home truths, with the door open.

@@ -7,6 +7,7 @@ rules:
   - who: notebook
     duration: 0.1s
     rules:
+      - {id: notes.alibi.seen, on: page.alibi, when: from->case.is_backed, priority: -1, say: "Not asked yet. At {from->story}, says {from->case.backed_by}."}
       - on: page.alibi
         when: from->case.has_statement
         rules:
@@ -16,7 +17,7 @@ rules:
             priority: 2
             when: from->case.is_caught_out
             tags: suspicious
-            say: "Says {from->story}, but {from->case.missed_by} did not see them there."
+            say: "Says {from->story}, but {from->case.missed_by} did not see {from} there."
           - id: notes.alibi.changed
             priority: 3
             when: from->case.has_owned_up
@@ -40,13 +41,14 @@ rules:
             when: from->proof.motive
             rules:
               - id: notes.grudge.heard
-                say: "Was given {inspector->believed.grievance($from)}, says {inspector->belief.source(grievance, $from)}."
+                say: "Had {inspector->believed.grievance($from)} from Mr Crale. Source: {inspector->belief.source(grievance, $from)}."
               - id: notes.grudge.admitted
-                when: inspector->belief.source(grievance, $from) == $from
-                say: "Was given {inspector->believed.grievance($from)} by Mr Crale."
+                when: from->case.admitted_quarrel
+                bonus: 1
+                say: "Had {inspector->believed.grievance($from)} from Mr Crale, and admits it."
               - id: notes.grudge.hidden
                 when: from->case.denied_quarrel
-                say: "Denies it, but was given {inspector->believed.grievance($from)}, says {inspector->belief.source(grievance, $from)}."
+                say: "Denies it, but had {inspector->believed.grievance($from)} from Mr Crale. Source: {inspector->belief.source(grievance, $from)}."
 
       - on: page.tool
         rules:
@@ -68,13 +70,13 @@ rules:
             priority: 2
             when: from->case.let_slip
             tags: suspicious
-            say: "Knew about {world.way_in} without being told."
+            say: "Knew that the thief used {world.way_in}, without being told."
 
       - {id: notes.habit, on: page.habit, when: from->case.has_met, say: "Leaves {from->habit} about."}
 
       - on: page.talk
         rules:
-          - {id: notes.talk.keepsake, priority: 3, when: from->case.keepsake_is == found, say: "I have their {from->keepsake} to give back."}
+          - {id: notes.talk.keepsake, priority: 3, when: from->case.keepsake_is == found, say: "I have {from}'s {from->keepsake} to give back."}
           - {id: notes.talk.recanted, when: from->case.has_recanted, say: "Lied to cover for {from->pal}."}
           - id: notes.talk.rumour
             priority: 1

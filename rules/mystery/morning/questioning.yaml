@@ -2,6 +2,9 @@
 events: [talk]
 allow: no-fallback # The gander cannot be questioned.
 
+facts:
+  world.last_engaged: {type: character, note: whom the inspector has just finished talking to}
+
 conditions:
   likes_inspector: attitude(inspector) >= 2
   resents_inspector: attitude(inspector) <= -3
@@ -12,7 +15,7 @@ rules:
     who: suspect
     urgency: 1
     resume: true
-    remember: [world.engaged = self, forget can_be_asked_for_a_source]
+    remember: [world.engaged = self, forget can_be_asked_for_a_source, forget is_out_of_news]
     script: 'raise("address", #{from: "inspector", to: get("who")})'
     steps:
       - call: {on: hello}
@@ -28,13 +31,20 @@ rules:
             steps:
               - call: {on: own_up}
               - remember: case.has_owned_up = true
-              - {ask: tansy, on: remark}
+              - {ask: tansy, on: weigh_the_secret}
             goto: hub
           - text: You say {pal} was with you. Think again.
             when: is_covering and case.has_named_company and pal->case.is_caught_out
-            steps:
-              - call: {on: recant}
-              - remember: [forget is_covering, case.has_recanted = true]
+            steps: [call: takes_back_the_alibi]
+            goto: hub
+          - text: You were seen with {inspector->believed.carried($who)}.
+            when: case.denied_tool and has inspector->believed.carried(self)
+            once: true
+            steps: [call: {on: make_excuse}]
+            goto: hub
+          - text: No quarrel? You had {inspector->believed.grievance($who)} from him.
+            when: case.denied_quarrel and proof.motive and not case.admitted_quarrel
+            steps: [call: admits_the_quarrel]
             goto: hub
           - text: Did Mr Crale call on you yesterday?
             once: true
@@ -45,6 +55,7 @@ rules:
             steps: [call: speaks_of_tools]
             goto: hub
           - text: What are people saying?
+            when: not is_out_of_news
             steps: [call: speaks_of_the_neighbours]
             goto: hub
           - text: Who told you that?
@@ -55,7 +66,7 @@ rules:
             goto: hub
           - text: I believe this {keepsake} is yours.
             when: case.keepsake_is == found
-            remember: case.keepsake_is = returned
+            remember: [case.keepsake_is = returned, forget is_out_of_news]
             means: return_keepsake
             steps: [call: {on: take_back_keepsake}]
             goto: hub
@@ -129,8 +140,9 @@ rules:
 
   - id: leaves_off
     steps:
+      - remember: [world.last_engaged = $world.engaged, world.engaged = tansy]
       - {ask: tansy, on: remark}
-      - remember: forget world.engaged
+      - remember: [forget world.engaged, forget world.last_engaged]
 
   # Whoever was really there can say who else was. A liar has to be vague, and so is anyone who never notices.
   - id: gives_a_statement
@@ -152,6 +164,10 @@ rules:
           - call: {on: be_vague}
           - {ask: anyone, on: object}
 
+  - id: takes_back_the_alibi
+    remember: [forget is_covering, case.has_recanted = true, has_told_something = true]
+    steps: [call: {on: recant}]
+
   - id: knows_better
     on: object
     who: suspect
@@ -164,7 +180,7 @@ rules:
   # Hiding a quarrel is a matter of scruples, and no sign of guilt.
   - id: speaks_of_crale
     steps:
-      - if: has grievance and scruples > 3
+      - if: has grievance and (scruples > 3 or likes_inspector)
         steps: [call: admits_the_quarrel]
         else:
           - call: {on: deny_quarrel}
@@ -172,6 +188,7 @@ rules:
 
   - id: admits_the_quarrel
     means: {admit: {grievance: $grievance}}
+    remember: case.admitted_quarrel = true
     steps: [call: {on: complain_of_crale}]
 
   - id: speaks_of_tools

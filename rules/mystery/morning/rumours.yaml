@@ -8,6 +8,7 @@ facts:
   world.whispered_about: character
   can_be_asked_for_a_source: flag
   has_told_something: flag
+  is_out_of_news: flag
   has_warned_pal: flag
 
   # Nobody tells on a pal, except to an inspector who has done them a good turn.
@@ -26,9 +27,11 @@ rules:
         steps: [call: {on: clam_up}, return: true]
       - remember: [forget has_told_something, forget can_be_asked_for_a_source]
       - {call: admits_the_prowler, when: had_a_prowler and likes_inspector and not inspector->believed.had_a_prowler(self)}
+      - {call: takes_back_the_alibi, when: is_covering and likes_inspector and case.has_named_company}
       - {ask: self, on: testify, facts: {subject: anything}}
       - {ask: self, on: testify, facts: {subject: anything}}
-      - {call: {on: have_no_news}, when: not has_told_something}
+      - if: not has_told_something
+        steps: [call: {on: have_no_news}, remember: is_out_of_news = true]
 
   - id: admits_the_prowler
     means: {admit: {had_a_prowler: true}}
@@ -81,6 +84,7 @@ rules:
             means: {insinuate: {victim: jem, jem->took_goose: true}}
             remember: world.whispered_about = jem
       - call: {on: take_a_hint}
+      - {ask: tansy, on: explain_rumours}
 
 # A rumour ends up with the pal of whoever it is about, and the pal brings it home.
 actions:
@@ -94,7 +98,10 @@ feelings:
     on: grow_restless
     group: pastime
     priority: 2
-    when: believed.took_goose($pal) and not has_warned_pal
+    # It waits until the inspector knows of the rumour, or the dash that follows would make no sense to the player.
+    when:
+      - believed.took_goose($pal) and not has_warned_pal
+      - inspector->believed.took_goose($pal) or world.whispering.progress($pal) >= 1
     remember: wants.warn($pal) = true
 
   - {id: has_warned, on: warn, as: doer, remember: has_warned_pal = true}

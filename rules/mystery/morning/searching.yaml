@@ -22,6 +22,7 @@ rules:
       - call: {on: find}
       - call: {on: find}
       - call: {on: find}
+      - call: {on: turn_over}
       - {call: {on: find_nothing}, when: not world.found_something}
       - goto: leaves_off
 
@@ -156,11 +157,10 @@ rules:
 
   # Nobody's home is turned over without a reason: a prowler there, or someone rushing to it.
   - id: turns_a_home_over
-    on: find
+    on: turn_over
     who: tansy
     any: {resident: suspect}
     when: inspector->place == $?resident->home and ?resident->case.is_worth_a_search and not world.has_goose
-    priority: 1
     remember: [world.found_something = true, '?resident->case.home_was_turned_over = true']
     steps:
       - "Right. We've a reason, so I'll have this place inside out. Hold my helmet."

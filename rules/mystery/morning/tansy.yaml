@@ -36,8 +36,7 @@ rules:
             goto: hub
           - text: I'm ready to make an accusation.
             steps:
-              - You only get the one go. To make it stick you'll want three of the four.
-              - "A [b]grudge[/b], the right [b]tool[/b], a [b]lie[/b] about ten o'clock, and a [b]trace[/b] left with the goose."
+              - You only get the one go, and you'll be asked to spell it out. The grudge, the tool, the lie and the trace. Three will do.
               - call: names_the_thief
           - text: Carry on, Constable.
       - remember: forget world.engaged
@@ -64,7 +63,7 @@ rules:
             cooldown: 2m
             say:
               - "{?one} and {?another}. Hang about a bit, and they'll forget you're police."
-              - Look at {?one}, talking to {?another} out of the side of the mouth.
+              - There's {?one} with {?another}. We might hear something, if we stand and look stupid.
 
       - on: remark
         once: true
@@ -79,22 +78,18 @@ rules:
             rules:
               - {id: remarks.first_statement, when: '?villager->case.has_statement', say: "I'm getting it all in your notebook. Who was where, and who says so."}
               - id: remarks.vague
-                when: '?villager->case.has_statement and not ?villager->case.has_named_company'
+                when: world.last_engaged == ?villager and ?villager->case.has_statement and not ?villager->case.has_named_company
                 say: "{?villager} was hazy about the company. Mind you, some people here wouldn't notice a parade."
-              - id: remarks.owned_up
-                priority: 4
-                when: '?villager->case.has_owned_up'
-                say: Well, I never knew that. It's true enough, I'd say, but was it last night? We could search {?villager->haunt}.
-              - {id: remarks.recanted, priority: 1, when: '?villager->case.has_recanted', say: "Lying to the police for a friend. I ought to be shocked. I've written down that I was."}
-              - {id: remarks.cleared, priority: 1, when: '?villager->case.haunt_showed == signs', say: "So that's {?villager} out of it. I'm glad. Is one allowed to be glad?"}
-              - {id: remarks.no_sign, priority: 1, when: '?villager->case.haunt_showed == nothing', say: "That doesn't hang {?villager}. But it doesn't help."}
+              - {id: remarks.recanted, priority: 1, when: 'world.last_engaged == ?villager and ?villager->case.has_recanted', say: "Lying to the police for a friend. I ought to be shocked. I've written down that I was."}
+              - {id: remarks.cleared, priority: 1, when: 'inspector->place == $?villager->haunt and ?villager->case.haunt_showed == signs', say: "So that's {?villager} out of it. I'm glad. Is one allowed to be glad?"}
+              - {id: remarks.no_sign, priority: 1, when: 'inspector->place == $?villager->haunt and ?villager->case.haunt_showed == nothing', say: "That doesn't hang {?villager}. But it doesn't help."}
               - id: remarks.slip
                 priority: 5
                 when: '?villager->case.let_slip'
-                say: Inspector. Who said anything to {?villager} about {world.way_in}? Because I didn't.
-              - {id: remarks.bluff, priority: 1, when: 'world.slur(?villager)', say: "Is that how they do it in town? Only I have to buy my stamps here."}
+                say: Inspector. Who told {?villager} that the thief got in with {world.way_in}? Because I didn't.
+              - {id: remarks.bluff, priority: 1, when: 'world.last_engaged == ?villager and world.slur(?villager)', say: "Is that how they do it in town? Only I have to buy my stamps here."}
               - {id: remarks.rude, priority: 1, when: 'world.cold_shoulder(?villager)', say: "{?villager} is feeling overlooked. It's the sort of thing that gets left in wills."}
-              - {id: remarks.kind, priority: 1, when: 'world.good_turn(?villager)', say: "That was nicely done. {?villager} would tell you anything now."}
+              - {id: remarks.kind, priority: 1, when: 'world.last_engaged == ?villager and world.good_turn(?villager)', say: "That was nicely done. {?villager} would tell you anything now."}
               - id: remarks.hidden_quarrel
                 priority: 1
                 when: '?villager->case.denied_quarrel and ?villager->proof.motive'
@@ -102,19 +97,35 @@ rules:
               - id: remarks.hidden_tool
                 priority: 2
                 when: '?villager->case.denied_tool and has inspector->believed.carried(?villager)'
-                say: Funny that {?villager} forgot about {inspector->believed.carried(?villager)}. I'd remember.
+                say: "{?villager} told us no tools, and yet was seen with {inspector->believed.carried(?villager)}. You'd think a person would remember."
               - id: remarks.slander
                 priority: 1
                 when: inspector->believed.took_goose(?villager)
                 say: I'd not arrest {?villager} on talk alone. They said I was engaged once, and I was only at the dentist.
               - id: remarks.holding_back
-                when: '?villager->had_a_prowler and ?villager->case.has_met and not ?villager->case.is_worth_a_search and not world.has_goose'
-                say: Something's worrying {?villager}. Do a good turn, and then ask what people are saying.
+                when: world.last_engaged == ?villager and ?villager->had_a_prowler and not ?villager->case.is_worth_a_search and not world.has_goose and ?villager->case.keepsake_is == lost
+                say: Something's worrying {?villager}, who might tell a friend. Try searching {?villager->lost_at}. Lost property's a good way to make friends.
               - id: remarks.prowler
                 priority: 3
                 when: inspector->believed.had_a_prowler(?villager) and not world.has_goose
                 say: A prowler at {?villager->home}, on the very night? That's a reason to search it, that is.
-          - {id: remarks.rumour, priority: 1, when: has world.whispered_about, say: "That'll be round the village in five minutes. Then watch where {world.whispered_about} runs."}
+          - id: remarks.shared_tool
+            priority: 1
+            any: {one: suspect, another: suspect}
+            when: has inspector->believed.carried(?one) and inspector->believed.carried(?one) == $inspector->believed.carried(?another)
+            say: "{?one} and {?another} both had {inspector->believed.carried(?one)}. It'll have gone from hand to hand. Everything does, here."
+
+      - id: explains_rumours
+        on: explain_rumours
+        once: true
+        say: (Sly, Inspector. That'll reach {world.whispered_about} in a few minutes, and a thief would run to check on the goose.)
+      - id: weighs_the_secret
+        on: weigh_the_secret
+        order: in_order
+        say:
+          - Well, I never knew that. It's true enough, I'd say, but was it last night? We could search {from->haunt}.
+          - Another one! Does nobody in this village just stay in? We'd better search {from->haunt}.
+          - I shall never look at any of them the same way. That's {from->haunt} to search, then.
 
       # These can play once for each suspect.
       - on: remark
@@ -133,8 +144,8 @@ rules:
             when: has ?villager->case.bolted_to and not has_seen_run(?villager) and not world.has_goose
             remember: has_seen_run(?villager) = true
             say:
-              - There's talk that {?villager} did it, and {?villager} has just heard. Went off to {?villager->case.bolted_to} like a scalded cat. We could search there.
-              - Somebody's told {?villager} who's getting the blame, and I saw a dash for {?villager->case.bolted_to}. That's worth a search.
+              - That rumour's reached {?villager}, who went off to {?villager->case.bolted_to} like a scalded cat. We could search there.
+              - "{?villager} has heard the rumour, and made a dash for {?villager->case.bolted_to}. That's worth a search."
 
       - on: advise
         rules:
@@ -152,7 +163,11 @@ rules:
               - id: advises.lead
                 priority: 7
                 when: '?villager->case.is_worth_a_search and not world.has_goose'
-                say: We've good reason to search {?villager->home}. I've been rolling my sleeves up for ages.
+                say:
+                  - text: "{?villager} had a prowler, so I'd search {?villager->home}. I've been rolling my sleeves up for ages."
+                    when: inspector->believed.had_a_prowler(?villager)
+                  - text: Somebody heard the rumour and ran straight to {?villager->home}. I'd search it.
+                    when: not inspector->believed.had_a_prowler(?villager)
               - id: advises.statement
                 priority: 6
                 when: not ?villager->case.has_statement

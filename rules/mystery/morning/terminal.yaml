@@ -54,6 +54,7 @@ rules:
               - call: goes_there
               - call: searches
           - text: Wait at {inspector->place}, and listen.
+            script: 'raise("turn_up", #{from: "inspector"})'
             steps: [wait: 25s, {ask: self, on: remark}]
           - text: Read the notebook.
             steps: [call: reads_the_notebook]

@@ -54,7 +54,7 @@ feelings:
     when: is_with_inspector and place == $?other->place
     prefer: '?other->is_holding_forth or world.engaged == ?other'
     priority: 1
-    cooldown: 2m
+    cooldown: 6m
     then:
       on: attack
       facts:
@@ -87,7 +87,7 @@ rules:
         say: [Honk., Honk?, Hsssss.]
       - id: gander.follows_the_inspector
         on: run_errand
-        when: not is_with_inspector
+        when: has inspector->place and not is_with_inspector
         chance: 40%
         bonus: 1
         remember: wants.walk($inspector->place) = true

@@ -112,7 +112,7 @@ rules:
         on: recant
         steps:
           - Oh, all right, {pal} wasn't there, I only said so because I was asked so nicely, and at midnight, with such a face on.
-          - I don't know where they were, and you can imagine what that's costing me.
+          - I never asked where {pal} really was, and you can imagine what that's costing me.
 
       # Grudges and tools.
       - id: bunce.complains_of_rent
@@ -133,6 +133,9 @@ rules:
       - id: bunce.denies_tool
         on: deny_tool
         say: Me, no, I never had a thing in my hands all night but a tea towel.
+      - id: bunce.makes_an_excuse
+        on: make_excuse
+        say: Oh, that, well, I was only moving it, my love, it was in the way, you can't call that having it, did I tell you about my leg?
       - id: bunce.knows_no_more
         on: know_no_more_of_tools
         say: And that's all I know about tools, which isn't like me.
@@ -147,7 +150,9 @@ rules:
       - id: bunce.tells_of_tool
         on: gossip.tell
         when: gossip.topic == carried
-        say: There's {gossip.about}, going off last night with {gossip.value}, bold as you like, at eight o'clock.
+        say:
+          - There's {gossip.about}, going off last night with {gossip.value}, bold as you like, at eight o'clock.
+          - Now what would {gossip.about} want with {gossip.value} at that time of night, that's what I keep asking, and everyone I ask says the same.
       - id: bunce.tells_of_prowler
         on: gossip.tell
         when: gossip.topic == had_a_prowler
@@ -155,7 +160,9 @@ rules:
       - id: bunce.tells_of_thief
         on: gossip.tell
         when: gossip.topic == took_goose
-        say: I'm not one to point the finger, but they do say it was {gossip.about} that took it, and I've always thought those eyes were close together.
+        say:
+          - I'm not one to point the finger, but they do say it was {gossip.about} that took it, and I've always thought those eyes were close together.
+          - It's going round that {gossip.about} had that goose, and I didn't start it, I'm only helping it along.
       - id: bunce.marvels
         on: marvel
         say:

@@ -145,6 +145,9 @@ rules:
       - id: finch.denies_tool
         on: deny_tool
         say: I had nothing of the kind. I find that a look will open most things.
+      - id: finch.makes_an_excuse
+        on: make_excuse
+        say: It was a visual aid. We are doing levers.
       - id: finch.knows_no_more
         on: know_no_more_of_tools
         say: That completes my answer.
@@ -159,7 +162,9 @@ rules:
       - id: finch.tells_of_tool
         on: gossip.tell
         when: gossip.topic == carried
-        say: At eight o'clock, {gossip.about} was in possession of {gossip.value}.
+        say:
+          - At eight o'clock, {gossip.about} was in possession of {gossip.value}.
+          - "{gossip.about} took {gossip.value} last night, and did not sign for it."
       - id: finch.tells_of_prowler
         on: gossip.tell
         when: gossip.topic == had_a_prowler

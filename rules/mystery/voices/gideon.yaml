@@ -133,6 +133,9 @@ rules:
       - id: gideon.denies_tool
         on: deny_tool
         say: Me, no. Hands do for most things.
+      - id: gideon.makes_an_excuse
+        on: make_excuse
+        say: Took it for a walk.
       - id: gideon.knows_no_more
         on: know_no_more_of_tools
         say: That's all.
@@ -147,7 +150,9 @@ rules:
       - id: gideon.tells_of_tool
         on: gossip.tell
         when: gossip.topic == carried
-        say: "{gossip.about} had {gossip.value}. Eight o'clock."
+        say:
+          - "{gossip.about} had {gossip.value}. Eight o'clock."
+          - "{gossip.about} went off with {gossip.value}. Didn't say why."
       - id: gideon.tells_of_prowler
         on: gossip.tell
         when: gossip.topic == had_a_prowler

@@ -101,7 +101,7 @@ rules:
       - id: jem.leans_on_pal
         on: be_vague
         when: not was_in_company and pal->is_covering
-        say: Couldn't say who else. Try {pal}. Lovely memory, {pal}'s got.
+        say: Couldn't say who else. Try {pal}. Lovely memory. Remembers whatever you like.
       - id: jem.heckles
         on: heckle
         say: Ooh, {from}, you never were! I was there! And you tell it so badly!
@@ -112,7 +112,7 @@ rules:
         on: recant
         steps:
           - All right, {pal} wasn't there. It was just nice to be asked. I'm usually the one asking.
-          - Don't know where they were. You don't, do you, with a mate.
+          - Didn't ask where. You don't, do you, with a mate.
 
       # Grudges and tools.
       - id: jem.complains_of_rent
@@ -145,6 +145,9 @@ rules:
       - id: jem.denies_tool
         on: deny_tool
         say: Not me. Tools clank.
+      - id: jem.makes_an_excuse
+        on: make_excuse
+        say: It followed me home. I didn't like to be sharp with it.
       - id: jem.knows_no_more
         on: know_no_more_of_tools
         say: That's all you're getting. It's all I've got, too.
@@ -159,7 +162,9 @@ rules:
       - id: jem.tells_of_tool
         on: gossip.tell
         when: gossip.topic == carried
-        say: "{gossip.about} was creeping about with {gossip.value} at eight. Amateurs. You could hear it for miles."
+        say:
+          - "{gossip.about} was creeping about with {gossip.value} at eight. Amateurs. You could hear it for miles."
+          - "{gossip.about} had {gossip.value} last night. If that was me, there'd have been questions in Parliament."
       - id: jem.tells_of_prowler
         on: gossip.tell
         when: gossip.topic == had_a_prowler

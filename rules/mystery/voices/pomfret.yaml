@@ -145,6 +145,9 @@ rules:
       - id: pomfret.denies_tool
         on: deny_tool
         say: Self, no. Unarmed all evening.
+      - id: pomfret.makes_an_excuse
+        on: make_excuse
+        say: Ah. That. Manoeuvres. Need to know.
       - id: pomfret.knows_no_more
         on: know_no_more_of_tools
         say: Report ends.
@@ -159,7 +162,9 @@ rules:
       - id: pomfret.tells_of_tool
         on: gossip.tell
         when: gossip.topic == carried
-        say: Twenty hundred hours. {gossip.about}. On the move. Carrying {gossip.value}.
+        say:
+          - Twenty hundred hours. {gossip.about}. On the move. Carrying {gossip.value}.
+          - Sighting. {gossip.about}, last night. Armed with {gossip.value}.
       - id: pomfret.tells_of_prowler
         on: gossip.tell
         when: gossip.topic == had_a_prowler

@@ -133,6 +133,9 @@ rules:
       - id: quill.denies_tool
         on: deny_tool
         say: I? No, nothing. I'm not allowed tools, since the harvest festival.
+      - id: quill.makes_an_excuse
+        on: make_excuse
+        say: Was I? Oh. I must have been visiting the sick with it.
       - id: quill.knows_no_more
         on: know_no_more_of_tools
         say: And that's all that I know. I do wish it were more.
@@ -147,7 +150,9 @@ rules:
       - id: quill.tells_of_tool
         on: gossip.tell
         when: gossip.topic == carried
-        say: I'm sure it's nothing, but {gossip.about} did go off with {gossip.value} at about eight.
+        say:
+          - I'm sure it's nothing, but {gossip.about} did go off with {gossip.value} at about eight.
+          - "{gossip.about} had {gossip.value} last night. For some good work, one likes to think."
       - id: quill.tells_of_prowler
         on: gossip.tell
         when: gossip.topic == had_a_prowler

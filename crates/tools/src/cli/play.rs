@@ -57,8 +57,11 @@ impl Play {
             return Err(Failure::WrongCall(with_hint(message, did_you_mean(listener, cast))));
         }
         let mut session = Session { recorder: Recorder::of(world), last: None, is_paused: self.paused };
+        console.remark(match self.listener {
+            Some(_) => "Type the name of an event to begin, or `quit`.",
+            None => "Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.",
+        });
         session.recorder.listener = self.listener;
-        console.remark("Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.");
         let (sender, typed) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
             let mut lines = Lines::of_stdin();
