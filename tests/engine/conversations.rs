@@ -237,3 +237,25 @@ fn a_line_that_plays_once_and_commits_at_its_end_is_spent_while_it_plays() {
     wait(&mut world, 5.0);
     assert!(!ask(&mut world, "a"));
 }
+
+#[test]
+fn follow_ups_from_feelings_do_not_pile_up_behind_an_open_menu() {
+    let mut world = world(
+        "
+use: occ
+feelings: [{id: itches, on: itch, as: target, then: {on: scratch}}]
+rules: [{on: talk, say: Well?, choices: [Bye.]}, {on: scratch, do: scratch}]",
+    );
+    talk(&mut world);
+    let mut sizes = Vec::new();
+    for _ in 0..3 {
+        for _ in 0..500 {
+            world.event(quipwright::Event::on("itch").from("al").to("al")).unwrap();
+            wait(&mut world, 10.0);
+        }
+        sizes.push(world.save().len());
+    }
+    assert!(sizes[2] < sizes[1] * 11 / 10, "{sizes:?}");
+    pick(&mut world, "Bye.");
+    assert_eq!(faults(&mut world), [""; 0]);
+}

@@ -18,6 +18,9 @@ use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
 use crate::speech_state::{Addressee, Origin, PendingFollowUp};
 
+const PATIENCE_OF_THEN: Nanos = 30 * SECOND;
+const MOST_WAITING: usize = 64;
+
 /// What came of asking a follow-up.
 #[derive(PartialEq)]
 enum FollowUpOutcome {
@@ -32,7 +35,7 @@ pub(crate) fn follow_up(engine: &mut Engine, number: u64, happenings: &mut Vec<H
     let now = engine.state.now();
     match engine.state.conversations.take_due_follow_up(number, now) {
         None => return false,
-        Some(DueFollowUp::Waiting) => {}
+        Some(DueFollowUp::Waiting) => drop_overflow(engine, number),
         Some(DueFollowUp::ReplyWaiting(reply)) => {
             // Deadlines are checked before conversations, so this one has to outlast the line.
             let longest = engine.state.after(patience_of(engine, &reply).unwrap_or(0));
@@ -60,6 +63,21 @@ pub(crate) fn follow_up(engine: &mut Engine, number: u64, happenings: &mut Vec<H
         }
     }
     true
+}
+
+/// Feelings can go on adding follow-ups behind a menu that stays open, so the oldest has to go at some point.
+fn drop_overflow(engine: &mut Engine, number: u64) {
+    let Some(extension) = engine.events else { return };
+    let now = engine.state.now();
+    let waiting = &mut engine.state.conversations.open(number).follow_ups;
+    if waiting.len() <= MOST_WAITING {
+        return;
+    }
+    let is_old = |pending: &PendingFollowUp| now.saturating_sub(pending.due) > PATIENCE_OF_THEN;
+    let Some(oldest) = waiting.iter().position(|pending| pending.is_waiting && is_old(pending)) else { return };
+    let pending = waiting.edit().remove(oldest);
+    extension.follow_up_dropped(engine, &pending);
+    engine.notes.remark(format_args!("the reply `{}` was dropped: over {MOST_WAITING} were waiting", pending.on));
 }
 
 fn serve_follow_up(engine: &mut Engine, number: u64, pending: PendingFollowUp, happenings: &mut Vec<Happening>) {
@@ -120,7 +138,6 @@ fn worth_waiting_for(engine: &Engine, number: u64, pending: &PendingFollowUp) ->
 /// Whether a reply has stood in line for so long that it would no longer make sense. Waiting for one long line
 /// does not count. What a writer has asked for with `then` is only dropped from a queue that has got out of hand.
 fn is_stale(engine: &Engine, pending: &PendingFollowUp, queued_for: Nanos, backlog: usize) -> bool {
-    const PATIENCE_OF_THEN: Nanos = 30 * SECOND;
     const ORDINARY_BACKLOG: usize = 8;
     if queued_for == 0 {
         return false;
