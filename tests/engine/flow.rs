@@ -347,6 +347,21 @@ rules:
 }
 
 #[test]
+fn a_goto_with_release_frees_the_speaker_that_it_leaves_for_another() {
+    let mut world = world(
+        "
+characters: {al: {}, bo: {}}
+rules:
+  - {id: start, on: talk, steps: [Hello., goto: spoke]}
+  - {id: spoke, who: bo, steps: [Psst., {goto: hub, release: true}]}
+  - {id: hub, who: al, steps: [choices: [Bye.]]}
+  - {on: hum, say: La la.}",
+    );
+    assert_eq!(talk(&mut world), "al: Hello. / bo: Psst. / [Bye.]");
+    assert!(world.respond(Query::on("hum").who("bo")).is_some());
+}
+
+#[test]
 fn slips_in_flow_are_refused_with_their_cause() {
     for (steps, code) in [
         ("[{goto: nowhere}]", "unknown-rule"),

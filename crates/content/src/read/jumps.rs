@@ -33,7 +33,9 @@ impl<'t> Jumps<'t> {
                 if jump.unwinds || jump.releases {
                     let key = if jump.unwinds { "unwind" } else { "release" };
                     let message = format!("`{key}` is for a jump to another rule, and this is a label");
-                    reader.error("conflict", nodes[position], message);
+                    reader
+                        .error("conflict", nodes[position], message)
+                        .advise("move the steps after the label into a rule of their own, and jump to that");
                 }
                 jump.to = Target::Label(*label);
                 reader.mark_node(Role::Named(Space::Labels(rule.number)), nodes[position]);

@@ -17,6 +17,7 @@ use crate::resolved_query::ResolvedQuery;
 use crate::response::Response;
 use crate::response::Silence;
 use crate::speech_state::{Phase, Speech, Thread};
+use crate::state::State;
 use crate::tracer::Ruling;
 
 /// How a speech comes to its next step.
@@ -146,9 +147,6 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
             if jump.unwinds {
                 end_callers(engine, number, &mut speech.thread);
             }
-            if jump.releases {
-                release_others(engine, number, &speech.query);
-            }
             jump_to(engine, number, &speech, &jump, happenings);
         }
         Some(Step::Call(jump)) if speech.thread.depth >= limits::CALLS => {
@@ -174,9 +172,9 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
 }
 
 /// Lets everyone leave a conversation but the two that it is between, and anyone whose line is still playing.
-fn release_others(engine: &mut Engine, number: u64, query: &ResolvedQuery) {
-    let conversation = engine.state.conversations.get(number);
-    engine.state.cast.release(number, |who| {
+fn release_others(state: &mut State, number: u64, query: &ResolvedQuery) {
+    let conversation = state.conversations.get(number);
+    state.cast.release(number, |who| {
         who == query.who.as_ref() || who == query.from.as_ref() || conversation.is_some_and(|own| own.is_speaking(who))
     });
 }
@@ -237,6 +235,9 @@ fn jump_to(engine: &mut Engine, number: u64, from: &Speech, jump: &Jump, happeni
     speech.query = bound.unwrap_or(speech.query);
     (speech.rule, speech.score, speech.thread) = (rule.number, rule.base_score(), speech.thread.entering(rule));
     speech.urgency = speech.urgency.max(rule.urgency);
+    if jump.releases {
+        release_others(&mut engine.state, number, &speech.query);
+    }
     if speech.query.who != from.query.who {
         let (who, mode) = ([speech.query.who.clone()], AnswerMode::FollowUp(number, speech.thread));
         if let Err(silence) = engine.floor().check(&who, speech.urgency, mode) {
