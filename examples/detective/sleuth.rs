@@ -112,6 +112,7 @@ impl<'a> Sleuth<'a> {
             "is yours",
             "You weren't",
             "Think again",
+            "Between friends",
             "You were seen",
             "No quarrel",
             "people saying",

@@ -56,7 +56,7 @@
     - wait 15s
     - choose I accuse Gideon.
     - wait 15s
-    - choose He was full of insults.
+    - choose He was insulting.
     - wait 15s
     - choose With the forge crowbar.
     - wait 15s

@@ -70,9 +70,9 @@ things:
   crowbar: {name: the forge crowbar, kind: tool}
   keys: {name: the inn's spare keys, kind: tool}
 
-  rent: {name: a doubled rent, kind: wrong}
+  rent: {name: a rent rise, kind: wrong}
   notice: {name: notice to quit, kind: wrong}
-  insult: {name: a mouthful of insults, kind: wrong}
+  insult: {name: a string of insults, kind: wrong}
 
   crumbs: {name: gingerbread crumbs, kind: trace}
   peppermint: {name: peppermint papers, kind: trace}

@@ -7,6 +7,7 @@ facts:
   is_tidy: flag
   is_unobservant: flag
   lost_at: {kind: spot, note: where someone's keepsake is}
+  world.has_lost_property: {type: flag, args: spot}
 
 feelings:
   - id: takes_stock
@@ -53,5 +54,5 @@ feelings:
     on: strike
     who: suspect
     any: {spot: spot}
-    when: world.hour == 6 and home != ?spot and ?spot != manor
-    remember: lost_at = ?spot
+    when: world.hour == 6 and home != ?spot and ?spot != manor and not world.has_lost_property(?spot)
+    remember: [lost_at = ?spot, world.has_lost_property(?spot) = true]

@@ -3,7 +3,7 @@ facts:
   has_hailed: flag
   world.was_hailed_lately: flag
 
-events: [turn_up, address, snub, beckon]
+events: [turn_up, address, snub]
 
 feelings:
   - {id: is_accused, on: accuse, as: target, appraise: {good_for_me: -4, praise: -6}, attitude: -3}
@@ -17,17 +17,21 @@ feelings:
     on: unmet.address
     script: 'raise("snub", #{from: "inspector", to: get("who")})'
 
-norms:
-  # Someone who calls out to the inspector expects to be spoken to.
-  - id: hails_the_inspector
+  - id: thinks_of_hailing_the_inspector
     on: turn_up
     as: witness
     who: suspect
-    when: not case.has_met and not has_hailed and not world.was_hailed_lately
+    when: not case.has_met and world.engaged != self and not has_hailed and not world.was_hailed_lately
     remember: [has_hailed = true, world.was_hailed_lately = true for 90s]
-    then: {on: hail, after: 1s}
+    then: {on: hail, at: 3s}
+
+norms:
+  # Someone who calls out to the inspector expects to be spoken to.
+  - id: awaits_the_inspector
+    on: beckon
+    as: doer
     expect:
-      address: {timeout: 60s, feel: {joy: 2}}
+      address: {of: inspector, timeout: 90s, feel: {joy: 2}}
 
 patterns:
   slur:

@@ -37,6 +37,14 @@ rules:
             when: is_covering and case.has_named_company and pal->case.is_caught_out
             steps: [call: takes_back_the_alibi]
             goto: hub
+          - text: Between friends, was {pal} really with you at ten?
+            when: likes_inspector and case.has_named_company and vouches_for($pal) and not pal->case.is_caught_out
+            once: true
+            steps:
+              - if: is_covering
+                steps: [call: takes_back_the_alibi]
+                else: [call: {on: stand_by_it}]
+            goto: hub
           - text: You were seen with {inspector->believed.carried($who)}.
             when: case.denied_tool and has inspector->believed.carried(self)
             once: true
@@ -165,7 +173,7 @@ rules:
           - {ask: anyone, on: object}
 
   - id: takes_back_the_alibi
-    remember: [forget is_covering, case.has_recanted = true, has_told_something = true]
+    remember: [forget is_covering, case.has_recanted = true]
     steps: [call: {on: recant}]
 
   - id: knows_better

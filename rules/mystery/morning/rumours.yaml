@@ -27,7 +27,6 @@ rules:
         steps: [call: {on: clam_up}, return: true]
       - remember: [forget has_told_something, forget can_be_asked_for_a_source]
       - {call: admits_the_prowler, when: had_a_prowler and likes_inspector and not inspector->believed.had_a_prowler(self)}
-      - {call: takes_back_the_alibi, when: is_covering and likes_inspector and case.has_named_company}
       - {ask: self, on: testify, facts: {subject: anything}}
       - {ask: self, on: testify, facts: {subject: anything}}
       - if: not has_told_something

@@ -20,8 +20,6 @@ rules:
       - call: {on: look_round}
       - call: {on: find}
       - call: {on: find}
-      - call: {on: find}
-      - call: {on: find}
       - call: {on: turn_over}
       - {call: {on: find_nothing}, when: not world.found_something}
       - goto: leaves_off

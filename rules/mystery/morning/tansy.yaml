@@ -70,10 +70,6 @@ rules:
         rules:
           - {id: remarks.way_in, priority: 3, when: world.knows_way_in, say: "So now we ask who was out with tools. Nothing moves here without somebody seeing."}
           - {id: remarks.goose, priority: 3, when: world.has_goose, say: "I'll keep it under my cape till you've named somebody. Whose habit is that, I wonder?"}
-          - id: remarks.way_in_and_goose
-            priority: 2
-            when: world.knows_way_in and world.has_goose
-            say: We've the how and we've the where. It's only the who, really. It generally is.
           - any: {villager: suspect}
             rules:
               - {id: remarks.first_statement, when: '?villager->case.has_statement', say: "I'm getting it all in your notebook. Who was where, and who says so."}
@@ -88,8 +84,8 @@ rules:
                 when: '?villager->case.let_slip'
                 say: Inspector. Who told {?villager} that the thief got in with {world.way_in}? Because I didn't.
               - {id: remarks.bluff, priority: 1, when: 'world.last_engaged == ?villager and world.slur(?villager)', say: "Is that how they do it in town? Only I have to buy my stamps here."}
-              - {id: remarks.rude, priority: 1, when: 'world.cold_shoulder(?villager)', say: "{?villager} is feeling overlooked. It's the sort of thing that gets left in wills."}
-              - {id: remarks.kind, priority: 1, when: 'world.last_engaged == ?villager and world.good_turn(?villager)', say: "That was nicely done. {?villager} would tell you anything now."}
+              - {id: remarks.rude, priority: 1, when: 'world.cold_shoulder(?villager)', say: "You've given {?villager} the cold shoulder. That's the sort of thing that gets left in wills."}
+              - {id: remarks.kind, priority: 1, when: 'world.last_engaged == ?villager and world.good_turn(?villager)', say: "That was nicely done. You've a friend in {?villager} now, and friends let things slip."}
               - id: remarks.hidden_quarrel
                 priority: 1
                 when: '?villager->case.denied_quarrel and ?villager->proof.motive'
@@ -100,7 +96,7 @@ rules:
                 say: "{?villager} told us no tools, and yet was seen with {inspector->believed.carried(?villager)}. You'd think a person would remember."
               - id: remarks.slander
                 priority: 1
-                when: inspector->believed.took_goose(?villager)
+                when: inspector->believed.took_goose(?villager) and inspector->belief.source(took_goose, ?villager) == $world.last_engaged
                 say: I'd not arrest {?villager} on talk alone. They said I was engaged once, and I was only at the dentist.
               - id: remarks.holding_back
                 when: world.last_engaged == ?villager and ?villager->had_a_prowler and not ?villager->case.is_worth_a_search and not world.has_goose and ?villager->case.keepsake_is == lost
@@ -144,8 +140,8 @@ rules:
             when: has ?villager->case.bolted_to and not has_seen_run(?villager) and not world.has_goose
             remember: has_seen_run(?villager) = true
             say:
-              - That rumour's reached {?villager}, who went off to {?villager->case.bolted_to} like a scalded cat. We could search there.
-              - "{?villager} has heard the rumour, and made a dash for {?villager->case.bolted_to}. That's worth a search."
+              - The talk that {?villager} did it has got back to {?villager}, who went off to {?villager->case.bolted_to} like a scalded cat. We could search there.
+              - "They're saying it was {?villager}. Well, {?villager} has just heard, and made a dash for {?villager->case.bolted_to}. That's worth a search."
 
       - on: advise
         rules:

@@ -2,6 +2,7 @@
 facts:
   world.picked: character
   world.bound: {kind: spot}
+  is_anyone_about: {type: flag, any: {villager: suspect}, formula: '?villager->place == $inspector->place', default: false}
 
 events: [play]
 
@@ -55,7 +56,10 @@ rules:
               - call: searches
           - text: Wait at {inspector->place}, and listen.
             script: 'raise("turn_up", #{from: "inspector"})'
-            steps: [wait: 25s, {ask: self, on: remark}]
+            steps:
+              - if: is_anyone_about
+                steps: [wait: 25s, {ask: self, on: remark}]
+                else: [There's nobody here to overhear. We'd do better where there are two of them., wait: 10s]
           - text: Read the notebook.
             steps: [call: reads_the_notebook]
           - text: Talk to Tansy, or make an accusation.
@@ -75,6 +79,7 @@ rules:
 
   - id: reads_the_notebook
     steps:
+      - remember: world.engaged = self
       - {ask: notebook, on: clue.way_in}
       - {ask: notebook, on: clue.goose}
       - {ask: notebook, on: read_page, facts: {from: bunce}}
@@ -83,6 +88,7 @@ rules:
       - {ask: notebook, on: read_page, facts: {from: finch}}
       - {ask: notebook, on: read_page, facts: {from: pomfret}}
       - {ask: notebook, on: read_page, facts: {from: jem}}
+      - remember: forget world.engaged
 
   - id: reads_a_page
     on: read_page

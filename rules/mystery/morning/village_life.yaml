@@ -2,12 +2,13 @@
 facts:
   is_settled: {type: flag, on_expiry: grow_restless}
   is_holding_forth: flag
+  world.is_noisy: flag
   bitten: {type: character, note: whom the gander is after}
 
 conditions:
   is_with_inspector: place == $inspector->place
-  # People keep quiet while the inspector is questioning someone beside them.
-  can_make_a_noise: not has world.engaged or place != $inspector->place
+  # Where the inspector is, people wait for a gap in the talk.
+  can_make_a_noise: (not has world.engaged and not world.is_noisy) or place != $inspector->place
   is_low: mood < -0.4
   is_cheerful: mood > 0.4
 
@@ -25,6 +26,8 @@ feelings:
     as: witness
     when: not has world.verdict
     script: set("is_settled", true, random(6, 14));
+
+  - {id: fills_the_silence, on: speak, as: doer, when: is_with_inspector, remember: world.is_noisy = true for 6s}
 
   - id: has_a_chat
     <<: &pastime {on: grow_restless, group: pastime}
@@ -64,6 +67,7 @@ feelings:
   - id: comes_upon_a_neighbour
     on: arrive_on_foot
     as: doer
+    who: suspect
     any: {other: suspect}
     when: world.has_begun and can_make_a_noise and place == $?other->place
     script: 'raise("encounter", #{to: get("?other")})'

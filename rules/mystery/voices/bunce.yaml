@@ -5,6 +5,8 @@ rules:
       # Meeting the inspector, and bringing up what has passed between them.
       - id: bunce.hail
         on: hail
+        when: is_with_inspector and not case.has_met
+        means: beckon
         say: Cooee! Inspector! Over here, my love, when you've a minute!
       - id: bunce.is_ignored
         on: unmet.address
@@ -113,6 +115,9 @@ rules:
         steps:
           - Oh, all right, {pal} wasn't there, I only said so because I was asked so nicely, and at midnight, with such a face on.
           - I never asked where {pal} really was, and you can imagine what that's costing me.
+      - id: bunce.stands_by_it
+        on: stand_by_it
+        say: As I live and breathe, my love, and I do a lot of both.
 
       # Grudges and tools.
       - id: bunce.complains_of_rent

@@ -5,6 +5,8 @@ rules:
       # Meeting the inspector, and bringing up what has passed between them.
       - id: finch.hail
         on: hail
+        when: is_with_inspector and not case.has_met
+        means: beckon
         say: You there. The inspector. Come here, please, and do not run.
       - id: finch.is_ignored
         on: unmet.address
@@ -113,6 +115,9 @@ rules:
         steps:
           - Very well. {pal} was absent, and I marked them present.
           - It is the first time that I have falsified a register. I found it disturbingly easy.
+      - id: finch.stands_by_it
+        on: stand_by_it
+        say: Present throughout. I do not mark friends any higher.
 
       # Grudges and tools.
       - id: finch.complains_of_rent
@@ -206,7 +211,7 @@ rules:
         say: "{to}, stand still and listen. They are saying that you took the goose."
       - id: finch.hears_the_talk
         on: hear_the_talk
-        say: Are they. Are they indeed. I shall be back directly. Nobody is to move.
+        say: Indeed. Indeed. I shall be back directly. Nobody is to move.
 
       # Being helped, accused and snubbed.
       - id: finch.gets_keepsake

@@ -5,6 +5,8 @@ rules:
       # Meeting the inspector, and bringing up what has passed between them.
       - id: gideon.hail
         on: hail
+        when: is_with_inspector and not case.has_met
+        means: beckon
         say: Inspector. Word.
       - id: gideon.is_ignored
         on: unmet.address
@@ -63,7 +65,7 @@ rules:
         on: goodbye
         say:
           - Aye.
-          - Mind the step. Isn't one. Habit.
+          - Shut the gate.
 
       # Ten o'clock.
       - id: gideon.claims_inn
@@ -113,6 +115,9 @@ rules:
         steps:
           - No. {pal} wasn't there.
           - Friend asks, you lift. You don't ask what's in the box.
+      - id: gideon.stands_by_it
+        on: stand_by_it
+        say: Said so. Don't say things twice.
 
       # Grudges and tools.
       - id: gideon.complains_of_rent

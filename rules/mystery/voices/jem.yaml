@@ -5,6 +5,8 @@ rules:
       # Meeting the inspector, and bringing up what has passed between them.
       - id: jem.hail
         on: hail
+        when: is_with_inspector and not case.has_met
+        means: beckon
         say: Morning, Inspector! Want to get me over with?
       - id: jem.is_ignored
         on: unmet.address
@@ -113,6 +115,9 @@ rules:
         steps:
           - All right, {pal} wasn't there. It was just nice to be asked. I'm usually the one asking.
           - Didn't ask where. You don't, do you, with a mate.
+      - id: jem.stands_by_it
+        on: stand_by_it
+        say: Straight up. I know, it feels odd to me too.
 
       # Grudges and tools.
       - id: jem.complains_of_rent

@@ -5,6 +5,8 @@ rules:
       # Meeting the inspector, and bringing up what has passed between them.
       - id: pomfret.hail
         on: hail
+        when: is_with_inspector and not case.has_met
+        means: beckon
         say: You there! Inspector! Report!
       - id: pomfret.is_ignored
         on: unmet.address
@@ -113,6 +115,9 @@ rules:
         steps:
           - Ah. Position untenable. {pal} not present. Said otherwise.
           - Comrade in a hole. Midnight. One doesn't ask. Shoot me if you like.
+      - id: pomfret.stands_by_it
+        on: stand_by_it
+        say: Word of an officer. Whole evening. Never out of range.
 
       # Grudges and tools.
       - id: pomfret.complains_of_rent

@@ -5,6 +5,8 @@ rules:
       # Meeting the inspector, and bringing up what has passed between them.
       - id: quill.hail
         on: hail
+        when: is_with_inspector and not case.has_met
+        means: beckon
         say: Oh, Inspector! So sorry! If you had a moment? Not if you haven't!
       - id: quill.is_ignored
         on: unmet.address
@@ -82,7 +84,7 @@ rules:
         say: Gideon was there. I said something, and he very kindly let it go.
       - id: quill.saw_finch
         on: saw.finch
-        say: Miss Finch was there. She corrected my Amen.
+        say: Miss Finch was there. She corrected my good evening.
       - id: quill.saw_pomfret
         on: saw.pomfret
         say: The Major was there. He called me Padre, and I dropped something.
@@ -113,6 +115,9 @@ rules:
         steps:
           - Oh, thank heaven. No. {pal} wasn't there at all.
           - I was asked at midnight to say so, and it seemed rude not to.
+      - id: quill.stands_by_it
+        on: stand_by_it
+        say: Oh, yes, truly. You would know if I were fibbing. I go blotchy.
 
       # Grudges and tools.
       - id: quill.complains_of_rent
