@@ -53,7 +53,7 @@ characters:
     note: The village constable, nineteen. Born here, unimpressed, and enjoying herself hugely.
     facts: {off.mind: true}
   notebook: {name: Notebook, note: "The inspector's notes, which are shown and never spoken.", facts: {off.mind: true}}
-  clock: {name: The church clock, facts: {off.beliefs: true, off.norms: true}}
+  clock: {name: The church clock, facts: {off.beliefs: true, off.norms: true, off.emotions: true}}
 
 things:
   church: {name: the church, kind: spot}
