@@ -7,7 +7,11 @@ rules:
   - who: notebook
     duration: 0.1s
     rules:
-      - {id: notes.alibi.seen, on: page.alibi, when: from->case.is_backed, priority: -1, say: "Not asked yet. At {from->story}, says {from->case.backed_by}."}
+      - id: notes.alibi.seen
+        on: page.alibi
+        when: from->case.is_backed
+        priority: -1
+        say: Not asked yet. At {from->story}, says {from->case.backed_by}.
       - on: page.alibi
         when: from->case.has_statement
         rules:
@@ -76,13 +80,19 @@ rules:
 
       - on: page.talk
         rules:
-          - {id: notes.talk.keepsake, priority: 3, when: from->case.keepsake_is == found, say: "I have {from}'s {from->keepsake} to give back."}
+          - id: notes.talk.keepsake
+            priority: 3
+            when: from->case.keepsake_is == found
+            say: I have {from}'s {from->keepsake} to give back.
           - {id: notes.talk.recanted, when: from->case.has_recanted, say: "Lied to cover for {from->pal}."}
           - id: notes.talk.rumour
             priority: 1
             when: inspector->believed.took_goose($from)
             say: "Did it, says {inspector->belief.source(took_goose, $from)}. That is only talk."
-          - {id: notes.talk.bolted, priority: 2, when: has from->case.bolted_to, say: "Heard the rumour, and rushed to {from->case.bolted_to}."}
+          - id: notes.talk.bolted
+            priority: 2
+            when: has from->case.bolted_to
+            say: Heard the rumour, and rushed to {from->case.bolted_to}.
           - id: notes.talk.prowler
             priority: 4
             when: inspector->believed.had_a_prowler($from) and not world.has_goose
@@ -90,7 +100,7 @@ rules:
 
       - on: clue.way_in
         rules:
-          - {id: notes.way_in.unknown, say: The goose was taken at ten. How did the thief get into the manor?}
+          - {id: notes.way_in.unknown, say: "The goose was taken at ten. How did the thief get into the manor?"}
           - {id: notes.way_in, when: world.knows_way_in, say: "The goose was taken at ten, by someone who had {world.way_in}."}
       - on: clue.goose
         rules:
@@ -98,6 +108,12 @@ rules:
           - {id: notes.goose, when: world.has_goose, say: "It was hidden at {world.goose_at}, and the thief left {world.trace} with it."}
       - on: clue.verdict
         rules:
-          - {id: notes.confessed, when: world.verdict == confessed, say: "Case closed. {world.theft.thief} took the Silver Goose, and has said so."}
-          - {id: notes.unproved, when: world.verdict == unproved, say: "Not proven. It was {world.theft.thief}, but you could not make it stick."}
-          - {id: notes.mistaken, when: world.verdict == mistaken, say: "Wrong! You accused {world.accused}, and it was {world.theft.thief}."}
+          - id: notes.confessed
+            when: world.verdict == confessed
+            say: Case closed. {world.theft.thief} took the Silver Goose, and has said so.
+          - id: notes.unproved
+            when: world.verdict == unproved
+            say: Not proven. It was {world.theft.thief}, but you could not make it stick.
+          - id: notes.mistaken
+            when: world.verdict == mistaken
+            say: Wrong! You accused {world.accused}, and it was {world.theft.thief}.

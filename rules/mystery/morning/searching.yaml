@@ -29,12 +29,20 @@ rules:
     once: true
     rules:
       - {id: looks_round.church, when: inspector->place == church, say: "Hymn books, hassocks, and a collection box with a button in it."}
-      - {id: looks_round.manor, when: inspector->place == manor, say: "Here's the cabinet. There's a clean patch in the dust, the shape of a goose."}
-      - {id: looks_round.lodge, when: inspector->place == lodge, say: One tiger skin with a Harrods label. And the only telephone in the village.}
-      - {id: looks_round.school, when: inspector->place == school, say: "That was my desk. I don't know who carved that. It's a common sort of word."}
+      - id: looks_round.manor
+        when: inspector->place == manor
+        say: Here's the cabinet. There's a clean patch in the dust, the shape of a goose.
+      - id: looks_round.lodge
+        when: inspector->place == lodge
+        say: One tiger skin with a Harrods label. And the only telephone in the village.
+      - id: looks_round.school
+        when: inspector->place == school
+        say: That was my desk. I don't know who carved that. It's a common sort of word.
       - {id: looks_round.fairground, when: inspector->place == fairground, say: "Bunting, coconuts, roundabout. Everything but the prize."}
       - {id: looks_round.inn, when: inspector->place == inn, say: Forty holes in the wall and three in the dartboard. It was a close match.}
-      - {id: looks_round.spinney, when: inspector->place == spinney, say: "Don't tread there. Or there. Best put your feet where I put mine."}
+      - id: looks_round.spinney
+        when: inspector->place == spinney
+        say: Don't tread there. Or there. Best put your feet where I put mine.
       - {id: looks_round.pond, when: inspector->place == pond, say: "I could drag it, but we only ever get the same bicycle."}
       - {id: looks_round.forge, when: inspector->place == forge, say: "Horseshoes, all the way up. You'd think he'd have had more luck."}
 
@@ -175,17 +183,27 @@ rules:
     rules:
       - {id: finds_goose.inn, when: world.goose_at == inn, say: "Inspector! In the empty barrel, in the yard! It's the goose!"}
       - {id: finds_goose.forge, when: world.goose_at == forge, say: "Inspector! Under the coal! It's the goose, and it wants a wash!"}
-      - {id: finds_goose.church, when: world.goose_at == church, say: "Inspector! In with the Christmas crib! That's never one of the wise men!"}
+      - id: finds_goose.church
+        when: world.goose_at == church
+        say: Inspector! In with the Christmas crib! That's never one of the wise men!
       - {id: finds_goose.school, when: world.goose_at == school, say: "Inspector! On the nature table, in a dunce's cap! It's the goose!"}
       - {id: finds_goose.lodge, when: world.goose_at == lodge, say: "Inspector! In the potting shed, under a pith helmet! It's the goose!"}
-      - {id: finds_goose.spinney, when: world.goose_at == spinney, say: "Inspector! Up the hollow oak! First bird in this wood that Jem's missed!"}
+      - id: finds_goose.spinney
+        when: world.goose_at == spinney
+        say: Inspector! Up the hollow oak! First bird in this wood that Jem's missed!
 
   - on: find_the_trace
     who: tansy
     rules:
-      - {id: finds_trace.crumbs, when: world.trace == crumbs, say: "And the sack's full of [b]gingerbread crumbs[/b]. Our thief stopped for supper."}
-      - {id: finds_trace.peppermint, when: world.trace == peppermint, say: "And the sack's full of [b]peppermint papers[/b]. Our thief was nervous."}
-      - {id: finds_trace.ash, when: world.trace == ash, say: "And there's [b]pipe ash[/b] all down the sack. Our thief stopped for a smoke."}
+      - id: finds_trace.crumbs
+        when: world.trace == crumbs
+        say: And the sack's full of [b]gingerbread crumbs[/b]. Our thief stopped for supper.
+      - id: finds_trace.peppermint
+        when: world.trace == peppermint
+        say: And the sack's full of [b]peppermint papers[/b]. Our thief was nervous.
+      - id: finds_trace.ash
+        when: world.trace == ash
+        say: And there's [b]pipe ash[/b] all down the sack. Our thief stopped for a smoke.
 
   - id: finds_nothing
     on: find_nothing

@@ -25,7 +25,7 @@ rules:
     resume: true
     remember: world.engaged = self
     steps:
-      - tansy: [Inspector?, "Yes, Inspector?", All ears.]
+      - tansy: ["Inspector?", "Yes, Inspector?", All ears.]
       - label: hub
       - choices:
           - text: What would you do next?
@@ -47,7 +47,9 @@ rules:
         rules:
           - once: true
             rules:
-              - {id: shows.church, when: inspector->place == church, say: "St Audrey's. The roof fund's been going so long, it's got its own roof fund."}
+              - id: shows.church
+                when: inspector->place == church
+                say: St Audrey's. The roof fund's been going so long, it's got its own roof fund.
               - {id: shows.manor, when: inspector->place == manor, say: "The manor. Twenty rooms, and he heats the one."}
               - {id: shows.lodge, when: inspector->place == lodge, say: "The Major's lodge. If he asks who goes there, just say friend."}
               - {id: shows.school, when: inspector->place == school, say: The school. Stand up straight. Sorry. It comes over me.}
@@ -68,24 +70,50 @@ rules:
       - on: remark
         once: true
         rules:
-          - {id: remarks.way_in, priority: 3, when: world.knows_way_in, say: "So now we ask who was out with tools. Nothing moves here without somebody seeing."}
-          - {id: remarks.goose, priority: 3, when: world.has_goose, say: "I'll keep it under my cape till you've named somebody. Whose habit is that, I wonder?"}
+          - id: remarks.way_in
+            priority: 3
+            when: world.knows_way_in
+            say: So now we ask who was out with tools. Nothing moves here without somebody seeing.
+          - id: remarks.goose
+            priority: 3
+            when: world.has_goose
+            say: I'll keep it under my cape till you've named somebody. Whose habit is that, I wonder?
           - any: {villager: suspect}
             rules:
-              - {id: remarks.first_statement, when: '?villager->case.has_statement', say: "I'm getting it all in your notebook. Who was where, and who says so."}
+              - id: remarks.first_statement
+                when: '?villager->case.has_statement'
+                say: I'm getting it all in your notebook. Who was where, and who says so.
               - id: remarks.vague
                 when: world.last_engaged == ?villager and ?villager->case.has_statement and not ?villager->case.has_named_company
                 say: "{?villager} was hazy about the company. Mind you, some people here wouldn't notice a parade."
-              - {id: remarks.recanted, priority: 1, when: 'world.last_engaged == ?villager and ?villager->case.has_recanted', say: "Lying to the police for a friend. I ought to be shocked. I've written down that I was."}
-              - {id: remarks.cleared, priority: 1, when: 'inspector->place == $?villager->haunt and ?villager->case.haunt_showed == signs', say: "So that's {?villager} out of it. I'm glad. Is one allowed to be glad?"}
-              - {id: remarks.no_sign, priority: 1, when: 'inspector->place == $?villager->haunt and ?villager->case.haunt_showed == nothing', say: "That doesn't hang {?villager}. But it doesn't help."}
+              - id: remarks.recanted
+                priority: 1
+                when: world.last_engaged == ?villager and ?villager->case.has_recanted
+                say: Lying to the police for a friend. I ought to be shocked. I've written down that I was.
+              - id: remarks.cleared
+                priority: 1
+                when: inspector->place == $?villager->haunt and ?villager->case.haunt_showed == signs
+                say: So that's {?villager} out of it. I'm glad. Is one allowed to be glad?
+              - id: remarks.no_sign
+                priority: 1
+                when: inspector->place == $?villager->haunt and ?villager->case.haunt_showed == nothing
+                say: That doesn't hang {?villager}. But it doesn't help.
               - id: remarks.slip
                 priority: 5
                 when: '?villager->case.let_slip'
                 say: Inspector. Who told {?villager} that the thief got in with {world.way_in}? Because I didn't.
-              - {id: remarks.bluff, priority: 1, when: 'world.last_engaged == ?villager and world.slur(?villager)', say: "Is that how they do it in town? Only I have to buy my stamps here."}
-              - {id: remarks.rude, priority: 1, when: 'world.cold_shoulder(?villager)', say: "You've given {?villager} the cold shoulder. That's the sort of thing that gets left in wills."}
-              - {id: remarks.kind, priority: 1, when: 'world.last_engaged == ?villager and world.good_turn(?villager)', say: "That was nicely done. You've a friend in {?villager} now, and friends let things slip."}
+              - id: remarks.bluff
+                priority: 1
+                when: world.last_engaged == ?villager and world.slur(?villager)
+                say: Is that how they do it in town? Only I have to buy my stamps here.
+              - id: remarks.rude
+                priority: 1
+                when: world.cold_shoulder(?villager)
+                say: You've given {?villager} the cold shoulder. That's the sort of thing that gets left in wills.
+              - id: remarks.kind
+                priority: 1
+                when: world.last_engaged == ?villager and world.good_turn(?villager)
+                say: That was nicely done. You've a friend in {?villager} now, and friends let things slip.
               - id: remarks.hidden_quarrel
                 priority: 1
                 when: '?villager->case.denied_quarrel and ?villager->proof.motive'
@@ -145,7 +173,10 @@ rules:
 
       - on: advise
         rules:
-          - {id: advises.manor, priority: 9, when: not world.knows_way_in, say: "Search the manor. It's where the goose isn't, and that's a start."}
+          - id: advises.manor
+            priority: 9
+            when: not world.knows_way_in
+            say: Search the manor. It's where the goose isn't, and that's a start.
           - any: {villager: suspect}
             rules:
               - id: advises.confront
@@ -172,7 +203,10 @@ rules:
                 priority: 4
                 when: '?villager->case.keepsake_is == found'
                 say: Give {?villager} that {?villager->keepsake} back. People talk when they're grateful, even about their friends.
-          - {id: advises.crale, priority: 5, when: not crale->case.has_statement, say: "Ask Mr Crale who he was with at ten. He counts people. It's how he relaxes."}
+          - id: advises.crale
+            priority: 5
+            when: not crale->case.has_statement
+            say: Ask Mr Crale who he was with at ten. He counts people. It's how he relaxes.
           - id: advises.goose
             priority: 3
             when: not world.has_goose

@@ -88,7 +88,7 @@ rules:
         then: {ask: $bitten, on: be_pecked, at: 0.6s}
       - id: gander.idles
         on: idle
-        say: [Honk., Honk?, Hsssss.]
+        say: [Honk., "Honk?", Hsssss.]
       - id: gander.follows_the_inspector
         on: run_errand
         when: has inspector->place and not is_with_inspector
