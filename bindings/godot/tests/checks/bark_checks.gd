@@ -64,6 +64,7 @@ func test_a_listener_sees_and_is_told_why_of_only_the_lines_in_its_room():
 	var overlay = QuipDebugOverlay.new()
 	bubbles.listener = hero
 	overlay.listener = hero
+	overlay.works_in_release = true
 	add_child(overlay)
 	hero.set_fact("room", "hall")
 	for room in ["attic", "hall"]:
