@@ -108,9 +108,15 @@ rules:
 
       - on: tell.entry
         rules:
-          - {id: tells.ladder, when: world.theft.entry.on == "break_in.ladder", say: "At ten it was up the wall, in at the landing, and down again with nine pounds of silver."}
-          - {id: tells.crowbar, when: world.theft.entry.on == "break_in.crowbar", say: "At ten the scullery door went, on the last stroke of the clock, so that nobody would hear."}
-          - {id: tells.keys, when: world.theft.entry.on == "break_in.keys", say: "At ten it was in at the front door, at the nineteenth key, with feet wiped."}
+          - id: tells.ladder
+            when: world.theft.entry.on == "break_in.ladder"
+            say: At ten it was up the wall, in at the landing, and down again with nine pounds of silver.
+          - id: tells.crowbar
+            when: world.theft.entry.on == "break_in.crowbar"
+            say: At ten the scullery door went, on the last stroke of the clock, so that nobody would hear.
+          - id: tells.keys
+            when: world.theft.entry.on == "break_in.keys"
+            say: At ten it was in at the front door, at the nineteenth key, with feet wiped.
 
       - on: tell.alibi
         rules:
@@ -125,11 +131,26 @@ rules:
       - on: tell.aside
         once: true
         rules:
-          - {id: tells.bunce_night, priority: 1, when: world.night_off(bunce), say: "Mrs Bunce was at the school the whole time, getting the better of the letter K."}
-          - {id: tells.gideon_night, priority: 1, when: world.night_off(gideon), say: "Gideon was at the pond the whole time, looking for a rhyme for silver. There isn't one."}
-          - {id: tells.quill_night, priority: 1, when: world.night_off(quill), say: "The vicar was behind the forge the whole time, sitting on his motorcycle and making the noise."}
-          - {id: tells.finch_night, priority: 1, when: world.night_off(finch), say: "Miss Finch was on the Major's telephone the whole time, tipping a horse. It won."}
-          - {id: tells.pomfret_night, priority: 1, when: world.night_off(pomfret), say: "The Major was on the roundabout the whole time. He only fell off twice."}
+          - id: tells.bunce_night
+            priority: 1
+            when: world.night_off(bunce)
+            say: Mrs Bunce was at the school the whole time, getting the better of the letter K.
+          - id: tells.gideon_night
+            priority: 1
+            when: world.night_off(gideon)
+            say: Gideon was at the pond the whole time, looking for a rhyme for silver. There isn't one.
+          - id: tells.quill_night
+            priority: 1
+            when: world.night_off(quill)
+            say: The vicar was behind the forge the whole time, sitting on his motorcycle and making the noise.
+          - id: tells.finch_night
+            priority: 1
+            when: world.night_off(finch)
+            say: Miss Finch was on the Major's telephone the whole time, tipping a horse. It won.
+          - id: tells.pomfret_night
+            priority: 1
+            when: world.night_off(pomfret)
+            say: The Major was on the roundabout the whole time. He only fell off twice.
           - {id: tells.jem_night, priority: 1, when: world.night_off(jem), say: "Jem was in the spinney the whole time, winding a fox."}
           - id: tells.needless_lie
             any: {liar: suspect}
@@ -143,12 +164,24 @@ rules:
           - id: tells.whispering
             when: world.whispering(?villager)
             say: That story about {?villager} was your own work, Inspector. It's reached the next village now, with a horse in it.
-          - {id: tells.slur, when: world.slur(?villager), say: "You never did say sorry to {?villager}. It'll be remembered. We've not much else on."}
-          - {id: tells.cold_shoulder, when: world.cold_shoulder(?villager), say: "You cut {?villager} dead, by the way. Don't expect a Christmas card."}
-          - {id: tells.good_turn, when: world.good_turn(?villager), say: "{?villager} has told everyone how you brought that {?villager->keepsake} back. Twice."}
+          - id: tells.slur
+            when: world.slur(?villager)
+            say: You never did say sorry to {?villager}. It'll be remembered. We've not much else on.
+          - id: tells.cold_shoulder
+            when: world.cold_shoulder(?villager)
+            say: You cut {?villager} dead, by the way. Don't expect a Christmas card.
+          - id: tells.good_turn
+            when: world.good_turn(?villager)
+            say: "{?villager} has told everyone how you brought that {?villager->keepsake} back. Twice."
 
       - on: tell.last_word
         rules:
-          - {id: tells.end_confessed, when: world.verdict == confessed, say: "The fair opened on time, and the gander won. Come back next year, Inspector. Somebody's bound to do something."}
-          - {id: tells.end_unproved, when: world.verdict == unproved, say: "So you were right, and nobody can ever say so. That's police work, my mum says."}
-          - {id: tells.end_mistaken, when: world.verdict == mistaken, say: "I've put in my report that the light was bad. Your bus goes at ten past."}
+          - id: tells.end_confessed
+            when: world.verdict == confessed
+            say: The fair opened on time, and the gander won. Come back next year, Inspector. Somebody's bound to do something.
+          - id: tells.end_unproved
+            when: world.verdict == unproved
+            say: So you were right, and nobody can ever say so. That's police work, my mum says.
+          - id: tells.end_mistaken
+            when: world.verdict == mistaken
+            say: I've put in my report that the light was bad. Your bus goes at ten past.
