@@ -27,8 +27,11 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	_actions.visible = not _world.is_in_dialogue() and not _village.is_travelling()
 	$Hint.visible = not _world.is_in_dialogue()
-	if _actions.visible and _village.get_company() != _company:
-		_company = _village.get_company()
+	if not _actions.visible:
+		return
+	var company: Array[Person] = _village.get_company()
+	if company != _company:
+		_company = company
 		_list_actions()
 
 

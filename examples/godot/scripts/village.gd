@@ -72,8 +72,9 @@ func search() -> void:
 ## Those whom the inspector can talk to without walking, the companion last.
 func get_company() -> Array[Person]:
 	var company: Array[Person] = []
+	var here: Spot = get_spot_of(_player)
 	for person: Person in $People.get_children():
-		if person.can_be_talked_to and person != _companion and get_spot_of(person) == get_spot_of(_player):
+		if person.can_be_talked_to and person != _companion and get_spot_of(person) == here:
 			company.append(person)
 	company.append(_companion)
 	return company

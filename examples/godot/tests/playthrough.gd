@@ -29,6 +29,9 @@ func _ready():
 	await save_and_load_in_mid_sentence()
 	await chat()
 	await shoot("map")
+	await press_key(KEY_LEFT)
+	await until(func(): return not game.village.is_travelling(), "the inspector stops walking")
+	check(game.world.get_fact("place", "inspector") == "school", "an arrow key walks to the next place")
 	await search("Manor")
 	for who in ["Crale"] + SUSPECTS:
 		await question(who, ["Where were you", "wish you ill", "Mr Crale call", "with tools", "people saying"])
