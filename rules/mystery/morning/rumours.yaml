@@ -18,7 +18,7 @@ facts:
     formula: >-
       belief.topic(?news) != was_at and not gossip.is_known_to(?news, inspector) and not gossip.hushes_up(?news)
       and inspector->belief.value(?news) != $belief.value(?news)
-      and (belief.about(?news) != $pal or attitude(inspector) >= 2)
+      and (belief.about(?news) != $pal or likes_inspector)
 
 rules:
   - id: speaks_of_the_neighbours
