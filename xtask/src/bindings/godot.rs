@@ -19,7 +19,7 @@ pub fn test(shell: &Shell, screenshots: Option<&Path>) -> Result<()> {
     lint(shell)?;
     let godot = Godot::find(shell, screenshots.is_some())?;
     let project = godot.scratch(shell)?;
-    write_addon(shell, &project.here, &[(Platform::Linux, built("libquipwright_godot.so"))])?;
+    write_built_addon(shell, &project.here)?;
     test_addon(shell, &godot, &project)?;
     if let Some(folder) = screenshots {
         take_screenshots(shell, &godot, &project, &[], folder)?;
@@ -30,7 +30,16 @@ pub fn test(shell: &Shell, screenshots: Option<&Path>) -> Result<()> {
 pub fn install_addon(shell: &Shell, project: &Path) -> Result<()> {
     let _folder = shell.push_dir("bindings");
     cmd!(shell, "cargo build --locked --package quipwright-godot").env("CARGO_TARGET_DIR", source("target")).run()?;
+    write_built_addon(shell, project)
+}
+
+fn write_built_addon(shell: &Shell, project: &Path) -> Result<()> {
     write_addon(shell, project, &[(Platform::Linux, built("libquipwright_godot.so"))])
+}
+
+fn import(shell: &Shell, godot: &Godot, project: &Project) -> Result<()> {
+    // Godot crashes if it ends before it has made the help pages of an extension that is new to it.
+    require_no_errors(&godot.run(shell, project, &["--import", "--frame-delay", "1000"])?)
 }
 
 /// Plays a whole case in a copy of the example game, which finds its rules two folders up.
@@ -40,8 +49,8 @@ fn play_example(shell: &Shell, godot: &Godot, screenshots: Option<&Path>) -> Res
     let _folder = shell.push_dir(root());
     cmd!(shell, "cp -r --parents examples/godot rules/mystery {here}").run()?;
     let project = copy.subfolder("examples/godot");
-    write_addon(shell, &project.here, &[(Platform::Linux, built("libquipwright_godot.so"))])?;
-    require_no_errors(&godot.run(shell, &project, &["--import", "--frame-delay", "1000"])?)?;
+    write_built_addon(shell, &project.here)?;
+    import(shell, godot, &project)?;
     let printed = godot.run(shell, &project, &[PLAYTHROUGH, "--fixed-fps", "30"])?;
     require_no_errors(&printed)?;
     require_passes(&printed)?;
@@ -71,8 +80,7 @@ pub fn test_addon(shell: &Shell, godot: &Godot, project: &Project) -> Result<()>
         shell.write_file(recording, silent_wav())?;
     }
 
-    // Godot crashes if it ends before it has made the help pages of an extension that is new to it.
-    require_no_errors(&godot.run(shell, project, &["--import", "--frame-delay", "1000"])?)?;
+    import(shell, godot, project)?;
     let printed = godot.run(shell, project, &["--editor", "--", "--editor-checks"])?;
     let in_the_editor = [
         "warnings before: 1",
