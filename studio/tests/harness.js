@@ -6,11 +6,14 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 const QUIP = process.env.QUIP ?? join(checkout, "target/debug/quip");
+/** Each request is held up, so that a test which reads the page before the reply fails always, and not only on a busy machine. */
+const DELAY_MILLISECONDS = Number(process.env.QUIP_STUDIO_DELAY ?? 40);
 
 /** The first of these programs that is installed. */
 export function installed(...names) {
@@ -62,6 +65,7 @@ export class Fixture {
     this.page.on("pageerror", (error) => this.faults.push(String(error)));
     this.page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     this.page.on("request", (request) => request.url().includes(address.slice(0, -1)) || this.faults.push(request.url()));
+    await this.page.route("**/ask", (route) => sleep(DELAY_MILLISECONDS).then(() => route.continue()));
     await this.page.goto(address);
     return this.page;
   }
@@ -90,7 +94,9 @@ export async function desk(start = launch) {
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
-export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+/** Playwright ignores the case of a text, and so would find a heading in the sentence that stands there until it comes. */
+const withCase = (text) => (typeof text === "string" ? new RegExp(text.replace(/[^\w ]/g, "\\$&")) : text);
+export const sees = (page, selector, text) => page.locator(selector, { hasText: withCase(text) }).first().waitFor();
 export const goTo = (page, tab) => page.locator(".masthead").getByRole("button", { name: new RegExp(`^${tab}`) }).click();
 
 /** Steps until the transcript has these words. */
