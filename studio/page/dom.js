@@ -72,6 +72,8 @@ export function render(parent, children) {
   for (const node of [...parent.childNodes]) if (!staying.has(node)) node.remove();
   nodes.forEach((node, place) => {
     const child = children[place];
+    // An element that is moved loses the focus, so the others move round that one.
+    if (node.contains(document.activeElement)) while (parent.childNodes[place] !== node) parent.append(parent.childNodes[place]);
     if (parent.childNodes[place] !== node) parent.insertBefore(node, parent.childNodes[place] ?? null);
     if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
     else if (node.textContent !== child) node.textContent = child;

@@ -77,7 +77,8 @@ export function factsPanel(people) {
   const { facts, more } = state.controls ?? { facts: [], more: 0 };
   const group = (/** @type {string} */ title, /** @type {boolean} */ isRead) => {
     const own = facts.filter((fact) => fact.is_read === isRead);
-    return h("div", null, own.length > 0 && h("h4", null, title), own.map(row));
+    // The groups have one parent, so that a row which changes group is still the box that is being typed in.
+    return [own.length > 0 && h("h4", { key: isRead }, title), own.map(row)];
   };
   return h("section.facts", { "aria-label": "Facts" },
     h("header", null, h("h2", null, "Facts of"), menu(people, factsOwner() ?? "", (who) => look({ factsOf: who === state.cue.who ? null : who }), { "aria-label": "Whose facts" })),

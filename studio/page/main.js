@@ -22,8 +22,20 @@ function tab(project, view) {
 
 /** How many entries there were at the last drawing. */
 let drawnEntries = 0;
+let isDrawing = false;
 
+/** Removing a box that has been typed in calls its handler, which asks for a drawing in the middle of this one. */
 function draw() {
+  if (isDrawing) return queueMicrotask(draw);
+  isDrawing = true;
+  try {
+    drawPage();
+  } finally {
+    isDrawing = false;
+  }
+}
+
+function drawPage() {
   const { project, view, status } = state;
   const script = find(".play .stage .scroll");
   const hasNews = state.wantsLatest && view?.total !== drawnEntries;

@@ -4,7 +4,7 @@ import { arrowsAmong, field, find, h } from "./dom.js";
 import { edit } from "./editor.js";
 import { clockTime, counted, icon, iconButton, menu, prose, segments, sentence, source, where } from "./parts.js";
 import { focusTranscript } from "./screenplay.js";
-import { look, show, state, tell } from "./state.js";
+import { look, perform, show, state, tell } from "./state.js";
 
 /** @type {[string, string][]} */
 const PACES = [["brisk", "Skip pauses"], ["1", "Real time"], ["10", "10× as fast"], ["100", "100×"], ["3600", "An hour a second"]];
@@ -30,8 +30,14 @@ function searchBox() {
     look({ isSearching: false, tab: state.tab === "map" ? "map" : "play" });
     askWhyNot(rule.id, line?.id).then(() => find(".right .primary")?.focus());
   };
+  // It waits its turn, since the results on the screen may be for less than has been typed.
+  const pickFirst = () => perform(() => {
+    const first = state.found?.found[0];
+    if (first) pick(first);
+    return false;
+  });
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    if (event.key === "Enter" && event.target instanceof HTMLInputElement && found?.found[0]) pick(found.found[0]);
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement && state.isSearching) pickFirst();
     if (event.key === "Escape") {
       // The browser would empty the box, which is a search in itself.
       event.preventDefault();

@@ -68,6 +68,48 @@ atDesk("one click on a silence starts its rule, and the first click on Raise eve
   await sees(page, ".script .new", "Long odds.");
 });
 
+/** Does something while the server's replies are held back. */
+async function beforeAnyReply(page, act) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/ask", (route) => released.then(() => route.fallback()));
+  await act();
+  release();
+}
+
+for (const [event, fact, typed] of [["order", "odds", "0.25"], ["wager", "stake", "12.5"]]) {
+  atDesk(`a half-typed value keeps its box while the facts are sorted for ${event}`, async (fixture) => {
+    fixture.write("inn/inn.yaml", `${INN}  - {on: wager, when: stake > 1, say: Done.}`);
+    const page = await fixture.open(browser, ["inn"]);
+    await button(page, "With the event").click();
+    await beforeAnyReply(page, async () => {
+      await page.getByLabel("Event", { exact: true }).selectOption(event);
+      await page.getByLabel(fact, { exact: true }).pressSequentially(typed.slice(0, -1));
+    });
+    await page.locator(".rows .fact").first().filter({ hasNotText: "odds" }).waitFor();
+    await page.keyboard.type(`${typed.at(-1)}\n`);
+    await sees(page, ".chip", `${fact} = ${typed}`);
+  });
+}
+
+atDesk("a value is kept if its box goes while it is being typed in", async (fixture) => {
+  const page = await openInn(fixture);
+  await button(page, "With the event").click();
+  await beforeAnyReply(page, async () => {
+    await page.getByLabel("Find a fact").fill("drink");
+    await page.getByLabel("odds", { exact: true }).fill("3");
+  });
+  await sees(page, ".chip", "odds = 3");
+});
+
+atDesk("Enter picks a result for all that was typed, though the results on the screen are older", async (fixture) => {
+  const page = await openInn(fixture);
+  await page.getByLabel("Search for a line").fill("e");
+  await sees(page, ".results button:first-child", "Evening");
+  await beforeAnyReply(page, () => page.keyboard.type(" tea\n"));
+  await sees(page, ".right blockquote", "One tea.");
+});
+
 atDesk("a mistyped number changes nothing, and looking at another's facts keeps the speaker", async (fixture) => {
   const page = await openInn(fixture);
   const odds = page.getByLabel("odds", { exact: true });
@@ -111,7 +153,7 @@ atDesk("search closes on Escape, Step keeps the line that was asked about, and a
   await page.getByLabel("Any command of a scene").fill("repeat 1 raise tell who=ann; wait 400s");
   await page.keyboard.press("Enter");
   await page.locator(".line .entry-body").first().click();
-  await sees(page, ".right", "The rules that competed");
+  await sees(page, ".right .verdict", "It wins");
   const asked = await page.locator(".right .scroll").innerText();
   const last = await page.locator(".script > li:last-child .time").innerText();
   await button(page, /^Step to the next/).click();
