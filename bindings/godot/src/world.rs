@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use godot::prelude::*;
 use quipwright::{Happening, Value, World};
-use quipwright_core::tracer::Tracer;
+use quipwright_core::tracer::{Ruling, Tracer};
 use serde_json::json;
 
 use crate::rulebook::QuipNativeRulebook;
@@ -118,7 +118,14 @@ impl QuipNativeWorld {
                 [&query.on, &query.who, &query.from].map(|name| name.as_ref().map(|own| own.as_str()));
             let best: Vec<_> = explanation.best.iter().map(|verdict| &verdict.rule).collect();
             let (time, why) = (moment.world.now().as_secs_f64(), explanation.to_string());
-            json!({"time": time, "on": on, "who": who, "from": from, "best": best, "obstacle": explanation.obstacle, "why": why})
+            let winner = match moment.ruling {
+                Ruling::Won(rule) | Ruling::Forced(rule) => Some(moment.world.rulebook.program.rules[rule].id.as_str()),
+                _ => None,
+            };
+            json!({
+                "time": time, "on": on, "who": who, "from": from,
+                "best": best, "winner": winner, "obstacle": explanation.obstacle, "why": why,
+            })
         });
         explained.collect::<serde_json::Value>().to_string()
     }

@@ -78,6 +78,21 @@ func test_a_listener_sees_and_is_told_why_of_only_the_lines_in_its_room():
 		await wait(3)
 
 
+func test_two_who_say_the_same_rule_at_once_each_have_their_own_reason():
+	var overlay = QuipDebugOverlay.new()
+	overlay.listener = add_character("Hero")
+	overlay.works_in_release = true
+	add_child(overlay)
+	var catches = {"Mara": 3, "Otis": 7}
+	for who in catches:
+		add_character(who).respond("boast", null, {"fish": catches[who]})
+	await wait(5)
+	equal(overlay.list.item_count, 4)
+	for index in overlay.list.item_count:
+		var who = "Mara" if "Mara" in overlay.list.get_item_text(index) else "Otis"
+		equal("fish is %d" % catches[who] in overlay.list.get_item_metadata(index), true)
+
+
 func test_a_peek_gives_a_line_that_is_not_said():
 	equal(world.peek("count", "mara", "", {"crows": 1}).text, "A crow.")
 	equal([world.peek("nothing_at_all", "mara"), heard, world.get_lines()], [null, [], []])

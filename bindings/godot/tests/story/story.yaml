@@ -26,6 +26,7 @@ rules:
   - {id: calls, on: call, say: {id: anyone_there, text: Anyone there?, audio: call}, then: {ask: anyone, on: hear}}
   - {id: answers, on: hear, say: "Over here, by the old well. Mind the nettles, they're worse than last year."}
   - {id: counts, on: count, say: {text: "{crows, plural, one {A crow} other {Crows}}.", audio: count}}
+  - {id: boasts, on: boast, when: fish > 0, steps: [I caught some., Big ones.]}
   - {id: aches, on: hurt, when: health < 40, say: Ow.}
   - {id: squeaks, on: greet, who: rat, say: Eek.}
   - {id: spots, on: noise, when: can_see($from), say: "Look, {world.nearest}!"}

@@ -21,9 +21,7 @@ var list: ItemList = ItemList.new()
 ## The explanation of the one that is selected.
 var details: RichTextLabel = RichTextLabel.new()
 
-## The explanation of the latest query that each rule has won, and of the latest line that was heard.
-var _why_by_rule: Dictionary[String, String] = {}
-var _why_last_line: String = ""
+var _reasons: QuipLineReasons = QuipLineReasons.new()
 
 @onready var _world: QuipWorld = QuipWorld.find_for(self)
 
@@ -40,8 +38,8 @@ func _ready() -> void:
 		_world.faulted.connect(func(message: String) -> void: _add("fault: " + message, message))
 		_world.noted.connect(_on_noted)
 		_world.line_started.connect(_on_line_started)
-		_world.restarted.connect(_take_queries)
-		_take_queries()
+		_world.restarted.connect(_start_recording)
+		_start_recording()
 
 
 func _exit_tree() -> void:
@@ -82,15 +80,20 @@ func _add_controls() -> void:
 	QuipTheme.give_default_panel(panel, Color(0.04, 0.04, 0.06, 0.95), 8.0)
 
 
+func _start_recording() -> void:
+	_reasons = QuipLineReasons.new()
+	_take_queries()
+
+
 func _take_queries() -> void:
 	if not is_instance_valid(_world) or not _world.is_running():
 		return
 	for query: Dictionary in JSON.parse_string(_world.get_native().take_explanations(true)):
 		var why: String = QuipValues.with_project_paths(query.why)
-		for rule: String in query.best:
-			_why_by_rule[rule] = why
 		if not listener:
 			_add(_title_of(query), why)
+		elif query.winner:
+			_reasons.add_win(query.winner, query.who if query.who else "", why)
 
 
 func _title_of(query: Dictionary) -> String:
@@ -106,14 +109,13 @@ func _on_noted(message: String) -> void:
 
 
 func _on_line_started(line: QuipLine) -> void:
-	if not listener or line.text.is_empty() or not listener.can_hear(line.who):
+	if not listener:
 		return
 	_take_queries()
-	if _why_by_rule.has(line.rule):
-		_why_last_line = _why_by_rule[line.rule]
-		_add(str(line), _why_last_line)
-	else:
-		_add(str(line), "The talk went on to `%s` from an earlier rule.\n\n%s" % [line.rule, _why_last_line])
+	# A line that is not heard still takes its win, or another's line would.
+	var why: String = _reasons.explain(line)
+	if not line.text.is_empty() and listener.can_hear(line.who):
+		_add(str(line), why)
 
 
 func _add(title: String, why: String) -> void:
