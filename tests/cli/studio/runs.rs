@@ -66,6 +66,24 @@ fn runs_that_are_put_aside_can_be_undone_and_outlast_the_studio() {
 }
 
 #[test]
+fn two_studios_on_the_same_rules_lose_neither_run() {
+    let (desk, first) = inn();
+    let second = open(&desk, "inn");
+    for _ in 0..3 {
+        first.play(&["raise wake who=ann", "wait 9s"]);
+        first.view();
+        second.play(&["raise greet who=ann", "wait 9s"]);
+        second.view();
+    }
+    let runs = [first.said(), second.said()];
+    drop((first, second));
+    let studio = open(&desk, "inn");
+    assert_eq!(studio.said(), runs[1]);
+    studio.own("undo", json!({}));
+    assert_eq!((studio.said(), &studio.view()["can_undo"]), (runs[0].clone(), &json!(false)));
+}
+
+#[test]
 fn an_example_keeps_its_run_while_the_gallery_is_shown() {
     let desk = Desk::new(&[]);
     let studio = open(&desk, "");

@@ -1,5 +1,6 @@
 //! The runs that have been put aside, and the file that keeps them and the present one until the next start.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use etcetera::{BaseStrategy, choose_base_strategy};
@@ -22,12 +23,24 @@ struct StoredRuns {
     later: Vec<Script>,
 }
 
+impl StoredRuns {
+    fn all(&self) -> impl Iterator<Item = &Script> {
+        self.earlier.iter().chain(&self.later).chain([&self.present])
+    }
+}
+
+fn fingerprint(script: &Script) -> u64 {
+    stable_hash(&serde_json::json!(script).to_string())
+}
+
 /// The runs that undo and redo bring back, the nearest last.
 pub(super) struct History {
     earlier: Vec<Script>,
     later: Vec<Script>,
     /// There is none if writing it could destroy what is there.
     file: Option<PathBuf>,
+    /// The fingerprints of this studio's runs in the file. Any other run there is another studio's.
+    own_runs: BTreeSet<u64>,
     /// Why the runs would be lost if the studio stopped now.
     pub(super) fault: Option<String>,
 }
@@ -54,10 +67,12 @@ fn read(file: &PathBuf) -> Result<Option<StoredRuns>, String> {
 impl History {
     /// With the run that was under way when the studio last had this `identity` open.
     pub(super) fn open(identity: &str) -> (Self, Option<Script>) {
-        let empty = Self { earlier: Vec::new(), later: Vec::new(), file: None, fault: None };
+        let empty = Self { earlier: Vec::new(), later: Vec::new(), file: None, own_runs: BTreeSet::new(), fault: None };
         match file_for(identity).and_then(|file| Ok((read(&file)?, file))) {
-            Ok((Some(StoredRuns { present, earlier, later, .. }), file)) => {
-                (Self { earlier, later, file: Some(file), ..empty }, Some(present))
+            Ok((Some(stored), file)) => {
+                let own_runs = stored.all().map(fingerprint).collect();
+                let StoredRuns { present, earlier, later, .. } = stored;
+                (Self { earlier, later, file: Some(file), own_runs, fault: None }, Some(present))
             }
             Ok((None, file)) => (Self { file: Some(file), ..empty }, None),
             Err(fault) => (Self { fault: Some(fault), ..empty }, None),
@@ -65,10 +80,25 @@ impl History {
     }
 
     pub(super) fn store(&mut self, present: Script) {
-        let Some(file) = &self.file else { return };
-        let stored = StoredRuns { format: FORMAT, present, earlier: self.earlier.clone(), later: self.later.clone() };
-        let written = folder::replace_all(&[(file, serde_json::json!(stored).to_string())]);
-        self.fault = written.err().map(super::cause_of);
+        if let Some(file) = self.file.clone() {
+            self.fault = self.write(&file, present).err();
+        }
+    }
+
+    /// Another studio's runs stay in the file as earlier ones, so that undo reaches them after a restart.
+    fn write(&mut self, file: &PathBuf, present: Script) -> Result<(), String> {
+        let (earlier, later) = (self.earlier.clone(), self.later.clone());
+        let mut stored = StoredRuns { format: FORMAT, present, earlier, later };
+        let own_runs: BTreeSet<_> = stored.all().map(fingerprint).collect();
+        for script in read(file)?.iter().flat_map(StoredRuns::all) {
+            let print = fingerprint(script);
+            if !script.is_empty() && !self.own_runs.contains(&print) && !own_runs.contains(&print) {
+                stored.earlier.push(script.clone());
+            }
+        }
+        folder::replace_all(&[(file, serde_json::json!(stored).to_string())]).map_err(super::cause_of)?;
+        self.own_runs = own_runs;
+        Ok(())
     }
 
     /// Runs that were undone stay within reach, as earlier ones.
