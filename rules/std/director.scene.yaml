@@ -42,3 +42,13 @@
     - expect: silence
     - wait 60s
     - expect: {who: ann, rule: paces, facts: world.director.phase=building}
+
+- name: A peak passes while it is off, and no storylet follows
+  steps:
+    - spawn ann
+    - set ann->restless=true world.director.off=true
+    - event appraised to=ann good_for_me=-8
+    - expect: {do: express, facts: world.director.phase=peak}
+    - wait 1h
+    - expect: {facts: world.director.phase=building}
+    - expect: silence

@@ -69,7 +69,8 @@ feelings:
   # These are about the world, so the first character to perceive each event does them for all.
   - id: director.looks
     on: director.look
-    when: not world.director.is_casting and not world.director.off
+    # A peak runs its course even while the director is off, so that `phase` stays true.
+    when: not world.director.is_casting and (not world.director.off or world.director.has_peaked)
     remember: world.director.is_casting = true for 1ms
   - id: director.waits
     on: director.cue

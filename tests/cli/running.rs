@@ -32,7 +32,7 @@ fn the_packs_pass_their_scenes_alone_and_together_and_every_rule_plays() {
     let desk = Desk::new(&[]);
     desk.copy("rules");
     let run = desk.quip("test rules/std");
-    assert!(run.out.ends_with(" rules played\n82 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
+    assert!(run.out.ends_with(" rules played\n83 passed, 0 failed\n") && !run.out.contains("never"), "{}", run.out);
     for pack in [
         "occ",
         "ekman",
@@ -64,6 +64,28 @@ fn a_failed_expectation_about_a_feeling_shows_where_it_came_from() {
         run.out
     );
     assert!(run.out.ends_with("0 passed, 2 failed\n"));
+}
+
+#[test]
+fn a_rule_that_only_leads_on_to_another_counts_as_played() {
+    let rules = "rules:
+      - {id: start, on: go, steps: [Hi., {call: fork}, Bye.]}
+      - {id: fork, steps: [{goto: last}]}
+      - {id: last, say: There.}
+      - {id: unused, steps: [{goto: last}]}";
+    let desk = Desk::new(&[("inn/inn.yaml", rules), ("inn/inn.scene.yaml", "- steps: [raise go, wait 20s]")]);
+    assert!(desk.quip("test inn").out.contains("3 of 4 rules played; never played: unused\n"));
+}
+
+#[test]
+fn a_scene_knows_the_events_of_patterns_and_the_variables_of_yarn() {
+    let desk = Desk::new(&[
+        ("inn/inn.yaml", "patterns: {debt: {args: [a], events: [{on: lend, from: a}, {on: gamble, from: a}]}}"),
+        ("inn/inn.yarn", "title: Start\n---\n<<declare $gold = 5>>\n{$gold}.\n==="),
+        ("inn/inn.scene.yaml", "- steps: [event lendd from=ann]\n- steps: [set $gold=9, expect: {facts: $gold=9}]"),
+    ]);
+    let tested = desk.quip("test inn").out;
+    assert!(tested.contains("did you mean `lend`?") && tested.ends_with("1 passed, 1 failed\n"), "{tested}");
 }
 
 #[test]

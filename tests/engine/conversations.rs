@@ -209,11 +209,32 @@ fn a_speech_or_an_offer_that_ends_early_says_why() {
     assert_eq!(
         notes,
         [
-            "broke off: `a` cannot take part",
+            "broke off: `a` is muted",
             "withdrew its choices: `c` is gone",
             "offered nothing: none of its choices applies"
         ]
     );
+}
+
+#[test]
+fn a_second_speaker_who_cannot_take_part_is_named_with_the_cause() {
+    type Change = fn(&mut quipwright::World);
+    let causes: [(&str, Change); 4] = [
+        ("is muted", |world| world.set_muted("b", true).unwrap()),
+        ("is absent", |world| world.set_present("b", false).unwrap()),
+        ("has been removed", |world| world.remove("b").unwrap()),
+        ("is out of earshot", |world| world.set_earshot("a", Some(&["c"])).unwrap()),
+    ];
+    for (cause, bring_about) in causes {
+        let mut world = world(&format!("{CAST}rules: [{{id: duet, on: duet, steps: [a: One., b: Two.]}}]"));
+        world.respond(Query::on("duet").who("a")).unwrap();
+        bring_about(&mut world);
+        wait(&mut world, 5.0);
+        let note = world.take_notes().pop().unwrap().to_string();
+        assert!(note.ends_with(&format!("broke off: `b` {cause}")), "{note}");
+        let verdict = world.why_not(Query::on("duet").who("a"), "duet").unwrap();
+        assert!(verdict.because.ends_with(&format!("`b` has a step in it, and {cause}")), "{}", verdict.because);
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use quipwright_lang::{Error, Locale};
 use crate::cast::{CharacterId, Member};
 use crate::dialogue::interrupt;
 use crate::engine::events::CastChange;
+use crate::plan::speakers::Absence;
 use crate::query::args::NameArg;
 use crate::typos::NameKind;
 use crate::{Engine, commit, departures};
@@ -14,12 +15,12 @@ pub fn character(engine: &Engine, who: NameArg<'_>) -> Result<Name, Error> {
     who.to_speaker(&engine.program, &engine.state.cast)?.ok_or_else(|| Error::new("this needs the name of a character"))
 }
 
-/// With `falls_silent`, whatever it is saying stops.
-fn member<'a>(engine: &'a mut Engine, who: NameArg<'_>, falls_silent: bool) -> Result<&'a mut Member, Error> {
+/// With an `absence`, whatever it is saying stops.
+fn member<'a>(engine: &'a mut Engine, who: NameArg<'_>, absence: Option<Absence>) -> Result<&'a mut Member, Error> {
     let name = character(engine, who)?;
     engine.state.cast.require_not_removed(Some(&name))?;
-    if falls_silent {
-        interrupt::silence(engine, &name);
+    if let Some(absence) = absence {
+        interrupt::silence(engine, &name, absence);
     }
     Ok(engine.state.cast.get_or_add(Some(&name)))
 }
@@ -74,7 +75,7 @@ pub fn remove(engine: &mut Engine, who: NameArg<'_>) -> Result<Name, Error> {
         }
         return Err(Error::new(format!("there is no character called `{name}`")));
     }
-    interrupt::silence(engine, &name);
+    interrupt::silence(engine, &name, Absence::Removed);
     interrupt::withdraw_offers_to(engine, &name);
     let kind = engine.state.cast.kind_of(Some(&name)).cloned();
     departures::take_out(engine, &name);
@@ -86,7 +87,7 @@ pub fn remove(engine: &mut Engine, who: NameArg<'_>) -> Result<Name, Error> {
 }
 
 pub fn set_present(engine: &mut Engine, who: NameArg<'_>, is_present: bool) -> Result<(), Error> {
-    member(engine, who, !is_present)?.is_away = !is_present;
+    member(engine, who, (!is_present).then_some(Absence::Away))?.is_away = !is_present;
     if !is_present {
         interrupt::withdraw_offers_to(engine, &character(engine, who)?);
     }
@@ -96,7 +97,7 @@ pub fn set_present(engine: &mut Engine, who: NameArg<'_>, is_present: bool) -> R
 }
 
 pub fn set_muted(engine: &mut Engine, who: NameArg<'_>, is_muted: bool) -> Result<(), Error> {
-    member(engine, who, is_muted)?.is_muted = is_muted;
+    member(engine, who, is_muted.then_some(Absence::Muted))?.is_muted = is_muted;
     Ok(())
 }
 
@@ -108,7 +109,7 @@ pub fn set_earshot(engine: &mut Engine, who: NameArg<'_>, listeners: Option<&[&s
         .collect::<Result<Vec<_>, _>>()?;
     let mut seen = NameMap::default();
     names.retain(|name| seen.insert(name.clone(), ()).is_none());
-    let name = member(engine, who, false)?.name().cloned();
+    let name = member(engine, who, None)?.name().cloned();
     engine.state.cast.set_earshot(name.as_ref(), listeners.map(|_| names.into()));
     Ok(())
 }

@@ -91,7 +91,8 @@ pub(crate) fn misspelt_character(who: &Name, program: &Program) -> Option<Unknow
 
 fn unknown_event(event: &Name, program: &Program) -> Option<UnknownName> {
     if !event.has_kind_in(&program.minds().reacted_to) {
-        let answered = program.rules.iter().flat_map(|rule| &rule.on);
+        // Patterns and practices wait for events too.
+        let answered = program.rules.iter().flat_map(|rule| &rule.on).chain(program.minds().reacted_to.keys());
         return unknown_name(event, answered, NameKind::Event, "no rule is `on` the event");
     }
     if program.minds().spoken_about.contains_key(event) {

@@ -8,6 +8,7 @@ use quipwright_program::Rule;
 use crate::Engine;
 use crate::dialogue::endings;
 use crate::notices::Ending;
+use crate::plan::speakers::Absence;
 use crate::query::args::NameArg;
 use crate::speech_state::{Phase, Speech};
 
@@ -149,14 +150,14 @@ fn leave_nameless(engine: &mut Engine, number: u64) {
 }
 
 /// Drops what this character is saying or offering. The conversation may go on without it.
-pub(crate) fn silence(engine: &mut Engine, who: &Name) {
+pub(crate) fn silence(engine: &mut Engine, who: &Name, absence: Absence) {
     let is_its = |speech: &Speech, rule: &Rule| {
         let is_between_lines = rule.has_flow && !speech.is_speaking();
         (speech.speaker.as_ref() == Some(who) && !is_between_lines) || speech.query.who.as_ref() == Some(who)
     };
     // A speech that waits to resume may be in a conversation that its speaker has left.
     for number in engine.state.conversations.involving(who) {
-        drop_speeches(engine, number, &is_its, format_args!("broke off: `{who}` cannot take part"));
+        drop_speeches(engine, number, &is_its, format_args!("broke off: `{who}` {}", absence.describe()));
     }
 }
 

@@ -217,7 +217,7 @@ pub fn oldest_repeat(context: &EvalContext<'_>, rule: &Rule) -> Option<Nanos> {
     rule.fresh_for?;
     let (step, bound) = (rule.says().next()?, bindings::bound_query(context, rule));
     let own = EvalContext::new(context.program, context.state, bound.as_ref().unwrap_or(context.query));
-    let theirs = own.spoken_by(speakers::able_speaker(&own, step)?.name());
+    let theirs = own.spoken_by(speakers::able_speaker(&own, step).ok()?.name());
     theirs.forwarding(context, |theirs| blockers::with_dealer(theirs, rule, |dealer| dealer.oldest_saying(step.deck)))
 }
 

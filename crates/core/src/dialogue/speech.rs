@@ -48,7 +48,7 @@ pub(crate) fn go_on(engine: &mut Engine, number: u64, mut speech: Speech, cue: C
     let resumed = speech.thread.resumes.filter(|_| cue == Cue::LeadIn).map(|resumed| &program.rules[resumed]);
     let lead_in = resumed.filter(is_for_asked).and_then(Rule::lead_in);
     let planned = match (speakers::missing_speaker(&context, rule, speech.next_step), lead_in) {
-        (Some(step), _) => Ok(Planned::Stop(step)),
+        (Some((step, _)), _) => Ok(Planned::Stop(step)),
         (None, Some(deck)) if blockers::with_dealer(&context, rule, |dealer| dealer.passes(deck)) => {
             engine.notes.remark(format_args!("{} did not resume: no `resume` line can play", program.describe(rule)));
             drop(context);
@@ -132,7 +132,9 @@ fn take_stop(engine: &mut Engine, number: u64, mut speech: Speech, happenings: &
     match rule.steps.get(speech.next_step) {
         Some(Step::Say(step)) => {
             let who = speakers::describe_speaker(step);
-            engine.notes.remark(format_args!("{} broke off: {who} cannot take part", program.describe(rule)));
+            let absence = speakers::able_speaker(&engine.context(&speech.query), step).err();
+            let cause = absence.map_or("cannot take part", speakers::Absence::describe);
+            engine.notes.remark(format_args!("{} broke off: {who} {cause}", program.describe(rule)));
             endings::abandon(engine, number, &speech);
         }
         Some(Step::Choices(menu)) => {
@@ -228,6 +230,9 @@ fn jump_to(engine: &mut Engine, number: u64, from: &Speech, jump: &Jump, happeni
             return;
         }
     };
+    if let Some(jumps) = &mut engine.jumps {
+        jumps.push(rule.number);
+    }
     if let Some(who) = engine.program.own_speaker(rule) {
         speech.query.who = Some(who.clone());
     }

@@ -41,6 +41,8 @@ pub struct Engine {
     recent: VecDeque<Response>,
     pub(crate) events: Option<&'static dyn Events>,
     pub trace: Option<Tracer>,
+    /// The rules that a `goto` or a `call` has led to, if a tool is collecting them. One may have no line to show for it.
+    pub jumps: Option<Vec<RuleId>>,
     /// What the extension keeps that is no part of the world's state, such as a log for tools.
     pub attachment: Attachment,
 }
@@ -59,7 +61,18 @@ impl Engine {
 
     fn in_state(program: LinkedProgram, events: Option<&'static dyn Events>, state: State) -> Self {
         let (found, notes, locales, attachment) = Default::default();
-        Self { program, found, state, notes, locales, recent: VecDeque::new(), events, trace: None, attachment }
+        Self {
+            program,
+            found,
+            state,
+            notes,
+            locales,
+            recent: VecDeque::new(),
+            events,
+            trace: None,
+            jumps: None,
+            attachment,
+        }
     }
 
     /// An engine for the same program, in another state.

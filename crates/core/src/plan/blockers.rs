@@ -28,7 +28,7 @@ pub enum Blocker {
     NoLine,
     SwitchedOff(Name),
     /// The speaker of the step at this position cannot take part.
-    Missing(usize),
+    Missing(usize, speakers::Absence),
 }
 
 pub fn blocker_for(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
@@ -104,7 +104,7 @@ pub(crate) fn is_playing(context: &EvalContext<'_>, rule: &Rule, is_it: impl Fn(
 /// What a rule would need in order to be performed, and lacks.
 pub(crate) fn missing_requirement(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
     let passes = |step: &Say| {
-        speakers::able_speaker(context, step).is_none_or(|speaker| {
+        speakers::able_speaker(context, step).ok().is_none_or(|speaker| {
             context
                 .spoken_by(speaker.name())
                 .forwarding(context, |theirs| with_dealer(theirs, rule, |dealer| dealer.passes(step.deck)))
@@ -112,7 +112,7 @@ pub(crate) fn missing_requirement(context: &EvalContext<'_>, rule: &Rule) -> Opt
     };
     let has_no_line = || !rule.has_flow && rule.says().next().is_some() && rule.says().all(passes);
     speakers::missing_speaker(context, rule, 0)
-        .map(Blocker::Missing)
+        .map(|(step, absence)| Blocker::Missing(step, absence))
         .or_else(|| has_no_line().then_some(Blocker::NoLine))
 }
 

@@ -26,6 +26,30 @@ impl<'a> Speaker<'a> {
     }
 }
 
+/// Why someone cannot speak a step.
+#[derive(Clone, Copy)]
+pub enum Absence {
+    /// The fact that should name them does not.
+    NotGiven,
+    Removed,
+    Away,
+    Muted,
+    OutOfEarshot,
+}
+
+impl Absence {
+    /// The words that follow the speaker's name in a message.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::NotGiven => "is not given",
+            Self::Removed => "has been removed",
+            Self::Away => "is absent",
+            Self::Muted => "is muted",
+            Self::OutOfEarshot => "is out of earshot",
+        }
+    }
+}
+
 /// `None` if a fact that should name them does not.
 pub fn resolve_owner<'b>(context: &'b EvalContext<'b>, owner: &'b Compiled<Owner>) -> Option<Speaker<'b>> {
     match owner.holder(context)? {
@@ -36,22 +60,28 @@ pub fn resolve_owner<'b>(context: &'b EvalContext<'b>, owner: &'b Compiled<Owner
 }
 
 /// The step's speaker, if that is the query's `who`, or someone else who can take part.
-pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Say) -> Option<Speaker<'b>> {
+pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Say) -> Result<Speaker<'b>, Absence> {
     let (cast, asked) = (&context.state.cast, context.query.who.as_ref());
     if matches!(*step.who, Owner::Speaker) && context.speaker == asked {
-        return Some(context.speaker.map_or(Speaker::Nameless, Speaker::Named));
+        return Ok(context.speaker.map_or(Speaker::Nameless, Speaker::Named));
     }
-    let is_free =
-        |who| cast.is_present(who) && cast.get(who).is_none_or(|member| !member.is_muted) && cast.can_hear(who, asked);
-    resolve_owner(context, &step.who).filter(|who| who.name() == asked || is_free(who.name()))
+    let speaker = resolve_owner(context, &step.who).ok_or(Absence::NotGiven)?;
+    match speaker.name() {
+        who if who == asked => Ok(speaker),
+        who if !cast.is_present(who) => Err(if cast.is_removed(who) { Absence::Removed } else { Absence::Away }),
+        who if cast.get(who).is_some_and(|member| member.is_muted) => Err(Absence::Muted),
+        who if !cast.can_hear(who, asked) => Err(Absence::OutOfEarshot),
+        _ => Ok(speaker),
+    }
 }
 
-/// The position of a step that cannot be left out, and whose speaker cannot take part.
-pub(crate) fn missing_speaker(context: &EvalContext<'_>, rule: &Rule, first_step: usize) -> Option<usize> {
-    let is_missing = |step: &Say| {
-        step.is_sure && !context.program.decks[step.deck].can_pass && able_speaker(context, step).is_none()
-    };
-    (first_step..rule.steps.len()).find(|position| rule.steps[*position].as_say().is_some_and(is_missing))
+/// The position of a step that cannot be left out, and why its speaker cannot take part.
+pub(crate) fn missing_speaker(context: &EvalContext<'_>, rule: &Rule, first_step: usize) -> Option<(usize, Absence)> {
+    let is_needed = |step: &&Say| step.is_sure && !context.program.decks[step.deck].can_pass;
+    (first_step..rule.steps.len()).find_map(|position| {
+        let step = rule.steps[position].as_say().filter(is_needed)?;
+        Some((position, able_speaker(context, step).err()?))
+    })
 }
 
 /// As a message names whoever is to speak a step.
@@ -68,7 +98,7 @@ pub fn speakers_needed(context: &EvalContext<'_>, rule: &Rule, turn: &Turn) -> S
             speakers.push(context.query.who.clone());
         }
         let sure = rule.steps[turn.next_step..].iter().filter_map(Step::as_say).filter(|step| step.is_sure);
-        for who in sure.filter_map(|step| able_speaker(context, step)) {
+        for who in sure.filter_map(|step| able_speaker(context, step).ok()) {
             if !speakers.iter().any(|known: &Option<Name>| known.as_ref() == who.name()) {
                 speakers.push(who.name().cloned());
             }

@@ -65,7 +65,7 @@ pub fn plan_turn(
             position = flow::next_stop(context, rule, position, &mut passed)?;
         }
         let Some(Step::Say(step)) = rule.steps.get(position) else { break };
-        if let Some(speaker) = speakers::able_speaker(context, step) {
+        if let Ok(speaker) = speakers::able_speaker(context, step) {
             let theirs = context.spoken_by(speaker.name());
             let picks = match forced.filter(|_| position == first_step) {
                 Some(line) => Ok([(line, false)].into_iter().collect()),
@@ -106,7 +106,7 @@ pub(crate) fn plan_lead_in(
 ) -> Result<Planned, String> {
     let next = rule.steps.get(flow::next_stop(context, rule, next_step, &mut 0)?).and_then(Step::as_say);
     let is_own = |speaker: &Speaker<'_>| rule.lead_in() == Some(deck) && speaker.name() != context.query.from.as_ref();
-    let speaker = next.and_then(|step| speakers::able_speaker(context, step)).filter(is_own);
+    let speaker = next.and_then(|step| speakers::able_speaker(context, step).ok()).filter(is_own);
     let theirs = context.spoken_by(speaker.map_or(context.speaker, Speaker::name));
     let mut rng = context.query.draw_rng;
     let picks = theirs.checked(blockers::with_dealer(&theirs, rule, |dealer| dealer.deal(deck, &mut rng, true)))?;

@@ -73,7 +73,7 @@ impl Reason {
             Blocker::ChanceFailed => Self::Chance,
             Blocker::NoLine => Self::LineBarred,
             Blocker::SwitchedOff(_) => Self::SwitchedOff,
-            Blocker::Missing(_) => Self::MissingSpeaker,
+            Blocker::Missing(..) => Self::MissingSpeaker,
         }
     }
 

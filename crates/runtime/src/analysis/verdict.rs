@@ -7,7 +7,6 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers, speakers};
 use quipwright_core::resolved_query::ResolvedQuery;
-use quipwright_lang::Owner;
 use quipwright_lang::facts::{Name, Nanos, Value, as_value, to_seconds};
 use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};
@@ -144,12 +143,9 @@ fn describe(blocker: &Blocker, rule: &Rule) -> String {
         }
         Blocker::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
         Blocker::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
-        Blocker::Missing(step) => {
-            let step = rule.steps[*step].as_say();
-            let is_named_by_fact = step.is_some_and(|step| matches!(*step.who, Owner::NamedBy(_)));
-            let who = step.map(speakers::describe_speaker).unwrap_or_default();
-            let unset = if is_named_by_fact { "not given, " } else { "" };
-            format!("{who} has a step in it, and is {unset}absent, muted or out of earshot")
+        Blocker::Missing(step, absence) => {
+            let who = rule.steps[*step].as_say().map(speakers::describe_speaker).unwrap_or_default();
+            format!("{who} has a step in it, and {}", absence.describe())
         }
         Blocker::NoLine => {
             "none of its lines can play: each is used up or switched off, or its own `when` fails".to_owned()

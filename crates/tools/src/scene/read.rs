@@ -10,7 +10,7 @@ use quipwright_lang::{Condition, Owner, parse_condition};
 use quipwright_program::{Program, RuleId};
 use quipwright_runtime::protocol::OwnedQuery;
 
-use super::{Instruction, parse_query};
+use super::{Instruction, parse_query, with_yarn_variable_as_fact};
 use crate::unknown::{UnknownName, misspelt_character, unknown_fact};
 
 const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
@@ -63,7 +63,9 @@ pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec
 
 fn parse_facts(text: &str, rulebook: &Rulebook) -> Result<Vec<(String, Option<Value>)>, String> {
     match parse_query(text, rulebook).map_err(|error| error.to_string())? {
-        OwnedQuery { on: None, who: None, facts, .. } => Ok(facts),
+        OwnedQuery { on: None, who: None, facts, .. } => {
+            Ok(facts.into_iter().map(|(key, value)| (with_yarn_variable_as_fact(&key), value)).collect())
+        }
         _ => Err("write each as NAME->FACT=VALUE".to_owned()),
     }
 }

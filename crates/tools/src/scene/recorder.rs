@@ -29,6 +29,8 @@ pub(crate) struct Log {
     pub(crate) openings: Vec<Response>,
     /// The feelings and norms that have applied, and the rules that have opened with no line.
     pub(crate) applied: Vec<String>,
+    /// The rules that a `goto` or a `call` has led to.
+    pub(crate) jumps: Vec<String>,
     /// The influences and norms that have settled a choice.
     pub(crate) decisive: Vec<RuleId>,
     /// All that has gone on in minds since the last `event`, each with whose it was.
@@ -41,7 +43,7 @@ pub(crate) struct Log {
 impl Log {
     /// The ids of the rules that have played or applied.
     pub(crate) fn rules_played(&self) -> impl Iterator<Item = String> {
-        self.lines.iter().map(|line| line.rule().to_owned()).chain(self.applied.iter().cloned())
+        self.lines.iter().map(|line| line.rule().to_owned()).chain(self.applied.iter().chain(&self.jumps).cloned())
     }
 }
 
@@ -69,6 +71,7 @@ impl Recorder {
 
     pub(crate) fn of(mut world: World) -> Self {
         MindLog::start(&mut world.engine);
+        world.engine.jumps = Some(Vec::new());
         let (log, silence, last_event, shown, speakers, earlier_questions) = Default::default();
         Self { world, log, silence, listener: None, last_event, shown, speakers, earlier_questions }
     }
@@ -250,6 +253,8 @@ impl Recorder {
         self.log.decisive.extend(watch.decisive);
         self.log.stories.extend(watch.stories);
         self.log.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule].id.to_string()));
+        let jumps = self.world.engine.jumps.replace(Vec::new()).unwrap_or_default();
+        self.log.jumps.extend(jumps.iter().map(|rule| program.rules[*rule].id.to_string()));
         self.log.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
             let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &program));

@@ -125,10 +125,10 @@ impl Simulation {
             if let Some((who, _)) = self.recorder.offer() {
                 self.schedule(PendingInput::Choose(who));
             }
-            self.run.stories.add(log.stories, &mut self.recorder.world);
             let program = &self.recorder.world.rulebook.program;
+            self.run.fired.extend(log.rules_played().filter_map(|id| program.find_rule(&id).ok()));
             self.run.decisive.extend(log.decisive);
-            self.run.fired.extend(log.applied.iter().filter_map(|id| program.find_rule(id).ok()));
+            self.run.stories.add(log.stories, &mut self.recorder.world);
             for fault in log.faults {
                 self.run.note_fault(fault);
             }
@@ -188,8 +188,11 @@ impl Simulation {
         for action in line.actions() {
             *run.actions.entry((who.to_owned(), action.name().to_owned())).or_default() += 1;
         }
-        if let Some((id, text)) = line.line().zip(line.text()) {
-            run.lines.entry(id.to_owned()).or_insert_with(|| (0, text.to_owned())).0 += 1;
+        // As it is written, since what is filled in differs from one time to the next.
+        if let Some(own) = line.data().line.map(|at| line.data().program.line(at))
+            && let Some(words) = &own.text
+        {
+            run.lines.entry(own.id.to_string()).or_insert_with(|| (0, words.to_string())).0 += 1;
         }
         if line.awaits_report()
             && let Some(step) = line.actions().next()
@@ -204,6 +207,7 @@ impl Simulation {
         let watch = MindLog::of(&mut world.engine).map(std::mem::take).unwrap_or_default();
         run.decisive.extend(watch.decisive);
         run.fired.extend(watch.applied);
+        run.fired.extend(world.engine.jumps.replace(Vec::new()).unwrap_or_default());
         run.stories.add(watch.stories, world);
         for note in world.take_notes().into_iter().filter(|note| note.is_fault()) {
             run.note_fault(note.to_string());
