@@ -184,6 +184,40 @@ fn a_save_in_the_middle_of_a_node_outlasts_edits() {
     assert_eq!(pick(&mut later, "Go."), "al: Bye.");
 }
 
+/// Loads a save into a node that has lost these lines, and gives all that follows.
+fn after_cutting(world: &World, body: &str, cut: &str) -> String {
+    assert!(body.contains(cut));
+    let mut later = staged(&node(&body.replace(cut, "")), "");
+    later.load(&world.save()).unwrap();
+    heard(&mut later)
+}
+
+#[test]
+fn a_once_block_that_has_lost_its_lines_still_has_its_effects() {
+    let gift = "Take this.\nAnd mind it.\n";
+    let body = format!(
+        "<<declare $coins = 0>>\nHello.\n<<once>>\n{gift}<<set $coins += 1>>\n<<endonce>>\nYou have {{$coins}}."
+    );
+    let mut world = staged(&node(&body), "");
+    world.respond(Query::on("talk").who("al")).unwrap();
+    assert!(wait(&mut world, 1.5).concat().ends_with("Take this."));
+    assert_eq!(after_cutting(&world, &body, gift), "al: You have 1.");
+}
+
+#[test]
+fn a_menu_is_not_offered_again_when_the_option_that_was_taken_has_gone() {
+    let options = ["-> Pay me.\n    Fine.\n    Here.\n", "-> Sing.\n    No.\n    Never.\n", "-> Go.\n"];
+    let body = format!("Hello.\n{}Bye.", options.concat());
+    for (taken, option) in options[..2].iter().enumerate() {
+        let mut world = staged(&node(&body), "");
+        talk(&mut world);
+        let choice = world.choices("al").unwrap().remove(taken);
+        world.choose("al", &choice.id).unwrap();
+        wait(&mut world, 0.5);
+        assert_eq!(after_cutting(&world, &body, option), "al: Bye.");
+    }
+}
+
 #[test]
 fn a_file_as_editors_save_it_reads_as_a_clean_one_and_compiles() {
     let clean = node("-> Café.\n    -> Deep.\n        Inside. // why\n    Back.\n-> Other.\nOut.");
@@ -219,10 +253,14 @@ fn what_is_valid_and_probably_not_meant_is_warned_of() {
         (node("[[Go|talk]]"), 3),
         (node("<<if visited(\"tlak\")>>\nAgain.\n<<endif>>"), 3),
         (node("<<declare $gold = 1>>\n<<set $glod = 2>>"), 4),
+        (node("<<declare $gold = 1>>\n<<set $glod += 2>>"), 4),
+        (node("<<if facts(\"gold\") > 1>>\nRich.\n<<endif>>"), 3),
+        (node("Seffa: Hi.\nSefa: Ho.\nGuard: Halt."), 3),
+        (format!("once: true\n{}", node("Hi.")), 1),
         (format!("cooldwon: 1h\nposition: 1,2\n{}", node("Hi.")), 1),
         (format!("priority: high\n{}", node("Hi.")), 1),
     ] {
-        let book = load(yarn.as_str(), "rules: [{on: sting, say: Ow.}]").unwrap();
+        let book = load(yarn.as_str(), "characters: {sefa: {}}\nrules: [{on: sting, say: Ow.}]").unwrap();
         assert_eq!(
             book.warnings().iter().map(|own| (own.code(), own.line())).collect::<Vec<_>>(),
             [("yarn-slip", line)],

@@ -56,7 +56,7 @@ pub(crate) fn lower<'s>(sources: &[&'s Source], yaml: &[&Tree<'_>], report: &mut
     if report.errors() > errors {
         return None;
     }
-    slips::warn_of_slips(&files, &names, &types, report);
+    slips::warn_of_slips(&files, &names, &types, &project, report);
     let (documents, values) = lower::lower(&files, &names, &types, &project, report);
     let trees = documents.into_iter().zip(sources).map(|(document, source)| document.into_tree(source)).collect();
     (report.errors() == errors).then_some(Lowered { trees, values })

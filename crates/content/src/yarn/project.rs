@@ -80,6 +80,11 @@ impl Project {
         self.characters.get(&Name::from(speaker)).map(String::as_str)
     }
 
+    /// All that a line can call a character.
+    pub(super) fn speakers(&self) -> impl Iterator<Item = &str> {
+        self.characters.keys().map(Name::as_str)
+    }
+
     /// The world's fact for a variable or a function.
     pub(super) fn fact(&self, name: &str) -> Option<DeclaredFact> {
         self.facts.get(&Name::from(format!("world.{name}").as_str())).copied()

@@ -4,7 +4,9 @@ use quipwright_lang::facts::did_you_mean;
 
 use super::lower::{LIST_HEADERS, RULE_HEADERS};
 use super::names::Names;
+use super::project::Project;
 use super::syntax::{Atom, Expr, ExprKind, File, Kind, Node, Words, all_in, nodes_of};
+use super::template;
 use super::types::Types;
 use crate::forms::keys;
 use crate::report::Report;
@@ -12,8 +14,16 @@ use crate::report::Report;
 pub(super) const CODE: &str = "yarn-slip";
 const KEYWORDS: [&str; 12] =
     ["if", "elseif", "else", "endif", "once", "endonce", "set", "declare", "jump", "detour", "stop", "wait"];
+/// The built-in functions whose names a game is unlikely to come near by chance.
+const DISTINCTIVE_FUNCTIONS: [&str; 5] = ["fact", "visited", "visited_count", "random_range", "has_any_content"];
 
-pub(super) fn warn_of_slips(files: &[File<'_>], names: &Names<'_>, types: &Types<'_>, report: &mut Report) {
+pub(super) fn warn_of_slips(
+    files: &[File<'_>],
+    names: &Names<'_>,
+    types: &Types<'_>,
+    project: &Project,
+    report: &mut Report,
+) {
     for node in nodes_of(files) {
         // The reader takes in `allow` only after these have been given.
         if node.header(keys::ALLOW.name).any(|codes| codes.text.contains(CODE)) {
@@ -23,13 +33,27 @@ pub(super) fn warn_of_slips(files: &[File<'_>], names: &Names<'_>, types: &Types
         for statement in all_in(&node.body) {
             match &statement.kind {
                 Kind::Command(words) => check_command(words, report),
-                Kind::Line(line) => check_line(&line.words, report),
+                Kind::Line(line) => {
+                    check_line(&line.words, report);
+                    check_speaker(&line.words, project, report);
+                }
+                Kind::LineGroup(items) => {
+                    for item in items {
+                        check_speaker(&item.line.words, project, report);
+                    }
+                }
                 _ => {}
             }
         }
     }
     for expression in types.expressions() {
         check_title_in(expression, names, report);
+    }
+    for function in types.symbols.iter().filter(|own| own.parameters.is_some() && project.fact(own.name).is_none()) {
+        if let Some(hint) = did_you_mean(function.name, DISTINCTIVE_FUNCTIONS) {
+            let message = format!("`{}` is taken to be a function of the game's", function.name);
+            report.warning(CODE, function.place, message).hint(hint);
+        }
     }
     let declared = || types.symbols.iter().filter(|symbol| symbol.value.is_some()).map(|symbol| symbol.name);
     for symbol in types.symbols.iter().filter(|symbol| symbol.is_set && symbol.value.is_none() && !symbol.is_read) {
@@ -49,8 +73,13 @@ fn opening_of(words: &Words) -> String {
 fn check_headers(node: &Node, report: &mut Report) {
     let known = || RULE_HEADERS.iter().chain(&LIST_HEADERS).map(|key| key.name);
     for (key, _) in node.headers.iter().filter(|(key, _)| !known().any(|name| key.text.eq_ignore_ascii_case(name))) {
-        // Short names are near one another by chance.
-        if let Some(hint) = did_you_mean(&key.text, known().filter(|name| name.len() > 4)) {
+        let hint = match key.text.to_lowercase().as_str() {
+            "once" => Some("write `when: once`".to_owned()),
+            "fresh" => Some("only a rule in YAML can be `fresh`".to_owned()),
+            // Short names are near one another by chance.
+            _ => did_you_mean(&key.text, known().filter(|name| name.len() > 4)),
+        };
+        if let Some(hint) = hint {
             report.warning(CODE, key.place, format!("the header `{}` means nothing here", key.text)).hint(hint);
         }
     }
@@ -76,6 +105,22 @@ fn check_line(words: &Words, report: &mut Report) {
         report
             .warning(CODE, words.place, "this is a link from Yarn Spinner 1, and is said as a line")
             .advise("write `-> Words`, and `<<jump Title>>` under it");
+    }
+}
+
+/// Any name can speak, so only one that is nearly a character's is suspect.
+fn check_speaker(words: &Words, project: &Project, report: &mut Report) {
+    let is_known = |name: &str| project.character(name).is_some();
+    let Some(name) = template::split_speaker(&words.atoms, is_known).0.and_then(|name| template::letters(&name)) else {
+        return;
+    };
+    // `Bob` and `Rob` are two people, and so are `Guard1` and `Guard2`.
+    let is_distinctive = name.chars().count() > 3 && !name.contains(char::is_numeric);
+    if is_distinctive
+        && !is_known(&name)
+        && let Some(hint) = did_you_mean(&name, project.speakers())
+    {
+        report.warning(CODE, words.place, format!("`{name}` is not a declared character")).hint(hint);
     }
 }
 

@@ -232,7 +232,10 @@ impl<'f> Types<'f> {
             Kind::Branch { guard, .. } => self.guard(guard),
             Kind::Declare { variable, value, type_name } => self.declare(variable, value, type_name.as_ref()),
             Kind::Set { variable, value } => {
-                let (position, found) = (self.symbol(&variable.text, None, variable.place)?, self.expression(value)?);
+                let position = self.symbol(&variable.text, None, variable.place)?;
+                // To add to a variable is not to make use of it.
+                let (was_read, found) = (self.symbols[position].is_read, self.expression(value)?);
+                self.symbols[position].is_read = was_read;
                 if self.symbols[position].value.is_some_and(|value| !value.is_constant()) {
                     let message =
                         format!("`${}` is a smart variable, which is worked out and cannot be set", variable.text);
@@ -328,6 +331,12 @@ impl<'f> Types<'f> {
     }
 
     fn call(&mut self, name: &'f str, args: &'f [Expr], place: Place) -> Parsed<Unknown> {
+        if let ("fact", [Expr { kind: ExprKind::Case { of: Some(owner), name }, place }]) = (name, args)
+            && self.enum_called(owner, *place).is_err()
+        {
+            let slip = Slip::new("bad-value", *place, "the name of a fact needs quotes");
+            return Err(slip.hint(format!("write `fact(\"{owner}.{name}\")`")));
+        }
         if let Some((wanted, given)) = built_in(name) {
             if wanted.len() != args.len() {
                 return Err(Slip::new("wrong-arguments", place, format!("`{name}` takes {}", values(wanted.len()))));

@@ -4,6 +4,7 @@
 //! that is most like the innermost, and falls back on those around it.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use quipwright_lang::facts::fold;
 use quipwright_program::{Block, LineRef, Program, Rule, Step};
@@ -30,8 +31,18 @@ fn key(program: &Program, step: &Step) -> String {
 fn branch_key(program: &Program, step: &Step, branch: usize) -> String {
     match step {
         Step::Choices(menu) => program.line(LineRef { deck: menu.deck, line: branch as u32 }).id.to_string(),
-        _ => format!("{} {}", key(program, step), if branch == 0 { "holds" } else { "fails" }),
+        _ => format!("{} {}", key(program, step), side_of_if(branch)),
     }
+}
+
+fn side_of_if(branch: usize) -> &'static str {
+    if branch == 0 { "holds" } else { "fails" }
+}
+
+/// The steps of a list that lie after all that are paired with past keys, and before all that are paired with keys ahead.
+fn gap_between(of_past: &[Option<usize>], of_ahead: &[Option<usize>], block: &Block) -> Range<usize> {
+    let start = of_past.iter().flatten().last().map_or(0, |at| at + 1);
+    start..of_ahead.iter().flatten().next().copied().unwrap_or(block.steps.len())
 }
 
 /// The branches that a position is in, and the keys of the steps before it and from it on.
@@ -91,7 +102,12 @@ impl Restorer<'_> {
             ));
             (forks, past, ahead) = (outer, &fork.steps_past, &fork.steps_ahead);
         };
-        let next = self.next_in(block, rule, past, ahead);
+        let mut next = self.next_in(block, rule, past, ahead);
+        // A menu is known by its first choice. If that is the one that has gone, the menu has still been answered.
+        if let Some(left) = saved.forks.get(forks.len()).filter(|left| !left.branch.starts_with(NO_LINE)) {
+            let menu = self.in_place_of(left, block, rule).find(|at| rule.steps[block.steps[*at]].as_menu().is_some());
+            next = menu.map_or(next, |at| next.max(at + 1));
+        }
         // Lines that have been put before an open menu are too late.
         let is_choosing = matches!(saved.phase, format::Phase::Choosing) && forks.len() == saved.forks.len();
         let menus = block.steps[next..].iter().filter(|at| is_choosing && rule.steps[**at].as_menu().is_some());
@@ -127,8 +143,23 @@ impl Restorer<'_> {
         pairs
     }
 
-    /// The branch that has the same choice or `if`, or else most of the same lines. Of several, it is the one with most in
-    /// common, in it and around it.
+    /// The new steps of a list that stand where a fork's menu or `if` did. There are none if that is still there.
+    fn in_place_of(&self, fork: &format::Fork, block: &Block, rule: &Rule) -> Range<usize> {
+        let pairs = self.pair_up(&[&fork.steps_past[..], &fork.steps_ahead].concat(), &block.steps, rule);
+        let (of_past, of_ahead) = pairs.split_at(fork.steps_past.len());
+        if of_past.last() == Some(&None) { gap_between(of_past, of_ahead, block) } else { 0..0 }
+    }
+
+    /// Whether a branch is that of a fork's `if`, whose condition has changed.
+    fn is_reworked_if(&self, fork: &format::Fork, branch: &Block, blocks: &[Block], rule: &Rule) -> bool {
+        let Some((parent, at, side)) = branch.under else { return false };
+        let (parent, is_if) = (&blocks[parent], matches!(rule.steps[at], Step::If(_)));
+        let is_same_side = fork.branch.starts_with(NO_LINE) && fork.branch.ends_with(side_of_if(side));
+        is_if && is_same_side && parent.steps[self.in_place_of(fork, parent, rule)].contains(&at)
+    }
+
+    /// The branch that has the same choice or `if`, or else most of the same lines, or any of them under an `if` in the same
+    /// place. Of several, it is the one with most in common, in it and around it.
     fn find_branch<'b>(
         &self,
         rule: &Rule,
@@ -158,7 +189,9 @@ impl Restorer<'_> {
                 compare(&fork.steps_past, before);
                 compare(&fork.steps_ahead, after);
             }
-            let is_alike = has_same_start? || 2 * shared_lines > keys.iter().filter(is_line).count();
+            let is_alike = has_same_start?
+                || 2 * shared_lines > keys.iter().filter(is_line).count()
+                || (shared_lines > 0 && self.is_reworked_if(forks.last()?, block, blocks, rule));
             is_alike.then_some((shared + same_branches, inner.under.is_none(), Reverse(others), same_ids))
         };
         let likenesses = blocks.iter().rev().filter_map(|block| Some((likeness(block)?, block)));
@@ -170,8 +203,7 @@ impl Restorer<'_> {
     fn next_in(&mut self, block: &Block, rule: &Rule, past: &[String], ahead: &[String]) -> usize {
         let pairs = self.pair_up(&[past, ahead].concat(), &block.steps, rule);
         let (of_past, of_ahead) = pairs.split_at(past.len());
-        let next = of_past.iter().flatten().last().map_or(0, |at| at + 1);
-        let first_ahead = of_ahead.iter().flatten().next().copied().unwrap_or(block.steps.len());
+        let Range { start: next, end: first_ahead } = gap_between(of_past, of_ahead, block);
         let lost = past.iter().zip(of_past).rev().take_while(|(_, pair)| pair.is_none());
         // A line with an id of its own keeps it when reworded, so it was deleted.
         let reworded = lost.filter(|(key, _)| owner_of(key).is_some() || key.starts_with(NO_LINE)).count();
