@@ -433,6 +433,19 @@ rules:
 "#;
 
 #[test]
+fn a_listener_who_is_guessed_is_not_given_as_certain() {
+    let cast = "characters: {odile: {facts: {gender: female}}, sefa: {facts: {gender: female}}, pc: {kind: player, facts: {gender: male}}}";
+    let scene = "title: Watch\nwho: odile\n---\nOdile: You are late.\nSefa: She tells everyone that.\n-> Sorry.\n===";
+    let desk = Desk::new(&[("r/cast.yaml", cast), ("r/watch.yarn", scene)]);
+    let sheet = desk.quip("lines export r --locale pl").out;
+    let late = sheet.lines().find(|row| row.contains("You are late.")).unwrap();
+    for words in [",probably sefa; or pc,", "{from->gender} is pc's gender", "{sefa->gender} is the likely listener's"]
+    {
+        assert!(late.contains(words), "{late}");
+    }
+}
+
+#[test]
 fn what_each_row_says_of_genders_and_the_line_before_is_so_in_play() {
     let desk = Desk::new(&[("r/rules.yaml", PARTY)]);
     let all = json_lines(&desk.quip("lines export r --json").out);
@@ -440,7 +453,7 @@ fn what_each_row_says_of_genders_and_the_line_before_is_so_in_play() {
     assert_eq!([&row("hm")["before"], &row("bye")["before"]], [&Json::from("ida: Good."), &Json::Null]);
     assert!(row("ready")["context"].as_str().unwrap().ends_with("only when the player's gender is not male"));
     let fact = |id: &str, whose: &str| {
-        let facts = row(id)["facts"].as_str().unwrap();
+        let facts = row(id)["facts"].as_str().unwrap().replace("likely ", "");
         let name = facts.split(&format!("}} is the {whose}'s gender")).next().unwrap().rsplit('{').next().unwrap();
         format!("{{{name}, select, female {{F}} male {{M}} other {{X}}}}")
     };

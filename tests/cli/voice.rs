@@ -203,7 +203,7 @@ fn a_reworded_line_is_a_pickup_in_that_language_until_it_is_recorded_again() {
 
     assert_eq!(desk.quip("lines audio r de --locale de").status, 0);
     desk.write("r/de.yaml", "translations: {de: {hello: Raus.}}");
-    assert!(desk.quip("lines audio r de --locale de").out.starts_with("pickup  hello  Raus.  (recorded: Willkommen.)"));
+    assert_eq!(desk.quip("lines audio r de --locale de").out, "pickup  hello  Raus.  (recorded: Willkommen.)\n");
 }
 
 #[test]

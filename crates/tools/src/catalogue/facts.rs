@@ -7,6 +7,7 @@ use quipwright_program::Program;
 
 use super::fixed::{FixedFacts, GENDER};
 use super::people::PLAYER;
+use super::settings::Setting;
 use super::{Entry, Part, People};
 use crate::prover::reach::join_list;
 
@@ -136,11 +137,12 @@ impl<'a> FactGuide<'a> {
         let (parties, named): (Vec<_>, Vec<_>) =
             setting.listeners.iter().partition(|name| other.contains(name) || *name == PLAYER);
         if let Some(listener) = listener.filter(|_| named.is_empty() || !parties.is_empty()) {
-            facts.push((listener, format!("the listener's gender{}", self.genders_of(&other))));
+            let whose = if named.is_empty() { "the listener" } else { describe_listener(parties[0], setting) };
+            facts.push((listener, format!("{whose}'s gender{}", self.genders_of(&other))));
         }
         let is_declared = |name: &&str| self.program.vocabulary.character_index(&(*name).into()).is_some();
         for name in named.into_iter().filter(is_declared).take(MOST_LISTENERS) {
-            let whose = if setting.listeners.only().is_some() { "the listener" } else { name };
+            let whose = describe_listener(name, setting);
             facts.push((
                 format!("{name}->{GENDER}"),
                 format!("{whose}'s gender{}", self.genders_of(&People::one(name))),
@@ -166,5 +168,15 @@ impl<'a> FactGuide<'a> {
         let others = used.iter().filter(|(fact, _)| !genders.iter().any(|(own, _)| *own == fold(&fact.to_string())));
         let others = others.map(|(fact, is_number)| self.describe_fact(fact, *is_number, entry));
         others.chain(genders.iter().map(|(fact, meaning)| format!("{{{fact}}} is {meaning}"))).collect()
+    }
+}
+
+/// What a sheet calls one of a line's listeners. A guess must not read as certain, since the grammar of a translation rests on it.
+fn describe_listener<'a>(name: &'a str, setting: &Setting<'_>) -> &'a str {
+    match name {
+        _ if setting.listeners.only().is_some() => "the listener",
+        _ if setting.likely_listeners.only() == Some(name) => "the likely listener",
+        PLAYER => "the player",
+        _ => name,
     }
 }

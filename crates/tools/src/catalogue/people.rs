@@ -66,7 +66,7 @@ impl People {
         true
     }
 
-    pub(super) fn filtered(&self, mut keeps: impl FnMut(&str) -> bool) -> Self {
+    pub(crate) fn filtered(&self, mut keeps: impl FnMut(&str) -> bool) -> Self {
         let kept: Vec<_> = self.iter().filter(|name| keeps(name)).collect();
         if kept.len() == self.0.len() { self.clone() } else { kept.into_iter().collect() }
     }

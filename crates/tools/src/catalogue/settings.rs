@@ -44,6 +44,8 @@ pub(crate) struct Setting<'a> {
     pub(crate) part: Part,
     pub(crate) speakers: People,
     pub(crate) listeners: People,
+    /// Which of several listeners it is probably for, to judge by who speaks around it.
+    pub(crate) likely_listeners: People,
     /// Lines that can be heard just before.
     pub(crate) before: Vec<LineRef>,
     /// The conditions of the branches that it is in.
@@ -114,6 +116,9 @@ impl Setting<'_> {
         }
         self.speakers.add(&other.speakers);
         self.listeners.add(&other.listeners);
+        if self.likely_listeners != other.likely_listeners {
+            self.likely_listeners = People::default();
+        }
         self.talk.add(&other.talk);
         if self.part != other.part {
             self.part = Part::Other;
@@ -192,14 +197,12 @@ fn settings_in<'a>(
         setting.find_listeners(&named);
     }
     for at in 0..settings.len() {
-        if let Some(nearest) = nearest_listener(&settings, at) {
-            settings[at].1.listeners = nearest;
-        }
+        settings[at].1.likely_listeners = nearest_listener(&settings, at).unwrap_or_default();
     }
     settings
 }
 
-/// Of several who take part, a line is taken to be for whoever has just spoken, or else for the next to speak.
+/// Of several who take part, a line is probably for whoever has just spoken, or else for the next to speak.
 fn nearest_listener(settings: &[(DeckId, Setting<'_>)], at: usize) -> Option<People> {
     let own = Some(&settings[at].1).filter(|own| own.listeners.iter().len() > 1)?;
     let cues = settings.iter().filter(|(deck, _)| own.before.first().is_some_and(|line| line.deck == *deck));
@@ -208,7 +211,7 @@ fn nearest_listener(settings: &[(DeckId, Setting<'_>)], at: usize) -> Option<Peo
     let other = others.next()?;
     let is_unknown_player = other.part.is_by_from() && other.talk.is_from_unknown;
     let speakers = if is_unknown_player { People::one(PLAYER) } else { other.speakers.clone() };
-    own.listeners.includes(&speakers).then_some(speakers)
+    (own.listeners.includes(&speakers) && own.listeners != speakers).then_some(speakers)
 }
 
 /// For each line group of a Yarn script, which is a rule of its own, the rule that it is written in.

@@ -79,6 +79,11 @@ impl<'a> Table<'a> {
             Column::Locale => self.locale.map_or(String::new(), |locale| locale.tag.clone()),
             Column::Version => version_of(translation),
             Column::Listener if entry.line.is_some() && entry.setting.listeners.is_empty() => "anyone".to_owned(),
+            Column::Listener if !entry.setting.likely_listeners.is_empty() => {
+                let likely = &entry.setting.likely_listeners;
+                let others = entry.setting.listeners.filtered(|name| !likely.contains(name));
+                format!("probably {}; or {}", likely.listed(), others.listed())
+            }
             Column::Listener => match entry.setting.listeners.only() {
                 Some(who) if who != PLAYER && is_player(&who.into(), self.catalogue.program) => {
                     format!("{who} (the player)")

@@ -171,7 +171,7 @@ impl Audio {
             }
             ledger.extend(new);
         }
-        let (mut missing, mut pickups, mut not_kept) = (0, 0, HashSet::new());
+        let (mut missing, mut pickups, mut not_kept) = (0, HashSet::new(), HashSet::new());
         for Wanted { entry, who, slot, file } in &wanted {
             let (stem, words) = (stem_for(slot), Some(&slot.words).filter(|words| !words.is_empty()));
             let shown = words.map_or("(no words)", String::as_str);
@@ -182,8 +182,8 @@ impl Audio {
                     console.result(&result, format_args!("missing {stem}  {shown}"))?;
                 }
                 (Some(file), None) => _ = not_kept.insert(file),
-                (Some(_), Some(kept)) if !kept.says(&slot.words) => {
-                    pickups += 1;
+                // Several speakers can share one file.
+                (Some(file), Some(kept)) if !kept.says(&slot.words) && pickups.insert(file) => {
                     let result =
                         json!({ "pickup": stem, "who": who, "line": entry.id, "say": words, "recorded": kept.words });
                     console.result(&result, format_args!("pickup  {stem}  {shown}  (recorded: {})", kept.words))?;
@@ -208,6 +208,7 @@ impl Audio {
                 "warning: the words of {count} are not kept, so rewording would go unnoticed; add --keep"
             ));
         }
+        let pickups = pickups.len();
         let (all, unused, varying) =
             (counted(wanted.len(), "recording"), sounds.unused().count(), counted(varying, "line"));
         console.remark(format_args!(
