@@ -32,7 +32,8 @@ namespace Quipwright
         [MonoPInvokeCallback(typeof(Native.Function))]
         private static IntPtr Call(IntPtr userData, IntPtr args, UIntPtr count, ref Native.RawValue result)
         {
-            var own = (GameFunction)GCHandle.FromIntPtr(userData).Target;
+            // Its world keeps it alive for as long as C can call it.
+            var own = (GameFunction)GCHandle.FromIntPtr(userData).Target!;
             try
             {
                 var values = new Value[(int)count];
