@@ -218,6 +218,58 @@ fn a_menu_is_not_offered_again_when_the_option_that_was_taken_has_gone() {
     }
 }
 
+/// Saves while the line `Here.` is being said, after taking the first option of each menu. It gives all that follows in the
+/// edited script.
+fn after_editing(yarn: &str, old: &str, new: &str) -> String {
+    assert!(yarn.contains(old));
+    let mut world = staged(yarn, "");
+    let mut said = world.respond(Query::on("talk").who("al")).unwrap().to_string();
+    while !said.ends_with("Here.") {
+        assert!(world.now() < Duration::from_secs(60), "`Here.` was never said");
+        said = wait(&mut world, 0.1).concat();
+        if let Some(choice) = world.choices("al").unwrap().first() {
+            world.choose("al", &choice.id).unwrap();
+        }
+    }
+    let mut later = staged(&yarn.replacen(old, new, 1), "");
+    later.load(&world.save()).unwrap();
+    heard(&mut later).replace("al: ", "")
+}
+
+#[test]
+fn a_save_never_goes_on_in_a_branch_that_was_not_taken() {
+    let paid = |body: &str| node(&format!("<<declare $g = 0>>\nHi.\n{body}Paid {{$g}}."));
+    let (here, other) = ("    Here.\n    <<set $g += 1>>\n", "    Other.\n    <<set $g += 100>>\n");
+    let elseif = format!("<<elseif $g < 3>>\n{other}");
+
+    let either = paid(&format!("<<if $g > 5>>\nRich.\n<<else>>\n{here}<<endif>>\n"));
+    assert_eq!(after_editing(&either, "<<else>>", &format!("{elseif}<<else>>")), "Paid 1.");
+
+    let arm = format!("<<elseif $g < 3>>\n{here}");
+    let three_ways = paid(&format!("<<if $g > 5>>\nRich.\n{arm}<<else>>\n{other}<<endif>>\n"));
+    assert_eq!(after_editing(&three_ways, &arm, ""), "Paid 0.");
+
+    let tea = format!("Tea?\n-> Yes\n{here}-> No\n");
+    let questions = paid(&format!("{tea}Your soul?\n-> Yes\n{other}-> No\n"));
+    assert_eq!(after_editing(&questions, &tea, ""), "Your soul? / [Yes|No]");
+
+    let group = paid(&format!("=> Here.\n{}", here.replace("    Here.\n", "")));
+    assert_eq!(after_editing(&group, "=> Here.", "Well now.\n=> Or not.\n=> Here."), "Paid 1.");
+}
+
+#[test]
+fn a_node_keeps_its_place_and_its_plays_when_a_twin_is_put_above_it() {
+    let gate = |lines: &str| format!("title: Gate\nwhen: once\n---\n{lines}\n===\n");
+    let (old, new) = (gate("Here.\nTake it."), gate("New.\nAnd more."));
+    let yarn = node("Hi.\n<<detour Gate>>\nBye.") + old.as_str();
+    assert_eq!(after_editing(&yarn, &old, &format!("{new}{old}")), "Take it. / Bye.");
+
+    let (mut world, mut later) = (staged(&yarn, ""), staged(&yarn.replace(&old, &format!("{new}{old}")), ""));
+    talk(&mut world);
+    later.load(&world.save()).unwrap();
+    assert_eq!(talk(&mut later).replace("al: ", ""), "Hi. / New. / And more. / Bye.");
+}
+
 #[test]
 fn a_file_as_editors_save_it_reads_as_a_clean_one_and_compiles() {
     let clean = node("-> Café.\n    -> Deep.\n        Inside. // why\n    Back.\n-> Other.\nOut.");

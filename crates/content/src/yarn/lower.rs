@@ -128,10 +128,15 @@ impl<'a> Lowering<'a> {
 
     /// The name, or if that has been asked for before, one like it.
     pub(super) fn unique(&mut self, name: String) -> String {
-        match self.copies.entry(name.as_str().into()).and_modify(|copy| *copy += 1).or_insert(1) {
+        match self.count_copy(&name) {
             1 => name,
             copy => format!("{name}_{copy}"),
         }
+    }
+
+    /// How often the name has been asked for, this time included.
+    fn count_copy(&mut self, name: &str) -> usize {
+        *self.copies.entry(name.into()).and_modify(|copy| *copy += 1).or_insert(1)
     }
 
     /// A member of a group is known by its subtitle, or else by its conditions, so that a save outlasts edits to its lines.
@@ -145,7 +150,11 @@ impl<'a> Lowering<'a> {
         }
         let conditions: String =
             node.guards.iter().flat_map(|guard| self.source.text[guard.place.range()].split_whitespace()).collect();
-        self.unique(format!("{title}.{:06x}", stable_hash(&conditions) & 0xff_ffff))
+        let id = format!("{title}.{:06x}", stable_hash(&conditions) & 0xff_ffff);
+        match self.count_copy(&id) {
+            1 => id,
+            copy => format!("{id}~{copy}"),
+        }
     }
 
     fn node(&mut self, node: &'a Node) -> Built {

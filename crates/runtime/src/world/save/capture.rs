@@ -67,7 +67,9 @@ fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::O
     let played = plays.filter(|play| !play.has_faded(state.now())).map(|play| play.name.as_str());
     let speeches = state.conversations.speeches();
     let playing = speeches.map(|speech| &program.rules[speech.rule]).filter(|rule| rule.outlasts_query());
-    let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
+    let rules = blackboards(state).flat_map(|blackboard| blackboard.rules_played().iter());
+    let twins = rules.map(|play| play.name.as_str()).filter(|id| rewording::twins_id(id).is_some());
+    let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str())).chain(twins);
     let mut owners = sorted(owners.map(str::to_owned).collect());
     owners.dedup();
     let mut outlines = rewording::outlines(program, &owners);

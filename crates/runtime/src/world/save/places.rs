@@ -102,12 +102,13 @@ impl Restorer<'_> {
             ));
             (forks, past, ahead) = (outer, &fork.steps_past, &fork.steps_ahead);
         };
-        let mut next = self.next_in(block, rule, past, ahead);
-        // A menu is known by its first choice. If that is the one that has gone, the menu has still been answered.
-        if let Some(left) = saved.forks.get(forks.len()).filter(|left| !left.branch.starts_with(NO_LINE)) {
-            let menu = self.in_place_of(left, block, rule).find(|at| rule.steps[block.steps[*at]].as_menu().is_some());
-            next = menu.map_or(next, |at| next.max(at + 1));
-        }
+        let left = saved.forks.get(forks.len());
+        let next = match self.stand_in(past, ahead, left, block, rule) {
+            Some(at) => at + 1,
+            // The fork was the last of its list, so what is there now has taken its place.
+            None if left.is_some() && ahead.is_empty() && !self.has_any(past, block, rule) => block.steps.len(),
+            None => self.next_in(block, rule, past, ahead),
+        };
         // Lines that have been put before an open menu are too late.
         let is_choosing = matches!(saved.phase, format::Phase::Choosing) && forks.len() == saved.forks.len();
         let menus = block.steps[next..].iter().filter(|at| is_choosing && rule.steps[**at].as_menu().is_some());
@@ -116,7 +117,12 @@ impl Restorer<'_> {
         *same.or(menus.clone().find(|at| !is_later(at))).or(block.steps.get(next)).unwrap_or(&block.end)
     }
 
-    /// For each key, which of these steps it is, if any. As many as can be are paired, in order.
+    fn has_any(&self, keys: &[String], block: &Block, rule: &Rule) -> bool {
+        self.pair_up(keys, &block.steps, rule).iter().any(Option::is_some)
+    }
+
+    /// For each key, which of these steps it is, if any. As many as can be are paired, in order. In a tie the later keys
+    /// are, so that what is still to come is not passed over.
     fn pair_up(&self, keys: &[String], steps: &[usize], rule: &Rule) -> Vec<Option<usize>> {
         const MOST_COMPARISONS: usize = 1 << 20;
         let is_pair = |key: usize, step: usize| self.is_step(&keys[key], &rule.steps[steps[step]]);
@@ -135,7 +141,8 @@ impl Restorer<'_> {
         for row in 0..rows {
             let is_best =
                 |at: &usize| longest[row + 1][at + 1] + 1 == longest[row][column] && is_pair(head + row, head + at);
-            let found = (column..columns).find(is_best);
+            let is_needed = longest[row + 1][column] < longest[row][column];
+            let found = if is_needed { (column..columns).find(is_best) } else { None };
             column = found.map_or(column, |at| at + 1);
             pairs.push(found.map(|at| head + at));
         }
@@ -143,23 +150,47 @@ impl Restorer<'_> {
         pairs
     }
 
-    /// The new steps of a list that stand where a fork's menu or `if` did. There are none if that is still there.
-    fn in_place_of(&self, fork: &format::Fork, block: &Block, rule: &Rule) -> Range<usize> {
-        let pairs = self.pair_up(&[&fork.steps_past[..], &fork.steps_ahead].concat(), &block.steps, rule);
-        let (of_past, of_ahead) = pairs.split_at(fork.steps_past.len());
-        if of_past.last() == Some(&None) { gap_between(of_past, of_ahead, block) } else { 0..0 }
+    /// If the last of the past steps was a menu, an `if` or a call that is no longer known by its key: the new step of the
+    /// same sort that stands in its place. `left` is the fork of that step, if the speech was in it.
+    fn stand_in(
+        &self,
+        past: &[String],
+        ahead: &[String],
+        left: Option<&format::Fork>,
+        block: &Block,
+        rule: &Rule,
+    ) -> Option<usize> {
+        let (last, pairs) = (past.last()?, self.pair_up(&[past, ahead].concat(), &block.steps, rule));
+        let (of_past, of_ahead) = pairs.split_at(past.len());
+        let sort = last.strip_prefix(NO_LINE).and_then(|key| key.split(' ').next());
+        let is_same_sort = |at: &usize| match &rule.steps[block.steps[*at]] {
+            Step::Choices(_) => sort.is_none() && left.is_some(),
+            Step::If(_) => sort == Some("if"),
+            Step::Call(_) => sort == Some("call"),
+            _ => false,
+        };
+        if of_past.last()?.is_some() { None } else { gap_between(of_past, of_ahead, block).find(is_same_sort) }
     }
 
     /// Whether a branch is that of a fork's `if`, whose condition has changed.
     fn is_reworked_if(&self, fork: &format::Fork, branch: &Block, blocks: &[Block], rule: &Rule) -> bool {
         let Some((parent, at, side)) = branch.under else { return false };
-        let (parent, is_if) = (&blocks[parent], matches!(rule.steps[at], Step::If(_)));
-        let is_same_side = fork.branch.starts_with(NO_LINE) && fork.branch.ends_with(side_of_if(side));
-        is_if && is_same_side && parent.steps[self.in_place_of(fork, parent, rule)].contains(&at)
+        let (parent, is_same_side) = (&blocks[parent], fork.branch.ends_with(side_of_if(side)));
+        let stand_in = self.stand_in(&fork.steps_past, &fork.steps_ahead, None, parent, rule);
+        is_same_side && stand_in.is_some_and(|place| parent.steps[place] == at)
+    }
+
+    /// Whether a branch comes after another line than the fork did, as the "Yes" to another question does.
+    fn has_other_cue(&self, fork: &format::Fork, branch: &Block, blocks: &[Block], rule: &Rule) -> bool {
+        let Some((parent, at, _)) = branch.under else { return false };
+        let Some(cue) = blocks[parent].steps.iter().rfind(|other| **other < at) else { return false };
+        let is_cue = |key: &String| self.is_step(key, &rule.steps[*cue]);
+        let own_cue = fork.steps_past.iter().nth_back(1);
+        !own_cue.is_some_and(is_cue) && fork.steps_past.iter().chain(&fork.steps_ahead).any(is_cue)
     }
 
     /// The branch that has the same choice or `if`, or else most of the same lines, or any of them under an `if` in the same
-    /// place. Of several, it is the one with most in common, in it and around it.
+    /// place. Of several, it is one that has some of the lines, and then the one with most in common, in it and around it.
     fn find_branch<'b>(
         &self,
         rule: &Rule,
@@ -189,10 +220,17 @@ impl Restorer<'_> {
                 compare(&fork.steps_past, before);
                 compare(&fork.steps_ahead, after);
             }
-            let is_alike = has_same_start?
-                || 2 * shared_lines > keys.iter().filter(is_line).count()
-                || (shared_lines > 0 && self.is_reworked_if(forks.last()?, block, blocks, rule));
-            is_alike.then_some((shared + same_branches, inner.under.is_none(), Reverse(others), same_ids))
+            let (fork, count) = (forks.last()?, keys.iter().filter(is_line).count());
+            let is_alike = (has_same_start? && (count == 0 || !self.has_other_cue(fork, block, blocks, rule)))
+                || 2 * shared_lines > count
+                || (shared_lines > 0 && self.is_reworked_if(fork, block, blocks, rule));
+            is_alike.then_some((
+                shared_lines > 0,
+                shared + same_branches,
+                inner.under.is_none(),
+                Reverse(others),
+                same_ids,
+            ))
         };
         let likenesses = blocks.iter().rev().filter_map(|block| Some((likeness(block)?, block)));
         likenesses.max_by_key(|(likeness, _)| *likeness).map(|(_, block)| block)

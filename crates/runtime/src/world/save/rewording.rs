@@ -32,6 +32,15 @@ fn event_of_made_up(id: &str) -> Option<&str> {
     (hash.len() == DIGITS && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(event)
 }
 
+/// For a Yarn node that is known only by its title and its conditions: the id that it shares with any twins, which are
+/// numbered in the order written.
+pub(super) fn twins_id(id: &str) -> Option<&str> {
+    const DIGITS: usize = 6;
+    let shared = id.split('~').next()?;
+    let (_, hash) = shared.rsplit_once('.')?;
+    (hash.len() == DIGITS && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(shared)
+}
+
 /// The lines of `rule`, or if `owner` is no rule, those whose ids were made from it.
 fn lines_owned_by(program: &Program, owner: &str, rule: Option<RuleId>) -> Vec<LineRef> {
     match rule {
@@ -65,6 +74,7 @@ impl<'a> IdResolver<'a> {
         let lines = program.all_lines().map(|at| (&*program.line(at).id, at)).collect();
         let mut ids = Self { program, lines, reworded_lines: HashMap::new(), reworded_rules: HashMap::new() };
         for outline in outlines {
+            ids.find_twin(outline);
             let is_whole = outline.lines.iter().all(|(id, _)| ids.line(id).is_some());
             if ids.rule(&outline.owner).is_none() && !outline.owner.starts_with("lines:") {
                 ids.find_rule(outline, outlines);
@@ -83,7 +93,7 @@ impl<'a> IdResolver<'a> {
     pub(super) fn rule(&self, id: &str) -> Option<RuleId> {
         let name = Name::from(id);
         let name = self.program.lexicon.former.rule_today(&name);
-        self.program.rule_by_id.get(name).or_else(|| self.reworded_rules.get(id)).copied()
+        self.reworded_rules.get(id).or_else(|| self.program.rule_by_id.get(name)).copied()
     }
 
     fn lines_of(&self, owner: &str) -> Vec<LineRef> {
@@ -95,6 +105,18 @@ impl<'a> IdResolver<'a> {
         let mut lines = self.lines_of(owner_of(id)?);
         lines.retain(|at| self.program.line(*at).options().once.is_some());
         if let [only] = lines[..] { Some(only) } else { None }
+    }
+
+    /// Adding or moving a twin changes the numbers, so the right one is that with most of the same lines.
+    fn find_twin(&mut self, outline: &Outline) {
+        let (program, Some(shared)) = (self.program, twins_id(&outline.owner)) else { return };
+        let was_there = |at: &LineRef| outline.lines.iter().any(|(id, _)| **id == *program.line(*at).id);
+        let likeness =
+            |rule: &Rule| (program.lines_of(rule).filter(was_there).count(), rule.id.as_str() == outline.owner);
+        let twins = program.rules.iter().filter(|rule| twins_id(rule.id.as_str()) == Some(shared));
+        if let Some(twin) = twins.max_by_key(|rule| likeness(rule)).filter(|rule| likeness(rule).0 > 0) {
+            self.reworded_rules.insert(outline.owner.clone(), twin.number);
+        }
     }
 
     /// A rule with no id is the one for the same event that has most of the same lines, or all of them word for word.
