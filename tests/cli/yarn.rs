@@ -40,6 +40,23 @@ fn a_string_table_comes_in_with_its_values_plurals_names_and_stale_marks() {
 }
 
 #[test]
+fn a_string_table_that_names_a_speaker_in_two_ways_is_warned_of_and_the_base_table_changes_nothing() {
+    let table = |language: &str, hot: &str, hi: &str| {
+        format!(
+            "language,id,text,file,node,lineNumber,lock,comment\n{language},line:hot,{hot},,,,,\n{language},line:hi,{hi},,,,,\n"
+        )
+    };
+    let desk = Desk::new(&[
+        ("inn.yarn", "title: Inn\n---\nAda: Warning: hot. #line:hot\nAda: Hi. #line:hi\n===\n"),
+        ("cast.yaml", "characters: {ada: {name: Ada}}"),
+        ("en.csv", &table("en", "Ada: Warning: hot.", "Ada: Hi.")),
+        ("pl.csv", &table("pl", "Uwaga: gorące.", "Adela: Cześć.")),
+    ]);
+    assert!(desk.quip("lines import . en.csv").out.contains("0 lines changed") && !desk.path("translations").exists());
+    assert!(desk.quip("lines import . pl.csv").err.contains("`ada` is called `Adela` here, and `Uwaga` before"));
+}
+
+#[test]
 fn a_line_goes_to_the_actor_that_it_names_and_a_variable_can_be_set_as_yarn_writes_it() {
     let desk = Desk::new(&[("inn.yarn", INN), ("cast.yaml", "characters: {ivo: {}}")]);
     let script = desk.quip("lines script .").out;

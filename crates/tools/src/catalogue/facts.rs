@@ -107,6 +107,7 @@ impl<'a> FactGuide<'a> {
         let own: People = own.into_iter().flatten().map(ToString::to_string).collect();
         match (own.only(), self.genders.as_ref().filter(|all| !all.is_empty())) {
             (Some(only), _) => format!(", here always {only}"),
+            (None, Some(all)) if let Some(only) = all.only() => format!(", such as {only}"),
             (None, Some(all)) => format!(": {}", join_list(all.iter(), "or")),
             (None, None) => String::new(),
         }

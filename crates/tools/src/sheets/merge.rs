@@ -250,7 +250,13 @@ fn merge_rows(
     }
     catalogue.translate(Some(&locale));
     let entries = &catalogue.entries;
-    let changes = changes(rows, entries, ids, inspection, catalogue.program, is_trusted, report);
+    let mut changes = changes(rows, entries, ids, inspection, catalogue.program, is_trusted, report);
+    // In the rules' own language, a copy of a line would only hide later edits to it.
+    if locale.key() == catalogue.program.languages.source.key() {
+        for (entry, change) in entries.iter().zip(&mut changes) {
+            change.take_if(|(_, text)| entry.translation.is_none() && entry.words == Some(text.trim()));
+        }
+    }
     for row in rows {
         if let Some(at) = ids.get(&Name::from(row.id.as_str()))
             && entries[*at].line.is_some()

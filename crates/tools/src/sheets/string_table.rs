@@ -26,10 +26,28 @@ pub(super) fn as_sheet(table: Vec<Row>, map: &SourceMap, report: &mut Report) ->
                 let has_name = |(key, _): &(String, String)| {
                     map.names.iter().any(|(owner, ..)| *owner == Name::from(key.as_str()))
                 };
-                if let Some((key, name)) = speaker.filter(has_name)
-                    && named.insert(Name::from(key.as_str()), ()).is_none()
-                {
-                    rows.push(Row { id: format!("{NAME_PREFIX}{key}"), text: name, source: None, ..row.clone() });
+                if let Some((key, name)) = speaker.filter(has_name) {
+                    let first = named.entry(Name::from(key.as_str())).or_insert_with(|| {
+                        rows.push(Row {
+                            id: format!("{NAME_PREFIX}{key}"),
+                            text: name.clone(),
+                            source: None,
+                            ..row.clone()
+                        });
+                        (name.clone(), row.place)
+                    });
+                    if first.0 != name {
+                        report
+                            .warning(
+                                "conflict",
+                                row.place,
+                                format!("`{key}` is called `{name}` here, and `{}` before", first.0),
+                            )
+                            .first_at(first.1)
+                            .advise(
+                                "what stands before the first colon is the speaker's name, and the first row's is kept",
+                            );
+                    }
                 }
                 rows.push(Row { text, ..row });
             }
