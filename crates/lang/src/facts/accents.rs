@@ -11,10 +11,15 @@ pub(super) fn decomposed(text: impl Iterator<Item = char>) -> PooledVec<char> {
     for letter in text {
         decompose_canonical(letter, |part| letters.push(part));
     }
+    put_marks_in_order(&mut letters);
+    letters
+}
+
+/// It is apart from its generic caller, since each copy of a sort adds some kilobytes to a game.
+fn put_marks_in_order(letters: &mut [char]) {
     for marks in letters.split_mut(|letter| class_of(*letter) == 0) {
         marks.sort_by_key(|mark| class_of(*mark));
     }
-    letters
 }
 
 pub fn composed(text: impl Iterator<Item = char>) -> PooledVec<char> {

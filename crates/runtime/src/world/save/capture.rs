@@ -1,7 +1,5 @@
 //! A world's state, in its saved form. Whatever comes from a hash table is sorted.
 
-use std::collections::BTreeMap;
-
 use quipwright_core::blackboard::Blackboard;
 use quipwright_core::cast::Member;
 use quipwright_core::response::{Action, QueuedAction};
@@ -53,13 +51,13 @@ fn known_facts(program: &Program, state: &State) -> Vec<String> {
 }
 
 fn counted_per(program: &Program, state: &State, aside: &SetAside) -> Vec<(String, String)> {
-    let plays = state.blackboard().rules_played().iter().filter(|play| !play.has_faded(state.now()));
-    let mut all = BTreeMap::new();
-    all.extend(aside.counted_per.iter().cloned());
-    for rule in plays.filter_map(|play| program.rule_by_id.get(&play.name)).map(|rule| &program.rules[*rule]) {
-        all.insert(rule.id.to_string(), rule.per.to_string());
+    let plays = state.blackboard().rules_played().in_order(state.now(), |_| true);
+    let mut all = aside.counted_per.clone();
+    for rule in plays.iter().filter_map(|play| program.rule_by_id.get(&play.name)).map(|rule| &program.rules[*rule]) {
+        all.push((rule.id.to_string(), rule.per.to_string()));
     }
-    all.into_iter().collect()
+    all.dedup();
+    all
 }
 
 fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::Outline> {

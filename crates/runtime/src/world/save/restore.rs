@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use foldhash::fast::RandomState;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::FactOwner;
 use quipwright_core::{Engine, departures};
@@ -21,12 +22,12 @@ pub(super) struct Restorer<'a> {
     pub(super) set_aside: &'a mut SetAside,
     pub(super) ids: IdResolver<'a>,
     pub(super) version: u64,
-    pub(super) counted_per: HashMap<&'a str, &'a str>,
-    rules_by_deck: OnceCell<HashMap<DeckId, RuleId, foldhash::fast::RandomState>>,
+    pub(super) counted_per: HashMap<&'a str, &'a str, RandomState>,
+    rules_by_deck: OnceCell<HashMap<DeckId, RuleId, RandomState>>,
     /// A save spells a name out at each mention. With this, all of them share one copy, as they did before it was made.
-    names: RefCell<HashMap<String, Name>>,
+    names: RefCell<HashMap<String, Name, RandomState>>,
     pub(super) dropped: Vec<String>,
-    reported: HashSet<String>,
+    reported: HashSet<String, RandomState>,
 }
 
 pub(super) fn world(
@@ -79,11 +80,11 @@ impl<'a> Restorer<'a> {
             set_aside,
             ids: IdResolver::new(program, outlines),
             version: format::VERSION,
-            counted_per: HashMap::new(),
+            counted_per: HashMap::default(),
             rules_by_deck: OnceCell::new(),
             names: RefCell::default(),
             dropped: Vec::new(),
-            reported: HashSet::new(),
+            reported: HashSet::default(),
         }
     }
 

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
 use quipwright_lang::facts::Name;
 use quipwright_program::{LineRef, Program, Rule, RuleId};
 
@@ -64,15 +65,15 @@ pub(super) fn outlines(program: &Program, owners: &[String]) -> Vec<Outline> {
 /// Today's lines and rules, by the ids that a save has for them.
 pub(super) struct IdResolver<'a> {
     program: &'a Program,
-    lines: HashMap<&'a str, LineRef, foldhash::fast::RandomState>,
-    reworded_lines: HashMap<String, LineRef>,
-    reworded_rules: HashMap<String, RuleId>,
+    lines: HashMap<&'a str, LineRef, RandomState>,
+    reworded_lines: HashMap<String, LineRef, RandomState>,
+    reworded_rules: HashMap<String, RuleId, RandomState>,
 }
 
 impl<'a> IdResolver<'a> {
     pub(super) fn new(program: &'a Program, outlines: &[Outline]) -> Self {
         let lines = program.all_lines().map(|at| (&*program.line(at).id, at)).collect();
-        let mut ids = Self { program, lines, reworded_lines: HashMap::new(), reworded_rules: HashMap::new() };
+        let mut ids = Self { program, lines, reworded_lines: HashMap::default(), reworded_rules: HashMap::default() };
         for outline in outlines {
             ids.find_twin(outline);
             let is_whole = outline.lines.iter().all(|(id, _)| ids.line(id).is_some());
