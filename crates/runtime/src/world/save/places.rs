@@ -39,10 +39,29 @@ fn side_of_if(branch: usize) -> &'static str {
     if branch == 0 { "holds" } else { "fails" }
 }
 
-/// The steps of a list that lie after all that are paired with past keys, and before all that are paired with keys ahead.
-fn gap_between(of_past: &[Option<usize>], of_ahead: &[Option<usize>], block: &Block) -> Range<usize> {
-    let start = of_past.iter().flatten().last().map_or(0, |at| at + 1);
-    start..of_ahead.iter().flatten().next().copied().unwrap_or(block.steps.len())
+/// Where the saved keys of a list stand among today's steps.
+struct Pairing {
+    /// For each past key, which step it is, if any.
+    of_past: Vec<Option<usize>>,
+    /// The steps after all that are paired with past keys, and before all that are paired with keys ahead.
+    gap: Range<usize>,
+}
+
+impl Pairing {
+    /// If the last of the past steps was a menu, an `if` or a call that is no longer known by its key: the new step of the
+    /// same sort that stands in its place. A menu counts only if the speech `was_inside` that step.
+    fn stand_in(&self, past: &[String], was_inside: bool, block: &Block, rule: &Rule) -> Option<usize> {
+        if self.of_past.last()?.is_some() {
+            return None;
+        }
+        let sort = past.last()?.strip_prefix(NO_LINE).and_then(|key| key.split(' ').next());
+        self.gap.clone().find(|at| match &rule.steps[block.steps[*at]] {
+            Step::Choices(_) => sort.is_none() && was_inside,
+            Step::If(_) => sort == Some("if"),
+            Step::Call(_) => sort == Some("call"),
+            _ => false,
+        })
+    }
 }
 
 /// The branches that a position is in, and the keys of the steps before it and from it on.
@@ -102,23 +121,26 @@ impl Restorer<'_> {
             ));
             (forks, past, ahead) = (outer, &fork.steps_past, &fork.steps_ahead);
         };
-        let left = saved.forks.get(forks.len());
-        let next = match self.stand_in(past, ahead, left, block, rule) {
+        let (pairing, has_lost_branch) = (self.pairing(past, ahead, block, rule), forks.len() < saved.forks.len());
+        let next = match pairing.stand_in(past, has_lost_branch, block, rule) {
             Some(at) => at + 1,
             // The fork was the last of its list, so what is there now has taken its place.
-            None if left.is_some() && ahead.is_empty() && !self.has_any(past, block, rule) => block.steps.len(),
-            None => self.next_in(block, rule, past, ahead),
+            None if has_lost_branch && ahead.is_empty() && pairing.gap.start == 0 => block.steps.len(),
+            None => self.next_in(&pairing, past, rule),
         };
         // Lines that have been put before an open menu are too late.
-        let is_choosing = matches!(saved.phase, format::Phase::Choosing) && forks.len() == saved.forks.len();
+        let is_choosing = matches!(saved.phase, format::Phase::Choosing) && !has_lost_branch;
         let menus = block.steps[next..].iter().filter(|at| is_choosing && rule.steps[**at].as_menu().is_some());
         let is_later = |at: &&usize| ahead.iter().skip(1).any(|key| self.is_step(key, &rule.steps[**at]));
         let same = menus.clone().find(|at| ahead.first().is_some_and(|key| self.is_step(key, &rule.steps[**at])));
         *same.or(menus.clone().find(|at| !is_later(at))).or(block.steps.get(next)).unwrap_or(&block.end)
     }
 
-    fn has_any(&self, keys: &[String], block: &Block, rule: &Rule) -> bool {
-        self.pair_up(keys, &block.steps, rule).iter().any(Option::is_some)
+    fn pairing(&self, past: &[String], ahead: &[String], block: &Block, rule: &Rule) -> Pairing {
+        let mut of_past = self.pair_up(&[past, ahead].concat(), &block.steps, rule);
+        let end = of_past.drain(past.len()..).flatten().next().unwrap_or(block.steps.len());
+        let start = of_past.iter().flatten().last().map_or(0, |at| at + 1);
+        Pairing { of_past, gap: start..end }
     }
 
     /// For each key, which of these steps it is, if any. As many as can be are paired, in order. In a tie the later keys
@@ -150,33 +172,12 @@ impl Restorer<'_> {
         pairs
     }
 
-    /// If the last of the past steps was a menu, an `if` or a call that is no longer known by its key: the new step of the
-    /// same sort that stands in its place. `left` is the fork of that step, if the speech was in it.
-    fn stand_in(
-        &self,
-        past: &[String],
-        ahead: &[String],
-        left: Option<&format::Fork>,
-        block: &Block,
-        rule: &Rule,
-    ) -> Option<usize> {
-        let (last, pairs) = (past.last()?, self.pair_up(&[past, ahead].concat(), &block.steps, rule));
-        let (of_past, of_ahead) = pairs.split_at(past.len());
-        let sort = last.strip_prefix(NO_LINE).and_then(|key| key.split(' ').next());
-        let is_same_sort = |at: &usize| match &rule.steps[block.steps[*at]] {
-            Step::Choices(_) => sort.is_none() && left.is_some(),
-            Step::If(_) => sort == Some("if"),
-            Step::Call(_) => sort == Some("call"),
-            _ => false,
-        };
-        if of_past.last()?.is_some() { None } else { gap_between(of_past, of_ahead, block).find(is_same_sort) }
-    }
-
     /// Whether a branch is that of a fork's `if`, whose condition has changed.
     fn is_reworked_if(&self, fork: &format::Fork, branch: &Block, blocks: &[Block], rule: &Rule) -> bool {
         let Some((parent, at, side)) = branch.under else { return false };
         let (parent, is_same_side) = (&blocks[parent], fork.branch.ends_with(side_of_if(side)));
-        let stand_in = self.stand_in(&fork.steps_past, &fork.steps_ahead, None, parent, rule);
+        let pairing = self.pairing(&fork.steps_past, &fork.steps_ahead, parent, rule);
+        let stand_in = pairing.stand_in(&fork.steps_past, false, parent, rule);
         is_same_side && stand_in.is_some_and(|place| parent.steps[place] == at)
     }
 
@@ -238,11 +239,9 @@ impl Restorer<'_> {
 
     /// How many of a list's steps are past. Those that have taken the place of past ones are their rewordings, and are not
     /// taken again.
-    fn next_in(&mut self, block: &Block, rule: &Rule, past: &[String], ahead: &[String]) -> usize {
-        let pairs = self.pair_up(&[past, ahead].concat(), &block.steps, rule);
-        let (of_past, of_ahead) = pairs.split_at(past.len());
-        let Range { start: next, end: first_ahead } = gap_between(of_past, of_ahead, block);
-        let lost = past.iter().zip(of_past).rev().take_while(|(_, pair)| pair.is_none());
+    fn next_in(&mut self, pairing: &Pairing, past: &[String], rule: &Rule) -> usize {
+        let Range { start: next, end: first_ahead } = pairing.gap;
+        let lost = past.iter().zip(&pairing.of_past).rev().take_while(|(_, pair)| pair.is_none());
         // A line with an id of its own keeps it when reworded, so it was deleted.
         let reworded = lost.filter(|(key, _)| owner_of(key).is_some() || key.starts_with(NO_LINE)).count();
         let after_reworded = (next + reworded).min(first_ahead);

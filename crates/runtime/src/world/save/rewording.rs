@@ -26,20 +26,22 @@ fn words_of(program: &Program, at: LineRef) -> String {
     text.chars().take(COMPARED_LETTERS).collect()
 }
 
+/// For an id that ends in a hash of so many digits: the id less the number of its copy, and what stands before the hash.
+fn split_made_up(id: &str, separator: char, digits: usize) -> Option<(&str, &str)> {
+    let unnumbered = id.split('~').next()?;
+    let (start, hash) = unnumbered.rsplit_once(separator)?;
+    (hash.len() == digits && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some((unnumbered, start))
+}
+
 /// The event that a rule's id starts with, if that id was made up. Any edit to such a rule changes the rest.
 fn event_of_made_up(id: &str) -> Option<&str> {
-    const DIGITS: usize = 10;
-    let (event, hash) = id.split('~').next()?.rsplit_once('-')?;
-    (hash.len() == DIGITS && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(event)
+    split_made_up(id, '-', 10).map(|(_, event)| event)
 }
 
 /// For a Yarn node that is known only by its title and its conditions: the id that it shares with any twins, which are
 /// numbered in the order written.
 pub(super) fn twins_id(id: &str) -> Option<&str> {
-    const DIGITS: usize = 6;
-    let shared = id.split('~').next()?;
-    let (_, hash) = shared.rsplit_once('.')?;
-    (hash.len() == DIGITS && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(shared)
+    split_made_up(id, '.', 6).map(|(shared, _)| shared)
 }
 
 /// The lines of `rule`, or if `owner` is no rule, those whose ids were made from it.
