@@ -75,6 +75,11 @@ impl Engine {
         }
     }
 
+    /// The `jumps` since the last call. It goes on collecting them.
+    pub fn take_jumps(&mut self) -> Vec<RuleId> {
+        self.jumps.replace(Vec::new()).unwrap_or_default()
+    }
+
     /// An engine for the same program, in another state.
     pub fn with_state(&self, state: State) -> Self {
         Self::in_state(self.program.clone(), self.events, state)

@@ -253,7 +253,7 @@ impl Recorder {
         self.log.decisive.extend(watch.decisive);
         self.log.stories.extend(watch.stories);
         self.log.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule].id.to_string()));
-        let jumps = self.world.engine.jumps.replace(Vec::new()).unwrap_or_default();
+        let jumps = self.world.engine.take_jumps();
         self.log.jumps.extend(jumps.iter().map(|rule| program.rules[*rule].id.to_string()));
         self.log.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {

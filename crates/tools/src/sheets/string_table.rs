@@ -2,6 +2,7 @@
 
 use quipwright_content::map::{NAME_PREFIX, SourceMap};
 use quipwright_content::report::Report;
+use quipwright_content::source::Place;
 use quipwright_content::yarn::from_string_table;
 use quipwright_lang::facts::{Name, NameMap};
 
@@ -27,27 +28,7 @@ pub(super) fn as_sheet(table: Vec<Row>, map: &SourceMap, report: &mut Report) ->
                     map.names.iter().any(|(owner, ..)| *owner == Name::from(key.as_str()))
                 };
                 if let Some((key, name)) = speaker.filter(has_name) {
-                    let first = named.entry(Name::from(key.as_str())).or_insert_with(|| {
-                        rows.push(Row {
-                            id: format!("{NAME_PREFIX}{key}"),
-                            text: name.clone(),
-                            source: None,
-                            ..row.clone()
-                        });
-                        (name.clone(), row.place)
-                    });
-                    if first.0 != name {
-                        report
-                            .warning(
-                                "conflict",
-                                row.place,
-                                format!("`{key}` is called `{name}` here, and `{}` before", first.0),
-                            )
-                            .first_at(first.1)
-                            .advise(
-                                "what stands before the first colon is the speaker's name, and the first row's is kept",
-                            );
-                    }
+                    rows.extend(row_for_name(&key, name, &row, &mut named, report));
                 }
                 rows.push(Row { text, ..row });
             }
@@ -55,4 +36,25 @@ pub(super) fn as_sheet(table: Vec<Row>, map: &SourceMap, report: &mut Report) ->
         }
     }
     rows
+}
+
+/// There is none if an earlier row has named this speaker. `named` has what each was first called, and where.
+fn row_for_name(
+    key: &str,
+    name: String,
+    row: &Row,
+    named: &mut NameMap<(String, Place)>,
+    report: &mut Report,
+) -> Option<Row> {
+    let Some((first, place)) = named.get(&Name::from(key)) else {
+        named.insert(key.into(), (name.clone(), row.place));
+        return Some(Row { id: format!("{NAME_PREFIX}{key}"), text: name, source: None, ..row.clone() });
+    };
+    if *first != name {
+        report
+            .warning("conflict", row.place, format!("`{key}` is called `{name}` here, and `{first}` before"))
+            .first_at(*place)
+            .advise("what stands before the first colon is the speaker's name, and the first row's is kept");
+    }
+    None
 }

@@ -126,7 +126,7 @@ impl Simulation {
                 self.schedule(PendingInput::Choose(who));
             }
             let program = &self.recorder.world.rulebook.program;
-            self.run.fired.extend(log.rules_played().filter_map(|id| program.find_rule(&id).ok()));
+            self.run.fired.extend(log.applied.iter().chain(&log.jumps).filter_map(|id| program.find_rule(id).ok()));
             self.run.decisive.extend(log.decisive);
             self.run.stories.add(log.stories, &mut self.recorder.world);
             for fault in log.faults {
@@ -207,7 +207,7 @@ impl Simulation {
         let watch = MindLog::of(&mut world.engine).map(std::mem::take).unwrap_or_default();
         run.decisive.extend(watch.decisive);
         run.fired.extend(watch.applied);
-        run.fired.extend(world.engine.jumps.replace(Vec::new()).unwrap_or_default());
+        run.fired.extend(world.engine.take_jumps());
         run.stories.add(watch.stories, world);
         for note in world.take_notes().into_iter().filter(|note| note.is_fault()) {
             run.note_fault(note.to_string());
