@@ -446,6 +446,16 @@ fn a_listener_who_is_guessed_is_not_given_as_certain() {
 }
 
 #[test]
+fn the_only_gender_that_is_written_is_not_given_as_everyones() {
+    let desk = Desk::new(&[(
+        "r.yaml",
+        "characters: {ada: {facts: {gender: female}}}\nrules: [{on: hi, who: ada, say: Hello.}]",
+    )]);
+    let sheet = desk.quip("lines export r.yaml --locale pl").out;
+    assert!(sheet.contains("{from->gender} is the listener's gender, such as female."), "{sheet}");
+}
+
+#[test]
 fn what_each_row_says_of_genders_and_the_line_before_is_so_in_play() {
     let desk = Desk::new(&[("r/rules.yaml", PARTY)]);
     let all = json_lines(&desk.quip("lines export r --json").out);
@@ -453,12 +463,14 @@ fn what_each_row_says_of_genders_and_the_line_before_is_so_in_play() {
     assert_eq!([&row("hm")["before"], &row("bye")["before"]], [&Json::from("ida: Good."), &Json::Null]);
     assert!(row("ready")["context"].as_str().unwrap().ends_with("only when the player's gender is not male"));
     let fact = |id: &str, whose: &str| {
-        let facts = row(id)["facts"].as_str().unwrap().replace("likely ", "");
+        let facts = row(id)["facts"].as_str().unwrap();
         let name = facts.split(&format!("}} is the {whose}'s gender")).next().unwrap().rsplit('{').next().unwrap();
         format!("{{{name}, select, female {{F}} male {{M}} other {{X}}}}")
     };
     let expected = [("hi", "FX"), ("thanks", "XF"), ("ready", "XF"), ("good", "FX"), ("hm", "MF"), ("quite", "FM")];
-    let rows = expected.map(|(id, _)| format!("{id};{id} {}{}\n", fact(id, "speaker"), fact(id, "listener")));
+    // Three take part once Bo has spoken.
+    let listener = |id| if ["hm", "quite"].contains(&id) { "likely listener" } else { "listener" };
+    let rows = expected.map(|(id, _)| format!("{id};{id} {}{}\n", fact(id, "speaker"), fact(id, listener(id))));
     desk.write("pl.csv", format!("id;translation\n{}", rows.concat()));
     assert_eq!(desk.quip("lines import r pl.csv --locale pl").err, "");
     let played = desk.feed("play r --locale pl", "raise talk who=ida from=pc\nchoose 1\n").out;

@@ -148,3 +148,10 @@ fn it_reports_and_plots_the_signs_of_a_stale_world() {
     assert!(desk.read("a.csv").contains("\n0,0,0,,,\n"), "{}", desk.read("a.csv"));
     assert!(desk.read("a.svg").contains("attitudes at their ends"));
 }
+
+#[test]
+fn a_repeated_line_is_listed_as_it_is_written() {
+    let desk = Desk::new(&[("r.yaml", "characters: {ann: {}, bo: {}}\nrules: [{on: hail, say: 'Move, {from}.'}]")]);
+    let run = desk.quip("simulate r.yaml --for 1m --every 20s --seeds 1 --each 'raise hail who=ann from=bo' --json");
+    assert_eq!(json_lines(&run.out)[0]["repeated_lines"][0]["text"], "Move, {from}.");
+}

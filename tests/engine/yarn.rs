@@ -184,24 +184,13 @@ fn a_save_in_the_middle_of_a_node_outlasts_edits() {
     assert_eq!(pick(&mut later, "Go."), "al: Bye.");
 }
 
-/// Loads a save into a node that has lost these lines, and gives all that follows.
-fn after_cutting(world: &World, body: &str, cut: &str) -> String {
-    assert!(body.contains(cut));
-    let mut later = staged(&node(&body.replace(cut, "")), "");
-    later.load(&world.save()).unwrap();
-    heard(&mut later)
-}
-
 #[test]
 fn a_once_block_that_has_lost_its_lines_still_has_its_effects() {
-    let gift = "Take this.\nAnd mind it.\n";
+    let gift = "Here.\nAnd mind it.\n";
     let body = format!(
         "<<declare $coins = 0>>\nHello.\n<<once>>\n{gift}<<set $coins += 1>>\n<<endonce>>\nYou have {{$coins}}."
     );
-    let mut world = staged(&node(&body), "");
-    world.respond(Query::on("talk").who("al")).unwrap();
-    assert!(wait(&mut world, 1.5).concat().ends_with("Take this."));
-    assert_eq!(after_cutting(&world, &body, gift), "al: You have 1.");
+    assert_eq!(after_editing(&node(&body), gift, ""), "You have 1.");
 }
 
 #[test]
@@ -214,14 +203,13 @@ fn a_menu_is_not_offered_again_when_the_option_that_was_taken_has_gone() {
         let choice = world.choices("al").unwrap().remove(taken);
         world.choose("al", &choice.id).unwrap();
         wait(&mut world, 0.5);
-        assert_eq!(after_cutting(&world, &body, option), "al: Bye.");
+        assert_eq!(after_loading_into_edit(&world, &node(&body), option, ""), "Bye.");
     }
 }
 
 /// Saves while the line `Here.` is being said, after taking the first option of each menu. It gives all that follows in the
 /// edited script.
 fn after_editing(yarn: &str, old: &str, new: &str) -> String {
-    assert!(yarn.contains(old));
     let mut world = staged(yarn, "");
     let mut said = world.respond(Query::on("talk").who("al")).unwrap().to_string();
     while !said.ends_with("Here.") {
@@ -231,6 +219,11 @@ fn after_editing(yarn: &str, old: &str, new: &str) -> String {
             world.choose("al", &choice.id).unwrap();
         }
     }
+    after_loading_into_edit(&world, yarn, old, new)
+}
+
+fn after_loading_into_edit(world: &World, yarn: &str, old: &str, new: &str) -> String {
+    assert!(yarn.contains(old));
     let mut later = staged(&yarn.replacen(old, new, 1), "");
     later.load(&world.save()).unwrap();
     heard(&mut later).replace("al: ", "")
@@ -308,6 +301,7 @@ fn what_is_valid_and_probably_not_meant_is_warned_of() {
         (node("<<declare $gold = 1>>\n<<set $glod += 2>>"), 4),
         (node("<<if facts(\"gold\") > 1>>\nRich.\n<<endif>>"), 3),
         (node("Seffa: Hi.\nSefa: Ho.\nGuard: Halt."), 3),
+        (format!("fresh: true\n{}", node("Hi.")), 1),
         (format!("once: true\n{}", node("Hi.")), 1),
         (format!("cooldwon: 1h\nposition: 1,2\n{}", node("Hi.")), 1),
         (format!("priority: high\n{}", node("Hi.")), 1),
@@ -328,6 +322,7 @@ fn a_slip_is_named_at_its_place() {
     for (body, line, words) in [
         ("Hi.\n<<if $a>>\nHo.", 4, "this has no `<<endif>>`"),
         ("<<if $a>>\n<<else if $b>>\n<<endif>>", 4, "`else if` is one word"),
+        ("{fact(world.water)}", 3, "the name of a fact needs quotes"),
         ("Hi.\n<<endif>>", 4, "there is no open `<<if>>`"),
         ("<<if $a>>\n<<end if>>", 4, "`end if` is one word"),
         ("You have {$gold coins.", 3, "expected `}`"),

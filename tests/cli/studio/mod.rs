@@ -540,7 +540,8 @@ fn every_example_scene_plays_is_explained_and_saves_as_a_scene_that_passes() {
             for line in lines.take(6) {
                 let why = studio.own("why", json!({ "entry": line["number"] }));
                 let first = &why["contest"]["rules"][0];
-                let has_no_contest = why["origin"] == "forced" || why["origin"] == "jumped";
+                let is_jumped_to = why["origin"] == "jumped" && why["rule"]["id"] == line["rule"];
+                let has_no_contest = why["origin"] == "forced" || is_jumped_to;
                 let is_explained = (first["rule"] == line["rule"] && first["outcome"] == "best") || has_no_contest;
                 assert!(is_explained || why["rule"]["kind"] == "task", "{example} {scene}: {line}\n{why}");
             }
